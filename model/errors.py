@@ -1,0 +1,39 @@
+"""The one exception that Setout raises on purpose, and the closed list of reasons for it."""
+
+from enum import Enum
+
+
+class Reason(str, Enum):
+    # Input
+    BAD_VALUE = "bad_value"
+    AMBIGUOUS = "ambiguous"
+    OVER_LIMIT = "over_limit"
+
+    # The object
+    NOT_A_BLOCK = "not_a_block"
+    LOCKED = "locked"
+    LINKED = "linked"
+    CONTROLLED = "controlled"
+    FLAT_PARENT = "flat_parent"
+    WRONG_MODE = "wrong_mode"
+    MESH_EDITED = "mesh_edited"
+    DAMAGED_RECORD = "damaged_record"
+    NEWER_FORMAT = "newer_format"
+    PREVIEW_CLOSED = "preview_closed"
+    CANNOT_SHIFT = "cannot_shift"
+
+    # Solids
+    NO_KERNEL = "no_kernel"
+    NO_SUCH_FACE = "no_such_face"
+    NO_SUCH_FEATURE = "no_such_feature"
+
+    # Export
+    EXPORT_FAILED = "export_failed"
+
+
+class SetoutError(Exception):
+    """A refusal. Nothing was changed; `str(error)` tells a person why, `reason` tells a program."""
+
+    def __init__(self, reason: Reason, message: str) -> None:
+        super().__init__(message)
+        self.reason = reason
