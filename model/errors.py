@@ -26,6 +26,13 @@ class Reason(str, Enum):
     NO_KERNEL = "no_kernel"
     NO_SUCH_FACE = "no_such_face"
     NO_SUCH_FEATURE = "no_such_feature"
+    BAD_OUTLINE = "bad_outline"
+    NOTHING_LEFT = "nothing_left"
+    TOO_LARGE = "too_large"
+    OFF_FACE = "off_face"
+    NO_EDGES = "no_edges"
+    TOUCHES_ITSELF = "touches_itself"
+    KERNEL_FAILED = "kernel_failed"
 
     # Export
     EXPORT_FAILED = "export_failed"

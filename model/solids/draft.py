@@ -1,0 +1,97 @@
+"""One live modeling session: many previews of one feature, then at most one commit."""
+
+from collections import deque
+from dataclasses import replace
+from functools import cached_property
+
+from ..errors import Reason, SetoutError
+from . import push
+from .block import Block, checked_block
+from .features import Extrude, Feature, Opening, checked_feature
+from .glide import Glide
+from .history import advanced, apply, build_first, with_applied
+from .ngons import Layout
+from .opening import opening_face, rectangle_profile
+from .outcome import Outcome
+from .solid import Face, Solid
+
+
+class Draft:
+    """A feature with id 0 is appended to the block. One with an id takes the place of that feature."""
+
+    def __init__(self, block: Block, feature: Feature) -> None:
+        self.block = checked_block(block)
+        self._index = block.index_of(feature.id) if checked_feature(feature).id else len(block.features)
+        self._id, self._kind = feature.id or block.next_id, feature.kind
+        if feature.id and block.features[self._index].kind != feature.kind:
+            raise SetoutError(Reason.BAD_VALUE, f"Feature {feature.id} is not of the kind {feature.kind.title()}")
+        self._latest = self._numbered(feature)
+        block.with_feature(self._latest, self._index)  # Refuses one feature too many now, rather than at the commit.
+        self._built = build_first(block, self._index)
+        self.before: Solid = self._built.solid
+        self.face: Face | None = None
+        if feature.face is not None:
+            is_opening = isinstance(feature, Opening)
+            self.face = opening_face(self.before, feature.face) if is_opening else self.before.face(feature.face)
+        self._glides: deque[tuple[Feature, Glide]] = deque(maxlen=4)
+        self._layout: Layout | None = None
+        self._result: str | None = None
+
+    @property
+    def stops(self) -> tuple[float, ...]:
+        """The amounts, nearest first, at which the push meets an opposite face. An opening's follow its rectangle."""
+        feature = self._latest
+        if not isinstance(feature, Opening):
+            return self._face_stops
+        try:
+            return push.stops(rectangle_profile(self.before, feature.face, feature.size, feature.offset))
+        except SetoutError as error:
+            if error.reason is Reason.OFF_FACE:
+                return ()
+            raise
+
+    @cached_property
+    def _face_stops(self) -> tuple[float, ...]:
+        feature = self._latest
+        return push.stops(push.face_profile(self.before, feature.face)) if isinstance(feature, Extrude) else ()
+
+    def preview(self, feature: Feature) -> Solid:
+        """The whole block with these values. Its mesh has the last preview's index arrays if they still fit."""
+        feature = self._numbered(feature)
+        outcome = self._outcome(feature)
+        solid = outcome.solid
+        if later := self.block.features[self._index + 1 :]:
+            built = self._built.then(feature, outcome)
+            for other in later:
+                built = advanced(built, other)
+            solid = built.solid
+        if self._layout is not None and solid.layout is not self._layout:
+            solid = Solid(solid.vertices, solid.topology, solid.layout.sharing(self._layout))
+        self._latest, self._layout, self._result = feature, solid.layout, outcome.face
+        return solid
+
+    def result(self, feature: Feature | None = None) -> str | None:
+        """The resulting face in the last preview; before any, the face that the session is on."""
+        return self._latest.face if self._layout is None else self._result
+
+    def commit(self, feature: Feature) -> Block:
+        return with_applied(self.block, self._numbered(feature), self._index)
+
+    def _numbered(self, feature: Feature) -> Feature:
+        if checked_feature(feature).kind != self._kind or feature.id not in (0, self._id):
+            raise SetoutError(Reason.BAD_VALUE, "That is not the feature which this session was opened for")
+        return feature if feature.id else replace(feature, id=self._id)
+
+    def _outcome(self, feature: Feature) -> Outcome:
+        if feature.muted or feature.amount == 0:
+            return Outcome(self.before, self.face.name if self.face else None)
+        # Later features are built on the result, and must see exactly what a commit would give them.
+        if feature.amount is None or self._index + 1 < len(self.block.features):
+            return apply(self.before, feature)
+        rest = replace(feature, amount=0.0)
+        for other, glide in self._glides:
+            if other == rest and (solid := glide.solid_at(feature.amount)):
+                return Outcome(solid, glide.outcome.face)
+        outcome = apply(self.before, feature)
+        self._glides.appendleft((rest, Glide(outcome, feature.amount)))
+        return outcome

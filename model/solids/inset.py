@@ -1,0 +1,64 @@
+"""Inset: divides a face into a rim and an inner face. No vertex of the solid moves."""
+
+from functools import partial
+
+import numpy as np
+
+from ..errors import Reason, SetoutError
+from ..vectors import Array
+from . import kernel, limits
+from .assemble import Assembly, Edges, assemble, labels_after
+from .features import Inset
+from .geometry import dots, following, lengths, signed_area, units
+from .outcome import Motion, Outcome
+from .push import face_profile
+from .solid import Face, Solid
+from .topology import next_in_loops, starts_of
+from .validate import validate
+
+
+def inset(solid: Solid, feature: Inset) -> Outcome:
+    profile = face_profile(solid, feature.face)
+    face, old = profile.face, solid.topology
+    loops = [
+        loop
+        for loop in kernel.shrink(face.flat_loops, feature.amount, 4 * solid.tolerance)
+        if abs(signed_area(loop)) > 4 * solid.tolerance * lengths(following(loop) - loop).sum()
+    ]
+    if not loops:
+        raise SetoutError(Reason.TOO_LARGE, f"An inset of {feature.amount:g} would leave nothing of face {face.name}")
+
+    inner = face.tag.child(f"inset{feature.id}", feature.id)._replace(borders=profile.borders(feature.amount))
+    labels = labels_after(solid, [inner], profile.normal[None], feature.id)
+    points = face.lifted(np.concatenate(loops))
+    here = np.arange(len(points)) + len(solid.vertices)
+    ahead = here[next_in_loops(starts_of([len(loop) for loop in loops]))]
+    edges = Edges(
+        np.concatenate((solid.vertices, points)),
+        np.concatenate((old.corners, here, ahead)),
+        np.concatenate((old.ends, ahead, here)),
+        np.concatenate((old.corner_faces, np.repeat((labels.first_new, face.index), len(points)))),
+    )
+    assembly = assemble(edges, labels)
+    validate(assembly.solid, points)
+    motion = partial(_motion, face, loops, feature.amount, assembly)
+    return Outcome(assembly.solid, assembly.face_from(labels.first_new), motion)
+
+
+def _motion(face: Face, loops: list[Array], amount: float, assembly: Assembly) -> Motion:
+    flat = np.concatenate([_mitres(loop) for loop in loops])
+    velocities = np.concatenate((np.zeros_like(face.solid.vertices), flat @ face.axes))
+    # If edges have already been squeezed out, a smaller amount may bring them back.
+    traced_back = np.concatenate(loops) - amount * flat
+    whole = len(flat) <= len(face.points) and all(
+        np.abs(face.flat_points - point).max(axis=1).min() < 100 * face.solid.tolerance for point in traced_back
+    )
+    return Motion(velocities[assembly.kept_vertices], 0.0 if whole else amount, limits.MAX_SIZE, may_cross=True)
+
+
+def _mitres(loop: Array) -> Array:
+    """How each corner moves when every edge moves one unit to its left."""
+    after = units(following(loop) - loop)[:, ::-1] * (-1, 1)
+    before = np.roll(after, 1, axis=0)
+    mitres: Array = (before + after) / np.maximum(1 + dots(before, after), 1e-12)[:, None]
+    return mitres

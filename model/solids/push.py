@@ -1,0 +1,158 @@
+"""Pushing a profile into a solid or pulling it out: the work of both Extrude and Opening."""
+
+import math
+from functools import lru_cache, partial
+
+import numpy as np
+
+from ..vectors import Array
+from . import kernel, limits
+from .assemble import Assembly, labels_after
+from .booleans import body_of, solid_from
+from .features import Extrude, Opening
+from .geometry import PARALLEL, crosses, dots, lengths
+from .kernel import Body, Soup
+from .naming import UNPINNED, Tag
+from .outcome import Motion, Outcome
+from .profile import Profile, outline_of
+from .solid import Solid
+from .topology import Topology
+
+
+def extrude(solid: Solid, feature: Extrude) -> Outcome:
+    profile = face_profile(solid, feature.face)
+    return push(profile, feature.amount, feature, profile.face.tag._replace(seam=None))
+
+
+@lru_cache(maxsize=2)
+def face_profile(solid: Solid, name: str) -> Profile:
+    return outline_of(solid.face(name))
+
+
+def push(profile: Profile, amount: float, feature: Extrude | Opening, end: Tag, tool: Body = None) -> Outcome:
+    """`end` is the tag of the moved region. A `tool` labelled like the swept profile is used in its place."""
+    solid, face = profile.face.solid, profile.face
+    landing = _landing(profile, amount)
+    seam = feature.id if isinstance(feature, Extrude) and feature.keep_seam else None
+    prefix = f"{feature.kind.lower()}{feature.id}"
+    sides = [face.tag.child(f"{prefix}.{name}", seam) for name in profile.names]
+    normals = np.vstack((profile.normal, -profile.normal, math.copysign(1, amount) * profile.outward))
+    labels = labels_after(solid, [end, face.tag.child(f"{prefix}.back"), *sides], normals, feature.id)
+
+    swept = profile.swept(landing, labels.first_new)
+    combine = kernel.add if amount > 0 else kernel.subtract
+    result = combine(body_of(solid), kernel.body(swept, solid.tolerance) if tool is None else tool)
+    assembly = solid_from(kernel.soup(result), labels, swept.vertices)
+    pinned = _with_frames_pinned(solid, assembly, isinstance(feature, Opening))
+    motion = partial(_motion, profile, landing, assembly.solid)
+    return Outcome(pinned, assembly.face_from(labels.first_new), motion)
+
+
+@lru_cache(maxsize=4)
+def column(profile: Profile, direction: int) -> Soup:
+    """What the solid has behind the profile (direction -1) or in front of it (+1). Labels are the solid's faces."""
+    solid = profile.face.solid
+    reach = 1.125 * float(np.abs(profile.heights(solid.vertices)).max())
+    tool = kernel.body(profile.swept(direction * reach, len(solid.faces)), solid.tolerance)
+    return kernel.soup(kernel.intersect(body_of(solid), tool))
+
+
+def facing_triangles(profile: Profile) -> tuple[Array, Array]:
+    """The solid's triangles behind the profile, and how squarely each faces the way that it does (-1 to 1)."""
+    solid, behind = profile.face.solid, column(profile, -1)
+    own = behind.labels < len(solid.faces)
+    triangles = behind.vertices[behind.triangles[own]]
+    facing = solid.topology.normals[behind.labels[own]] @ profile.normal
+    edges = triangles[:, (1, 2, 0)] - triangles
+    shadows = np.abs(crosses(edges[:, 0], edges[:, 1]) @ profile.normal)
+    real = shadows > 4 * solid.tolerance * lengths(edges).max(axis=1)
+    return triangles[real], facing[real]
+
+
+def stops(profile: Profile) -> tuple[float, ...]:
+    """The amounts, nearest first, at which a push meets an opposite face."""
+    triangles, facing = facing_triangles(profile)
+    found: list[float] = []
+    for height in sorted(profile.heights(triangles[facing < -1 + 1e-12, 0]).tolist(), reverse=True):
+        if height < (found[-1] if found else 0.0) - 4 * profile.face.solid.tolerance:
+            found.append(height)
+    return tuple(found)
+
+
+@lru_cache(maxsize=2)
+def _levels(profile: Profile) -> Array:
+    """The heights of the parallel faces that the profile could meet or come flush with."""
+    solid = profile.face.solid
+    topology = solid.topology
+    parallel = lengths(crosses(topology.normals, profile.normal)) < PARALLEL
+    flat, own = (solid.vertices @ profile.face.axes.T)[topology.corners], profile.points @ profile.face.axes.T
+    starts = topology.face_corner_starts[:-1]
+    near = (np.minimum.reduceat(flat, starts) <= own.max(axis=0) + limits.NEAR_MISS) & (
+        np.maximum.reduceat(flat, starts) >= own.min(axis=0) - limits.NEAR_MISS
+    )
+    heights = profile.heights(solid.vertices[topology.corners[starts[parallel & near.all(axis=1)]]])
+    levels: Array = heights[np.abs(heights) > 4 * solid.tolerance]
+    return levels
+
+
+def _landing(profile: Profile, amount: float) -> float:
+    levels = _levels(profile)
+    misses = np.abs(levels - amount)
+    return float(levels[misses.argmin()]) if len(levels) and misses.min() < limits.NEAR_MISS else amount
+
+
+def _with_frames_pinned(before: Solid, assembly: Assembly, every_face: bool) -> Solid:
+    """Faces keep their frames when an opening shortens them, or when anything divides them."""
+    after, labels = assembly.solid, assembly.face_labels
+    chosen = np.flatnonzero((labels < len(before.faces)) & (every_face | (np.bincount(labels)[labels] > 1)))
+    if not len(chosen):
+        return after
+    old = before.spans[labels[chosen]]
+    lost = (after.spans[chosen] - old) * (1, 1, -1, -1) > after.tolerance
+    if not lost.any():
+        return after
+    topology = after.topology
+    tags = list(topology.tags)
+    for row in np.flatnonzero(lost.any(axis=1)).tolist():
+        tag = tags[chosen[row]]
+        pins = np.where(lost[row] & np.equal(tag.pins, UNPINNED), old[row], tag.pins)
+        tags[chosen[row]] = tag._replace(pins=tuple(pins.tolist()))
+    return Solid(
+        after.vertices, Topology(topology.corners, topology.loop_starts, topology.face_starts, topology.normals, tags)
+    )
+
+
+def _motion(profile: Profile, amount: float, after: Solid) -> Motion | None:
+    """Topology holds until the moving plane passes a vertex of the solid, or of its column under the profile."""
+    before, margin = profile.face.solid, limits.NEAR_MISS
+    near = _in_line(profile, before.vertices)
+    passed = np.concatenate((before.vertices[near], column(profile, 1 if amount > 0 else -1).vertices))
+    events = np.concatenate((profile.heights(passed), _levels(profile), (0.0, -limits.MAX_SIZE, limits.MAX_SIZE)))
+    if np.abs(events - amount).min() < margin:
+        return None
+
+    # A vertex on the moving plane follows it along the edge that leaves the plane.
+    starts, ends = after.topology.corners, after.topology.ends
+    moving = np.abs(profile.heights(after.vertices) - amount) < 4 * after.tolerance
+    moving &= _in_line(profile, after.vertices)
+    rails = np.flatnonzero(moving[starts] & ~moving[ends])
+    along = after.vertices[ends[rails]] - after.vertices[starts[rails]]
+    rise = along @ profile.normal
+    if len(rails) != moving.sum() or (np.abs(rise) < margin / 2).any():
+        return None
+    velocities = np.zeros_like(after.vertices)
+    velocities[starts[rails]] = along / rise[:, None]
+    if not velocities[moving].any(axis=1).all():
+        return None
+    room = (limits.MAX_SIZE - float(np.ptp(after.vertices, axis=0).max())) / max(
+        dots(velocities, velocities).max(), 1
+    ) ** 0.5
+    least, most = events[events < amount].max() + margin, events[events > amount].min() - margin
+    return Motion(velocities, float(least), min(float(most), amount + room))
+
+
+def _in_line(profile: Profile, points: Array) -> Array:
+    """Which points lie over or under the profile's bounding rectangle."""
+    flat, outline, margin = points @ profile.face.axes.T, profile.points @ profile.face.axes.T, limits.NEAR_MISS
+    inside: Array = ((flat >= outline.min(axis=0) - margin) & (flat <= outline.max(axis=0) + margin)).all(axis=1)
+    return inside

@@ -1,0 +1,81 @@
+"""Triangles for a solid's faces, without slivers where the outline allows it."""
+
+from collections.abc import Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+import numpy as np
+
+from ..vectors import Array
+from . import kernel
+from .geometry import crosses, crosses_2d, dots, units
+from .topology import Topology, ranges
+
+# A triangle lower than this share of its longest edge is worth flipping away.
+_FLAT = 1e-6
+
+
+def triangulate_faces(vertices: Array, topology: Topology) -> tuple[Array, Array]:
+    """Triangles as vertex indices, and the face of each."""
+    corners, starts = topology.corners, topology.face_corner_starts
+    along = units(vertices[topology.ends] - vertices[corners])
+    turns = dots(crosses(along, along[topology.next_corners]), topology.normals[topology.corner_faces])
+    convex = (np.minimum.reduceat(turns, starts[:-1]) > 1e-4) & (np.diff(topology.face_starts) == 1)
+
+    fans = np.flatnonzero(convex)
+    counts = np.diff(starts)[fans] - 2
+    second = ranges(starts[fans] + 1, counts)
+    parts = [np.stack((np.repeat(starts[fans], counts), second, second + 1), axis=1)]
+    for face in np.flatnonzero(~convex).tolist():
+        flat = vertices[corners[topology.corners_of(face)]] @ topology.axes[face].T
+        parts.append(triangulate_outline(flat, topology.loop_starts_of(face)) + starts[face])
+    triangles = np.concatenate(parts)
+    return corners[triangles], topology.corner_faces[triangles[:, 0]]
+
+
+def triangulate_outline(points: Array, loop_starts: Sequence[int]) -> Array:
+    return _triangulate(points.tobytes(), tuple(loop_starts))
+
+
+@lru_cache(maxsize=512)  # Most faces come through a feature unchanged.
+def _triangulate(data: bytes, loop_starts: tuple[int, ...]) -> Array:
+    points = np.frombuffer(data).reshape(-1, 2)
+    points = points - points[0]
+    triangles = kernel.triangulate([points[start:end] for start, end in pairwise(loop_starts)])
+    flat = _fullness(points[triangles]) < _FLAT
+    return _flip_flat(points, triangles, np.flatnonzero(flat).tolist()) if flat.any() else triangles
+
+
+def _fullness(triangles: Array) -> Array:
+    edges = triangles[:, (1, 2, 0)] - triangles
+    fullness: Array = crosses_2d(edges[:, 0], edges[:, 1]) / np.maximum(dots(edges, edges).max(axis=1), 1e-300)
+    return fullness
+
+
+def _flip_flat(points: Array, triangles: Array, flat: list[int]) -> Array:
+    """Points in a row, such as the sills of several windows, make the kernel return triangles with no area."""
+    rows = triangles.tolist()
+    owner = {(row[k - 1], row[k]): index for index, row in enumerate(rows) for k in range(3)}
+    for _ in range(len(flat) + 2):
+        waiting = []
+        for index in flat:
+            row = rows[index]
+            edges = points[row] - points[[row[2], row[0], row[1]]]
+            longest = int(dots(edges, edges).argmax())
+            a, b, c = row[longest - 1], row[longest], row[longest - 2]
+            if (other := owner.get((b, a))) is None:
+                continue
+            d = sum(rows[other]) - a - b
+            fullness = _fullness(points[np.array((row, rows[other], (c, a, d), (d, b, c)))])
+            if fullness[0] >= _FLAT:
+                continue
+            if fullness[2:].min() <= max(fullness[:2].min(), 1e-12) or (c, d) in owner or (d, c) in owner:
+                waiting.append(index)
+                continue
+            rows[index], rows[other] = [c, a, d], [d, b, c]
+            del owner[a, b], owner[b, a]
+            owner |= {(c, a): index, (a, d): index, (d, c): index, (d, b): other, (b, c): other, (c, d): other}
+        if len(waiting) in (0, len(flat)):
+            break
+        flat = waiting
+    return np.array(rows, np.intp)
