@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import Reason, SetoutError
 from ..vectors import Array
 from . import kernel
-from .geometry import PARALLEL, crosses, dots, lengths, overlapping_boxes, units
+from .geometry import PARALLEL, clip_loop, crosses, dots, lengths, overlapping_boxes, units
 from .solid import Solid
 
 _CANDIDATES = 48
@@ -61,7 +61,7 @@ def _clipped_cell(cell: kernel.Soup, normal: Array, offset: float, tolerance: fl
     kept, _ = _clipped_triangles(cell.vertices[cell.triangles], normal, offset, tolerance)
     if not len(kept):
         return None
-    part = _hull(kept.reshape(-1, 3), tolerance)
+    part = kernel.hull(kept.reshape(-1, 3))
     return part if len(part.triangles) else None
 
 
@@ -73,19 +73,10 @@ def _clipped_triangles(triangles: Array, normal: Array, offset: float, tolerance
     sources = np.flatnonzero(behind & ~ahead).tolist()
     parts = [triangles[sources]]
     for index in np.flatnonzero(behind & ahead).tolist():
-        points, height, loop = triangles[index], heights[index], []
-        for a, b in ((0, 1), (1, 2), (2, 0)):
-            if height[a] <= 0:
-                loop.append(points[a])
-            if height[a] * height[b] < 0:
-                loop.append(points[a] + (points[b] - points[a]) * height[a] / (height[a] - height[b]))
+        loop = clip_loop(triangles[index], heights[index], 0.0)
         parts.append(np.array([(loop[0], loop[k - 1], loop[k]) for k in range(2, len(loop))]))
         sources += [index] * (len(loop) - 2)
     return np.concatenate(parts), np.array(sources, np.intp)
-
-
-def _hull(points: Array, tolerance: float) -> kernel.Soup:
-    return kernel.hull(points)
 
 
 def _volume(cell: kernel.Soup) -> float:
@@ -103,7 +94,7 @@ def _joined(cells: list[kernel.Soup], tolerance: float) -> list[kernel.Soup]:
         first, second = overlapping_boxes(low, high, low, high)
         for i, j in sorted(set(zip(first.tolist(), second.tolist(), strict=True))):
             if i < j and i in free and j in free:
-                both = _hull(np.concatenate((cells[i].vertices, cells[j].vertices)), tolerance)
+                both = kernel.hull(np.concatenate((cells[i].vertices, cells[j].vertices)))
                 if _volume(both) <= (volumes[i] + volumes[j]) * (1 + 1e-10):
                     free -= {i, j}
                     joined.append(both)

@@ -77,6 +77,20 @@ def segment_distances(points: Array, starts: Array, ends: Array) -> Array:
     return lengths(offset - share[..., None] * along)
 
 
+def clip_loop(loop: Array, heights: Array, tolerance: float) -> Array:
+    """The part of a convex loop where the heights are not above zero."""
+    levels = np.where(np.abs(heights) <= tolerance, 0.0, heights).tolist()
+    if max(levels) <= 0:
+        return loop
+    kept = []
+    for at, level in enumerate(levels):
+        if levels[at - 1] * level < 0:
+            kept.append(loop[at] + (loop[at - 1] - loop[at]) * (level / (level - levels[at - 1])))
+        if level <= 0:
+            kept.append(loop[at])
+    return np.array(kept).reshape(-1, loop.shape[1])
+
+
 def overlapping_boxes(low_a: Array, high_a: Array, low_b: Array, high_b: Array) -> tuple[Array, Array]:
     """Index pairs of the boxes that overlap; a pair may come twice. Halves space until all-against-all is cheap."""
     low_a, high_a, low_b, high_b = (np.ascontiguousarray(side.T) for side in (low_a, high_a, low_b, high_b))

@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import Reason, SetoutError
 from ..vectors import Array
 from . import limits
-from .geometry import crosses, dots, lengths, overlapping_boxes, segment_distances, units
+from .geometry import components, crosses, dots, lengths, overlapping_boxes, segment_distances, units
 from .solid import Solid
 from .topology import Contact, Defect
 
@@ -14,6 +14,7 @@ def validate(solid: Solid, changed: Array | None = None) -> None:
     """Raises a Defect. With `changed`, contacts are sought only within the bounds of those points."""
     _check_limits(solid)
     _check_faces(solid)
+    _check_fans(solid)
     _check_shells(solid)
     _check_contacts(solid, solid.vertices if changed is None else changed)
 
@@ -47,6 +48,17 @@ def _check_faces(solid: Solid) -> None:
     a, b, c = solid.vertices[solid.triangles.T]
     if dots(crosses(b - a, c - a), topology.normals[solid.triangle_faces]).min() <= 0:
         raise Defect("a face's outline crosses itself")
+
+
+def _check_fans(solid: Solid) -> None:
+    """Two parts that share only a vertex give it two separate rings of faces."""
+    topology = solid.topology
+    busy = np.flatnonzero(np.bincount(topology.corners)[topology.corners] > 4)
+    if len(busy):
+        around = np.searchsorted(busy, topology.next_corners[topology.twins[busy]])
+        fans = components(len(busy), np.arange(len(busy)), around)
+        if len(np.unique(fans)) > len(np.unique(topology.corners[busy])):
+            raise Contact("two parts meet at a vertex")
 
 
 def _check_shells(solid: Solid) -> None:

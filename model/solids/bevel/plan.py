@@ -8,18 +8,18 @@ from itertools import pairwise
 
 import numpy as np
 
-from ..errors import Reason, SetoutError
-from ..vectors import Array, cross, unit
-from . import limits
-from .assemble import Edges, assemble, labels_after
-from .bevel_corner import solve_corner
-from .features import Bevel
-from .geometry import crosses, dots, lengths, units
-from .naming import Tag
-from .outcome import Motion, Outcome
-from .solid import Solid
-from .topology import Defect, Topology
-from .validate import check_face_count, validate
+from ...errors import Reason, SetoutError
+from ...vectors import Array, cross, unit
+from .. import limits
+from ..assemble import Edges, assemble, labels_after
+from .corners import solve_corner
+from ..features import Bevel
+from ..geometry import crosses, dots, lengths, units
+from ..naming import Tag
+from ..outcome import Motion, Outcome
+from ..solid import Solid
+from ..topology import Defect, Topology
+from ..validate import check_face_count, validate
 
 # Faces that differ by less than about a twentieth of a degree have no edge worth bevelling between them.
 _LEAST_BEND = 1e-3
