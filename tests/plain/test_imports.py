@@ -1,0 +1,96 @@
+"""Imports point one way, and the core never needs Blender."""
+
+import ast
+import sys
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).parents[2]
+MAY_IMPORT = {
+    "model": set(),
+    "session": {"model"},
+    "overlay": {"session", "model"},
+    "mirror": {"model"},
+    "export": {"mirror", "model"},
+    "api": {"export", "mirror", "model", "session"},
+    "host": {"overlay", "session", "mirror", "model"},
+    "operators": {"host", "api", "session", "model"},
+    "ui": {"host", "api"},
+}
+WITHOUT_BLENDER = {"model", "session", "overlay"}
+BLENDER = {
+    "bpy",
+    "bpy_extras",
+    "mathutils",
+    "bmesh",
+    "gpu",
+    "gpu_extras",
+    "blf",
+    "bl_ui",
+    "addon_utils",
+    "idprop",
+    "pxr",
+}
+SOURCES = [path.relative_to(ROOT).as_posix() for name in MAY_IMPORT for path in sorted((ROOT / name).glob("**/*.py"))]
+
+
+def imports(node, enter_functions):
+    if isinstance(node, ast.Import | ast.ImportFrom):
+        yield node
+    elif enter_functions or not isinstance(node, ast.FunctionDef):
+        for child in ast.iter_child_nodes(node):
+            yield from imports(child, enter_functions)
+
+
+def targets(node, path):
+    """The top-level names that a statement imports. Our own packages start with a dot."""
+    if isinstance(node, ast.Import):
+        return [alias.name.split(".")[0] for alias in node.names]
+    module = node.module.split(".") if node.module else []
+    if not node.level:
+        return module[:1]
+    base = ["setout", *path.split("/")][: -node.level]
+    return ["." + [*base, *module, alias.name][1] if base else ".." for alias in node.names]
+
+
+def allowed_in(path):
+    package = path.split("/")[0]
+    names = {*sys.stdlib_module_names, "numpy", *(f".{name}" for name in {package, *MAY_IMPORT[package]})}
+    if package == "model":
+        names.add("manifold3d")
+    if package not in WITHOUT_BLENDER or path == "overlay/draw.py":
+        names |= BLENDER
+    return names
+
+
+def imported_by(path, source, enter_functions=True):
+    return {name for node in imports(ast.parse(source), enter_functions) for name in targets(node, path)}
+
+
+@pytest.mark.parametrize("path", SOURCES)
+def test_a_module_imports_only_what_its_package_may(path):
+    assert imported_by(path, (ROOT / path).read_bytes()) - allowed_in(path) == set()
+
+
+def test_the_root_imports_blender_code_only_inside_functions():
+    source = (ROOT / "__init__.py").read_bytes()
+    assert imported_by("__init__.py", source, enter_functions=False) <= sys.stdlib_module_names
+    assert not imported_by("__init__.py", source) & {"setout", "bl_ext", *MAY_IMPORT}
+
+
+@pytest.mark.parametrize(
+    ("path", "source", "forbidden"),
+    [
+        ("model/solids/a.py", "from ...session import view", ".session"),
+        ("model/__init__.py", "from .. import mirror, model", ".mirror"),
+        ("model/a.py", "def f():\n    import bpy.types", "bpy"),
+        ("overlay/packet.py", "import gpu", "gpu"),
+        ("session/a.py", "from mathutils import Vector", "mathutils"),
+        ("session/a.py", "from setout.model import errors", "setout"),
+        ("mirror/a.py", "import manifold3d", "manifold3d"),
+        ("ui/a.py", "from ..operators.add import AddBlock", ".operators"),
+    ],
+)
+def test_a_wrong_import_is_caught(path, source, forbidden):
+    assert imported_by(path, source) - allowed_in(path) == {forbidden}
