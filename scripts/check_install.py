@@ -36,7 +36,8 @@ def run_example_after_pip(requirement: str | Path, output: Path) -> None:
     site = subprocess.check_output([python, "-c", "import sysconfig; print(sysconfig.get_path('purelib'))"], text=True)
     Path(site.strip(), "borrowed.pth").write_text(sysconfig.get_path("purelib"))
     run(python, "-m", "pip", "install", requirement, cwd=output, quiet=True)
-    run(python, shutil.copy(EXAMPLE, output), "--", output, cwd=output)
+    # The bpy wheel hangs on exit if anything, typing's caches included, still refers to a module that imported it.
+    run(python, shutil.copy(EXAMPLE, output), "--", output, cwd=output, timeout=300)
 
 
 def report(name: str, output: Path) -> None:

@@ -20,4 +20,4 @@ if __name__ == "__main__":
             shutil.copy2(ROOT / path, package / path)
         run(*MYPY, "--cache-dir", ROOT / ".mypy_cache" / "setout", ".", cwd=package)
     scripts = [*IN_BLENDER.parent.glob("*.py"), *IN_BLENDER.glob("*.py")]
-    run(*MYPY, "--cache-dir", ROOT / ".mypy_cache" / "scripts", *scripts, cwd=IN_BLENDER.parent)
+    run(*MYPY, "--cache-dir", ROOT / ".mypy_cache" / "scripts", "--no-namespace-packages", *scripts)

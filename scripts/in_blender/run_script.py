@@ -10,7 +10,8 @@ sys.path.append(str(Path(__file__).parent))  # Blender does not add a script's f
 from installed_extension import MODULE, alias_as_setout
 
 if MODULE not in bpy.context.preferences.addons:
-    bpy.ops.wm.read_userpref()  # the bpy wheel starts with factory preferences
+    # The bpy wheel starts with factory preferences, and 4.2's crashes in wm.read_userpref.
+    bpy.ops.preferences.addon_enable(module=MODULE)
 if not getattr(sys.modules.get(MODULE), "__addon_enabled__", False):
     raise RuntimeError("The extension is not enabled in this profile")
 alias_as_setout()
