@@ -184,12 +184,19 @@ def _outer_loops(points: Array, loop_starts: Array, loop_labels: Array, normals:
         raise Defect("a face is inside out")
     outer_of = np.arange(len(areas))
     outer_of[holes] = outers[np.searchsorted(loop_labels[outers], loop_labels[holes])]
-    for hole in holes[counts > 1].tolist():
+    undecided = holes[counts > 1].tolist()
+    if undecided:
+        margin = 4 * tolerance_for(points)
+        low = np.minimum.reduceat(points, loop_starts[:-1])[outers] - margin
+        high = np.maximum.reduceat(points, loop_starts[:-1])[outers] + margin
+    for hole in undecided:
+        point = points[loop_starts[hole]]
+        possible = (loop_labels[outers] == loop_labels[hole]) & ((low <= point) & (point <= high)).all(axis=1)
         axes = face_axes(normals[loop_labels[[hole]]])[0].T
         probe = points[loop_starts[hole] : loop_starts[hole] + 2].mean(axis=0) @ axes
         around = [
             outer
-            for outer in outers[loop_labels[outers] == loop_labels[hole]].tolist()
+            for outer in outers[possible].tolist()
             if encloses(points[loop_starts[outer] : loop_starts[outer + 1]] @ axes, probe)
         ]
         if not around:

@@ -110,8 +110,11 @@ def overlapping_boxes(low_a: Array, high_a: Array, low_b: Array, high_b: Array) 
         rows = max(1, 16 * _PAIRS_AT_ONCE // max(len(b), 1))
         for start in range(0, len(a) or 1, rows):
             part = slice(start, start + rows)
-            overlap = ((la[:, part, None] <= hb[:, None]) & (ha[:, part, None] >= lb[:, None])).all(axis=0)
-            i, j = np.nonzero(overlap)
+            overlap = np.ones((len(a[part]), len(b)), bool)
+            for axis in range(len(la)):
+                overlap &= la[axis, part, None] <= hb[axis]
+                overlap &= ha[axis, part, None] >= lb[axis]
+            i, j = np.divmod(np.flatnonzero(overlap), max(len(b), 1))
             found_a.append(a[part][i])
             found_b.append(b[j])
     return np.concatenate(found_a), np.concatenate(found_b)

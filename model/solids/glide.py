@@ -1,5 +1,6 @@
 """Previews that only move vertices, for as long as that gives the same solid as doing the operation again."""
 
+import math
 from functools import cached_property
 
 import numpy as np
@@ -48,6 +49,8 @@ class Glide:
     def _upright_range(self, velocities: Array, faces: Array) -> tuple[float, float]:
         """The amounts over which no triangle of these faces turns over. Each one's area is quadratic in the amount."""
         solid = self.outcome.solid
+        if not faces.any():
+            return -math.inf, math.inf
         chosen = faces[solid.triangle_faces] & velocities.any(axis=1)[solid.triangles].any(axis=1)
         triangles, normals = solid.triangles[chosen].T, solid.topology.normals[solid.triangle_faces[chosen]]
         a, b = solid.vertices[triangles[1:]] - solid.vertices[triangles[0]]

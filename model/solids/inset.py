@@ -9,12 +9,12 @@ from ..vectors import Array
 from . import kernel, limits
 from .assemble import Assembly, Edges, assemble, labels_after
 from .features import Inset
-from .geometry import dots, following, lengths, signed_area, units
+from .geometry import dots, following, lengths, overlapping_boxes, segment_distances, signed_area, units
 from .outcome import Motion, Outcome
 from .push import face_profile
 from .solid import Face, Solid
-from .topology import next_in_loops, starts_of
-from .validate import validate
+from .topology import Contact, next_in_loops, starts_of
+from .validate import check_faces, check_limits
 
 
 def inset(solid: Solid, feature: Inset) -> Outcome:
@@ -32,7 +32,9 @@ def inset(solid: Solid, feature: Inset) -> Outcome:
     labels = labels_after(solid, [inner], profile.normal[None], feature.id)
     points = face.lifted(np.concatenate(loops))
     here = np.arange(len(points)) + len(solid.vertices)
-    ahead = here[next_in_loops(starts_of([len(loop) for loop in loops]))]
+    successors = next_in_loops(starts_of([len(loop) for loop in loops]))
+    _check_apart(points, successors, 2 * solid.tolerance)
+    ahead = here[successors]
     edges = Edges(
         np.concatenate((solid.vertices, points)),
         np.concatenate((old.corners, here, ahead)),
@@ -40,9 +42,19 @@ def inset(solid: Solid, feature: Inset) -> Outcome:
         np.concatenate((old.corner_faces, np.repeat((labels.first_new, face.index), len(points)))),
     )
     assembly = assemble(edges, labels)
-    validate(assembly.solid, points)
+    check_limits(assembly.solid)
+    check_faces(assembly.solid)
     motion = partial(_motion, face, loops, feature.amount, assembly)
     return Outcome(assembly.solid, assembly.face_from(labels.first_new), motion)
+
+
+def _check_apart(points: Array, successors: Array, gap: float) -> None:
+    """The new outlines lie within the face and cannot cross, so all that they could meet is each other."""
+    ends = points[successors]
+    point, edge = overlapping_boxes(points - gap, points + gap, np.minimum(points, ends), np.maximum(points, ends))
+    foreign = (point != edge) & (point != successors[edge])
+    if (segment_distances(points[point], points[edge], ends[edge])[foreign] <= gap).any():
+        raise Contact("the inner face touches itself")
 
 
 def _motion(face: Face, loops: list[Array], amount: float, assembly: Assembly) -> Motion:
@@ -50,9 +62,9 @@ def _motion(face: Face, loops: list[Array], amount: float, assembly: Assembly) -
     velocities = np.concatenate((np.zeros_like(face.solid.vertices), flat @ face.axes))
     # If edges have already been squeezed out, a smaller amount may bring them back.
     traced_back = np.concatenate(loops) - amount * flat
-    whole = len(flat) <= len(face.points) and all(
-        np.abs(face.flat_points - point).max(axis=1).min() < 100 * face.solid.tolerance for point in traced_back
-    )
+    reach = 100 * face.solid.tolerance
+    matched, _ = overlapping_boxes(traced_back - reach, traced_back + reach, face.flat_points, face.flat_points)
+    whole = len(np.unique(matched)) == len(flat)
     return Motion(velocities[assembly.kept_vertices], 0.0 if whole else amount, limits.MAX_SIZE, may_cross=True)
 
 

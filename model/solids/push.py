@@ -1,6 +1,7 @@
 """Pushing a profile into a solid or pulling it out: the work of both Extrude and Opening."""
 
 import math
+from dataclasses import replace
 from functools import lru_cache, partial
 
 import numpy as np
@@ -15,11 +16,13 @@ from .kernel import Body, Soup
 from .naming import UNPINNED, Tag
 from .outcome import Motion, Outcome
 from .profile import Profile, outline_of
+from .slide import slid
 from .solid import Solid
-from .topology import Topology
 
 
 def extrude(solid: Solid, feature: Extrude) -> Outcome:
+    if not feature.keep_seam and (outcome := slid(solid.face(feature.face), feature.amount)):
+        return outcome
     profile = face_profile(solid, feature.face)
     return push(profile, feature.amount, feature, profile.face.tag._replace(seam=None))
 
@@ -44,7 +47,7 @@ def push(profile: Profile, amount: float, feature: Extrude | Opening, end: Tag, 
     result = combine(body_of(solid), kernel.body(swept, solid.tolerance) if tool is None else tool)
     assembly = solid_from(kernel.soup(result), labels, swept.vertices)
     pinned = _with_frames_pinned(solid, assembly, isinstance(feature, Opening))
-    motion = partial(_motion, profile, landing, assembly.solid)
+    motion = partial(_motion, profile, landing, pinned)
     return Outcome(pinned, assembly.face_from(labels.first_new), motion)
 
 
@@ -111,15 +114,12 @@ def _with_frames_pinned(before: Solid, assembly: Assembly, every_face: bool) -> 
     lost = (after.spans[chosen] - old) * (1, 1, -1, -1) > after.tolerance
     if not lost.any():
         return after
-    topology = after.topology
-    tags = list(topology.tags)
+    tags = list(after.topology.tags)
     for row in np.flatnonzero(lost.any(axis=1)).tolist():
         tag = tags[chosen[row]]
         pins = np.where(lost[row] & np.equal(tag.pins, UNPINNED), old[row], tag.pins)
         tags[chosen[row]] = tag._replace(pins=tuple(pins.tolist()))
-    return Solid(
-        after.vertices, Topology(topology.corners, topology.loop_starts, topology.face_starts, topology.normals, tags)
-    )
+    return Solid(after.vertices, replace(after.topology, tags=tags))
 
 
 def _motion(profile: Profile, amount: float, after: Solid) -> Motion | None:

@@ -54,28 +54,27 @@ def _fullness(triangles: Array) -> Array:
 
 def _flip_flat(points: Array, triangles: Array, flat: list[int]) -> Array:
     """Points in a row, such as the sills of several windows, make the kernel return triangles with no area."""
-    rows = triangles.tolist()
+    rows, places = triangles.tolist(), (points @ (1, 1j)).tolist()
     owner = {(row[k - 1], row[k]): index for index, row in enumerate(rows) for k in range(3)}
-    for _ in range(len(flat) + 2):
-        waiting = []
-        for index in flat:
-            row = rows[index]
-            edges = points[row] - points[[row[2], row[0], row[1]]]
-            longest = int(dots(edges, edges).argmax())
-            a, b, c = row[longest - 1], row[longest], row[longest - 2]
-            if (other := owner.get((b, a))) is None:
-                continue
-            d = sum(rows[other]) - a - b
-            fullness = _fullness(points[np.array((row, rows[other], (c, a, d), (d, b, c)))])
-            if fullness[0] >= _FLAT:
-                continue
-            if fullness[2:].min() <= max(fullness[:2].min(), 1e-12) or (c, d) in owner or (d, c) in owner:
-                waiting.append(index)
-                continue
-            rows[index], rows[other] = [c, a, d], [d, b, c]
-            del owner[a, b], owner[b, a]
-            owner |= {(c, a): index, (a, d): index, (d, c): index, (d, b): other, (b, c): other, (c, d): other}
-        if len(waiting) in (0, len(flat)):
-            break
-        flat = waiting
+
+    def fullness(a: int, b: int, c: int) -> float:
+        ab, bc = places[b] - places[a], places[c] - places[b]
+        return float((ab.conjugate() * bc).imag / max(abs(ab), abs(bc), abs(ab + bc), 1e-150) ** 2)
+
+    # A flat triangle behind another flat one must wait for it. Each flip doubles the worst fullness, so this ends.
+    while flat:
+        index = flat.pop()
+        row = rows[index]
+        longest = max(range(3), key=lambda k: abs(places[row[k]] - places[row[k - 1]]))
+        a, b, c = row[longest - 1], row[longest], row[longest - 2]
+        if (other := owner.get((b, a))) is None or fullness(a, b, c) >= _FLAT:
+            continue
+        d = sum(rows[other]) - a - b
+        worst = max(min(fullness(a, b, c), fullness(b, a, d)), 1e-12)
+        if min(fullness(c, a, d), fullness(d, b, c)) <= 2 * worst or (c, d) in owner or (d, c) in owner:
+            continue
+        rows[index], rows[other] = [c, a, d], [d, b, c]
+        del owner[a, b], owner[b, a]
+        owner |= {(c, a): index, (a, d): index, (d, c): index, (d, b): other, (b, c): other, (c, d): other}
+        flat += [owner[edge] for edge in ((a, c), (c, b), (d, a), (b, d)) if edge in owner]
     return np.array(rows, np.intp)

@@ -12,14 +12,14 @@ from .topology import Contact, Defect
 
 def validate(solid: Solid, changed: Array | None = None) -> None:
     """Raises a Defect. With `changed`, contacts are sought only within the bounds of those points."""
-    _check_limits(solid)
-    _check_faces(solid)
+    check_limits(solid)
+    check_faces(solid)
     _check_fans(solid)
     _check_shells(solid)
     _check_contacts(solid, solid.vertices if changed is None else changed)
 
 
-def _check_limits(solid: Solid) -> None:
+def check_limits(solid: Solid) -> None:
     low, high = solid.bounds
     if max(top - bottom for bottom, top in zip(low, high, strict=True)) > limits.MAX_SIZE:
         raise SetoutError(Reason.OVER_LIMIT, f"The block would be over {limits.MAX_SIZE:g} across")
@@ -31,7 +31,7 @@ def check_face_count(count: int) -> None:
         raise SetoutError(Reason.OVER_LIMIT, f"The block would have over {limits.MAX_FACES} faces")
 
 
-def _check_faces(solid: Solid) -> None:
+def check_faces(solid: Solid) -> None:
     topology, tolerance = solid.topology, solid.tolerance
     points, normals = solid.vertices[topology.corners], topology.normals[topology.corner_faces]
     sizes = lengths(solid.vertices[topology.ends] - points)
