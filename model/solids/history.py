@@ -79,10 +79,14 @@ def forget_builds() -> None:
     _STAGES.clear()
 
 
-def apply(solid: Solid, feature: Feature) -> Outcome:
-    """One feature on one solid: a validated result, or a refusal."""
+def _check_amount(feature: Feature) -> None:
     if feature.amount is not None:
         limits.length(abs(feature.amount), "The amount")
+
+
+def apply(solid: Solid, feature: Feature) -> Outcome:
+    """One feature on one solid: a validated result, or a refusal."""
+    _check_amount(feature)
     try:
         match feature:
             case Extrude():
@@ -134,6 +138,7 @@ def build_first(block: Block, count: int) -> Built:
 
 def with_applied(block: Block, feature: Feature, index: int) -> Block:
     """The block with this feature at `index`, provided that it applies there."""
+    _check_amount(feature)
     changed = block.with_feature(feature, index)
     if not feature.muted:
         before = build_first(block, index)

@@ -1,6 +1,5 @@
 """Faces as Blender's polygons, which can have no holes and cannot visit a vertex twice."""
 
-from collections import defaultdict
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -12,6 +11,8 @@ from .topology import Topology, next_in_loops, ranges, starts_of
 from .triangles import triangulate_outline
 
 Edge = tuple[int, int]
+# Holes visited in all, over the attempts at one face's tour.
+_TOUR_EFFORT = 200
 
 
 class MeshData(NamedTuple):
@@ -108,19 +109,30 @@ def _divide(data: bytes, loop_starts: tuple[int, ...]) -> tuple[Array, Array]:
 
 def _tour(diagonals: list[Edge], loop_of: list[int]) -> set[Edge]:
     """Bridges from the outline through as many holes as possible and back. A tour of them all leaves two polygons."""
-    exits: dict[int, list[Edge]] = defaultdict(list)
+    exits: dict[int, list[Edge]] = {loop: [] for loop in loop_of}
     for a, b in diagonals:
         if loop_of[a] != loop_of[b]:
             exits[loop_of[a]].append((a, b))
             exits[loop_of[b]].append((b, a))
     around = {loop: {loop_of[b] for _, b in edges} for loop, edges in exits.items()}
+    tours = []
+    for attempt in range(min(len(exits[0]), 1 + _TOUR_EFFORT // (loop_of[-1] + 1))):
+        tours.append(_greedy_tour(exits, around, loop_of, attempt))
+        if len(tours[-1]) == len(exits) and loop_of[tours[-1][-1][1]] == 0:
+            break
+    best = min(tours, key=lambda tour: (len(tour) < len(exits) or loop_of[tour[-1][1]] != 0, len(tour)), default=[])
+    return {(min(edge), max(edge)) for edge in best}
+
+
+def _greedy_tour(
+    exits: dict[int, list[Edge]], around: dict[int, set[int]], loop_of: list[int], start: int
+) -> list[Edge]:
+    """Sets out along one of the outline's bridges. Holes that it strands get side trips."""
     unvisited = set(exits) - {0}
     bridges: list[Edge] = []
-    while first := [
-        (a, b) for loop in exits if loop not in unvisited for a, b in exits[loop] if loop_of[b] in unvisited
-    ]:
+    options = [exits[0][start]]
+    while options:
         path: list[Edge] = []
-        options = first
         while options:
             # Taking the hole with the fewest ways on first strands the fewest.
             path.append(min(options, key=lambda edge: len(around[loop_of[edge[1]]] & unvisited)))
@@ -128,9 +140,12 @@ def _tour(diagonals: list[Edge], loop_of: list[int]) -> set[Edge]:
             unvisited.remove(loop_of[entry])
             options = [(a, b) for a, b in exits[loop_of[entry]] if a != entry and loop_of[b] in unvisited]
         entry, on_path = path[-1][1], {loop_of[b] for _, b in path}
-        back = [(a, b) for a, b in exits[loop_of[entry]] if a != entry and b not in (path[0][0], path[-1][0])]
-        bridges += path + sorted(back, key=lambda edge: loop_of[edge[1]] in on_path)[:1]
-    return {(min(edge), max(edge)) for edge in bridges}
+        back = [
+            (a, b) for a, b in exits[loop_of[entry]] if a != entry and b != path[0][0] and loop_of[b] not in on_path
+        ]
+        bridges += path + back[:1]
+        options = [(b, a) for hole in unvisited for a, b in exits[hole] if loop_of[b] not in unvisited]
+    return bridges
 
 
 def _walk(successors: dict[int, int]) -> list[int]:

@@ -1,0 +1,146 @@
+"""Judges a polygon mesh. It shares no code with Setout or manifold3d, and never triangulates."""
+
+from collections import Counter, defaultdict
+
+import numpy as np
+
+TOUCH = 1e-6
+FLAT = 1e-4
+
+
+def polygons_of(mesh):
+    return [part.tolist() for part in np.split(mesh.corner_verts, mesh.loop_starts[1:])]
+
+
+def defects(positions, polygons):
+    """The kinds of defect found; empty for a sound mesh."""
+    points = np.asarray(positions, dtype=np.float64)
+    if not polygons or not np.isfinite(points).all():
+        return {"empty"}
+    found = set()
+    edges = Counter((polygon[i - 1], polygon[i]) for polygon in polygons for i in range(len(polygon)))
+    if any(count != 1 or edges[b, a] != 1 for (a, b), count in edges.items()):
+        found.add("not closed")
+    elif not _one_fan_at_each_vertex(polygons, len(points)):
+        found.add("loose or pinched vertex")
+    if any(len(set(polygon)) != len(polygon) or len(polygon) < 3 for polygon in polygons):
+        found.add("repeated corner")
+
+    pairs = np.array([edge for edge in edges if edge[0] < edge[1] or edge[::-1] not in edges])
+    starts, ends = points[pairs[:, 0]], points[pairs[:, 1]]
+    if np.linalg.norm(ends - starts, axis=1).min() < TOUCH:
+        found.add("zero-length edge")
+    low, high = np.minimum(starts, ends) - TOUCH, np.maximum(starts, ends) + TOUCH
+    vectors = area_vectors(points, polygons)
+    for polygon, vector in zip(polygons, vectors, strict=True):
+        ring, area = points[polygon], np.linalg.norm(vector)
+        if area < TOUCH * np.ptp(ring, axis=0).max() / 4 or area == 0:
+            found.add("zero-area face")
+        elif np.abs((ring - ring.mean(axis=0)) @ vector).max() > FLAT * area:
+            found.add("bent face")
+        elif "self-intersection" not in found:
+            near = pairs[((low <= ring.max(axis=0)) & (high >= ring.min(axis=0))).all(axis=1)]
+            if _is_met(points, polygon, vector / area, near):
+                found.add("self-intersection")
+    if not found:
+        found |= _shell_defects(points, polygons, vectors)
+    return found
+
+
+def area_vectors(points, polygons):
+    fans = np.array([(k, p[0], p[i - 1], p[i]) for k, p in enumerate(polygons) for i in range(2, len(p))])
+    vectors = np.zeros((len(polygons), 3))
+    a, b, c = points[fans[:, 1:].T]
+    np.add.at(vectors, fans[:, 0], np.cross(b - a, c - a) / 2)
+    return vectors
+
+
+def volume(positions, polygons):
+    points = np.asarray(positions, dtype=np.float64)
+    return float((area_vectors(points, polygons) * points[[polygon[0] for polygon in polygons]]).sum()) / 3
+
+
+def winding_number(points, polygons, probe):
+    probe = probe + np.array((0.31, 0.23, 0.17)) * TOUCH  # Off the plane of any polygon, where angles have no sign.
+    a, b, c = (points - probe)[np.array([(p[0], p[i - 1], p[i]) for p in polygons for i in range(2, len(p))]).T]
+    la, lb, lc = (np.linalg.norm(side, axis=1) for side in (a, b, c))
+    below = la * lb * lc + (a * b).sum(1) * lc + (b * c).sum(1) * la + (c * a).sum(1) * lb
+    return round(np.arctan2((a * np.cross(b, c)).sum(1), below).sum() / (2 * np.pi))
+
+
+def _one_fan_at_each_vertex(polygons, count):
+    fans = defaultdict(dict)
+    for polygon in polygons:
+        for i in range(len(polygon)):
+            fans[polygon[i - 1]][polygon[i - 2]] = polygon[i]
+    for fan in fans.values():
+        at = next(iter(fan))
+        while at in fan:
+            at = fan.pop(at)
+        if fan:
+            return False
+    return len(fans) == count
+
+
+def _is_met(points, polygon, normal, edges):
+    """Whether any edge meets the polygon, other than at the polygon's own vertices."""
+    place = {vertex: i for i, vertex in enumerate(polygon)}
+    ring = points[polygon]
+    across = np.linalg.svd(normal[None])[2][1:]
+    local = (points[edges] - ring.mean(axis=0)) @ np.vstack((across, normal)).T
+    outline = (ring - ring.mean(axis=0)) @ across.T
+    probes, lying = [], []
+    for (a, b), (p, q) in zip(edges.tolist(), local.tolist(), strict=True):
+        p_on, q_on = a in place or abs(p[2]) < TOUCH, b in place or abs(q[2]) < TOUCH
+        is_side = a in place and b in place and (place[a] - place[b]) % len(polygon) in (1, len(polygon) - 1)
+        if p_on and a not in place:
+            probes.append(p[:2])
+        if q_on and b not in place:
+            probes.append(q[:2])
+        if p_on and q_on:
+            lying.append((p[:2], q[:2]))
+            if not is_side:
+                probes.append(((p[0] + q[0]) / 2, (p[1] + q[1]) / 2))
+        elif not p_on and not q_on and p[2] * q[2] < 0:
+            t = p[2] / (p[2] - q[2])
+            probes.append((p[0] + t * (q[0] - p[0]), p[1] + t * (q[1] - p[1])))
+    corners = outline[:, 0] + 1j * outline[:, 1]
+    onward = np.concatenate((corners[1:], corners[:1]))
+    if probes:
+        z = (np.array(probes) @ (1, 1j))[:, None]
+        along = (z - corners) / np.where(onward == corners, 1, onward - corners)
+        gaps = np.abs(corners + along.real.clip(0, 1) * (onward - corners) - z)
+        if gaps.min() < TOUCH or (np.abs(np.angle((onward - z) / (corners - z)).sum(axis=1)) > 1).any():
+            return True
+    if len(lying) <= 3:
+        return False
+    p, q = (np.array(lying) @ (1, 1j)).T[:, :, None]
+    return bool((_straddles(p, q, corners, onward) & _straddles(corners, onward, p, q)).any())
+
+
+def _straddles(a, b, c, d):
+    turn = np.exp(-1j * np.angle(b - a))
+    first, second = ((c - a) * turn).imag, ((d - a) * turn).imag
+    return (first * second < 0) & (np.minimum(np.abs(first), np.abs(second)) > TOUCH)
+
+
+def _shell_defects(points, polygons, vectors):
+    touching = defaultdict(list)
+    for index, polygon in enumerate(polygons):
+        for vertex in polygon:
+            touching[vertex].append(index)
+    unseen = set(range(len(polygons)))
+    while unseen:
+        shell = [unseen.pop()]
+        for index in shell:
+            fresh = {other for vertex in polygons[index] for other in touching[vertex]} & unseen
+            unseen -= fresh
+            shell += fresh
+        own = [polygons[index] for index in shell]
+        size = volume(points - points[own[0][0]], own)
+        if abs(size) < TOUCH * np.linalg.norm(vectors[shell], axis=1).sum() / 4:
+            return {"empty shell"}
+        others = [polygons[index] for index in set(range(len(polygons))) - set(shell)]
+        if (winding_number(points, others, points[own[0][0]]) if others else 0) != (size < 0):
+            return {"inside out"}
+    return set()
