@@ -1,9 +1,9 @@
 """The one exception that Setout raises on purpose, and the closed list of reasons for it."""
 
-from enum import Enum
+from enum import StrEnum
 
 
-class Reason(str, Enum):
+class Reason(StrEnum):
     # Input
     BAD_VALUE = "bad_value"
     AMBIGUOUS = "ambiguous"

@@ -1,0 +1,133 @@
+"""Making blocks, and changing their base shapes."""
+
+import dataclasses
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import bpy
+
+from ..mirror import blocks, commands, creation
+from ..model.commands import SetBlock
+from ..model.errors import Reason, SetoutError
+from ..model.frames import Frame, coordinates
+from ..model.records import short_text
+from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Wedge, build, with_shape
+from ..model.vectors import Vec2, Vec3, Vector
+from .arguments import listed, live_object
+
+
+def add_block(size: Vector = (2, 2, 2), at: Vector = (0, 0, 0), name: str = "Block") -> bpy.types.Object:
+    """A box whose centre is `at`."""
+    return _add(Box(_given(size)), at, name)
+
+
+def add_prism(points: Sequence[Vector], height: float, at: Vector = (0, 0, 0), name: str = "Prism") -> bpy.types.Object:
+    """A simple polygon of xy points around `at`, in either winding, rising from it."""
+    return _add(Prism(_given(points), height), at, name)
+
+
+def add_wedge(size: Vector = (2, 4, 1), at: Vector = (0, 0, 0), name: str = "Wedge") -> bpy.types.Object:
+    """A ramp that rises toward +Y. `at` is the centre of its box."""
+    return _add(Wedge(_given(size)), at, name)
+
+
+def add_cylinder(
+    size: Vector = (2, 2, 2), at: Vector = (0, 0, 0), name: str = "Cylinder", segments: int = 24
+) -> bpy.types.Object:
+    return _add(Cylinder(_given(size), segments), at, name)
+
+
+def add_stairs(
+    size: Vector = (1, 3, 2), at: Vector = (0, 0, 0), name: str = "Stairs", steps: int = 12
+) -> bpy.types.Object:
+    """Solid stairs that rise toward +Y. `at` is the centre of their box."""
+    return _add(Stairs(_given(size), steps), at, name)
+
+
+def add_blocks(
+    sizes: Iterable[Vector], at: Iterable[Vector], names: str | Iterable[str] = "Block"
+) -> list[bpy.types.Object]:
+    """Many boxes in one call: a size and a centre for each, and one name for all or one for each."""
+    all_sizes, centres = listed(sizes, "The sizes"), listed(at, "The positions")
+    all_names = [names] * len(centres) if isinstance(names, str) else listed(names, "The names")
+    if not len(all_sizes) == len(centres) == len(all_names):
+        counts = f"{len(all_sizes)} sizes, {len(centres)} positions and {len(all_names)} names"
+        raise SetoutError(Reason.BAD_VALUE, f"Each block needs one of each, but there are {counts}")
+    rows = zip(all_sizes, centres, all_names, strict=True)
+    return creation.add_blocks([_entry(Box(each), centre, name) for each, centre, name in rows])
+
+
+def duplicate(obj: bpy.types.Object) -> bpy.types.Object:
+    """An independent copy of any object, in the same place."""
+    return creation.duplicate([live_object(obj)])[0]
+
+
+def is_block(obj: bpy.types.Object) -> bool:
+    return blocks.has_record(live_object(obj))
+
+
+def shape(obj: bpy.types.Object) -> Shape:
+    """The base shape: `.kind`, `.size`, and `.points`, `.height`, `.segments` or `.steps` where it has them."""
+    return blocks.read(live_object(obj)).shape
+
+
+def size(obj: bpy.types.Object) -> Vec3:
+    """The base shape's dimensions."""
+    return shape(obj).size
+
+
+def points(obj: bpy.types.Object) -> list[Vec2]:
+    base = shape(obj)
+    if not isinstance(base, Prism):
+        raise SetoutError(Reason.BAD_VALUE, f"'{obj.name}' is not a prism")
+    return list(base.points)
+
+
+def volume(obj: bpy.types.Object) -> float:
+    """Of the finished solid, before the object's scale and modifiers."""
+    return float(build(blocks.read(live_object(obj))).solid.volume)
+
+
+def resize(obj: bpy.types.Object, size: Vector) -> None:
+    """Sets the base shape's dimensions about the object's origin. Later features replay."""
+    edit_shape(obj, size=size)
+
+
+def edit_shape(obj: bpy.types.Object, **values: Any) -> None:
+    """Changes `size`, a prism's `points` or `height`, a cylinder's `segments` or the `steps` of stairs."""
+    obj = live_object(obj)
+    block = blocks.read_intact(obj)
+    base = block.shape
+    for name, value in values.items():
+        if name == "size":
+            base = base.resized(value)
+        elif name == "points" and isinstance(base, Prism):
+            base = base.with_points(value)
+        elif name in ("height", "segments", "steps") and hasattr(base, name):
+            base = dataclasses.replace(base, **{name: value})
+        else:
+            raise SetoutError(Reason.BAD_VALUE, f"The {base.kind.lower()} '{obj.name}' has no {name}")
+    commands.apply([(obj, SetBlock(with_shape(block, base)))])
+
+
+def rebuild(obj: bpy.types.Object) -> None:
+    """Rebuilds the mesh from the features, discarding whatever was done to it outside Setout."""
+    commands.rebuild(live_object(obj))
+
+
+def make_plain(obj: bpy.types.Object) -> None:
+    """Keeps the mesh as it is, and drops the shape and features."""
+    commands.make_plain(live_object(obj))
+
+
+def _given(value: object) -> Any:
+    """The shapes check and convert whatever they are given; their fields are typed as what they then hold."""
+    return value
+
+
+def _entry(base: Shape, at: Vector, name: str) -> tuple[str, Block, Frame]:
+    return short_text(name, "A name"), Block(base), Frame(coordinates(at, "A position"))
+
+
+def _add(base: Shape, at: Vector, name: str) -> bpy.types.Object:
+    return creation.add_blocks([_entry(base, at, name)])[0]

@@ -1,0 +1,122 @@
+"""Face operations, and the feature list that they are kept in."""
+
+from typing import Any
+
+import bpy
+
+from ..mirror import blocks, commands, materials
+from ..mirror import grid_material as grid
+from ..model import solids
+from ..model.commands import SetBlock
+from ..model.errors import Reason, SetoutError
+from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build
+from .arguments import live_object
+
+
+def faces(obj: bpy.types.Object) -> list[Face]:
+    """Each has `.name`, `.normal`, `.center` and `.area`, in the block's own space."""
+    return list(build(_block(obj)).solid.faces)
+
+
+def extrude(obj: bpy.types.Object, face: str | Face, amount: float, keep_seam: bool = False) -> str | None:
+    """Pulls the face out, or pushes it in. Returns the resulting face, or None if it was cut away."""
+    return _operate(obj, Extrude(face=face_name(face), amount=amount, keep_seam=keep_seam))
+
+
+def inset(obj: bpy.types.Object, face: str | Face, amount: float) -> str | None:
+    """Splits the face into a rim and an inner face, and returns the inner one."""
+    return _operate(obj, Inset(face=face_name(face), amount=amount))
+
+
+def bevel(obj: bpy.types.Object, face: str | Face | None, amount: float, segments: int = 1) -> str | None:
+    """Chamfers the face's convex edges or, with `face=None`, every convex edge."""
+    return _operate(obj, Bevel(face=face_name(face), amount=amount, segments=segments))
+
+
+def hollow(obj: bpy.types.Object, thickness: float) -> int:
+    """Turns the block into a closed room with walls of this thickness. Returns the feature's id."""
+    return _append(obj, Hollow(amount=thickness)).features[-1].id
+
+
+def cut_opening(obj: bpy.types.Object, face: str | Face, size: Any, offset: Any, amount: float | None = None) -> int:
+    """A rectangle (w, h) at (u, v) from the face's lower left, seen from outside. Returns the feature's id.
+
+    It is cut through to the first open space or, given an `amount`, pulled out (positive) or pushed in (negative).
+    """
+    return _append(obj, Opening(face=face_name(face), size=size, offset=offset, amount=amount)).features[-1].id
+
+
+def features(obj: bpy.types.Object) -> list[Feature]:
+    """In order, each with `.id`, `.kind` and `.values`. The base shape is not listed."""
+    return list(_block(obj).features)
+
+
+def skipped_features(obj: bpy.types.Object) -> dict[int, str]:
+    """The features that no longer apply, by id, each with its reason."""
+    return dict(build(_block(obj)).problems)
+
+
+def edit_feature(obj: bpy.types.Object, id: int, **values: Any) -> None:
+    """Changes any of the feature's `values`, such as amount, size, offset or muted. Later features replay."""
+    _write(obj, solids.edit_feature(_intact(obj), id, **values))
+
+
+def remove_feature(obj: bpy.types.Object, id: int) -> None:
+    _write(obj, solids.remove_feature(_intact(obj), id))
+
+
+def face_material(obj: bpy.types.Object, face: str | Face) -> bpy.types.Material | None:
+    name = build(_block(obj)).solid.face(face_name(face)).name
+    return materials.material_of(obj.data, name)
+
+
+def set_face_material(obj: bpy.types.Object, face: str | Face, material: bpy.types.Material | None) -> None:
+    commands.paint(live_object(obj), face_name(face), _material(material))
+
+
+def set_base_material(obj: bpy.types.Object, material: bpy.types.Material | None) -> None:
+    """Sets the first slot, which is the material of every face that has not been given its own."""
+    commands.paint_base(live_object(obj), _material(material))
+
+
+def grid_material() -> bpy.types.Material:
+    """The metre-grid material, made on first use."""
+    return grid.get_or_make()
+
+
+def face_name(face: object) -> Any:
+    return face.name if isinstance(face, Face) else face
+
+
+def _material(material: object) -> bpy.types.Material | None:
+    if material is not None and not isinstance(material, bpy.types.Material):
+        raise SetoutError(Reason.BAD_VALUE, f"Expected a material, not {type(material).__name__}")
+    return material
+
+
+def _block(obj: bpy.types.Object) -> Block:
+    return blocks.read(live_object(obj))
+
+
+def _intact(obj: bpy.types.Object) -> Block:
+    return blocks.read_intact(live_object(obj))
+
+
+def _write(obj: bpy.types.Object, block: Block) -> None:
+    commands.apply([(obj.original, SetBlock(block))])
+
+
+def _append(obj: bpy.types.Object, feature: Feature) -> Block:
+    block = solids.add_feature(_intact(obj), feature)
+    _write(obj, block)
+    return block
+
+
+def _operate(obj: bpy.types.Object, feature: Extrude | Inset | Bevel) -> str | None:
+    if feature.amount == 0:
+        # Nothing to add, but a wrong face or a locked block is still refused.
+        block = _intact(obj)
+        _write(obj, block)
+        return None if feature.face is None else build(block).solid.face(feature.face).name
+    block = _append(obj, feature)
+    return build(block).results[block.features[-1].id]

@@ -1,0 +1,71 @@
+"""What belongs to the current scene: its working origin, its units and its selection."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import bpy
+
+from ..mirror import handlers, identity, origins, recentring, selection, store, units
+from ..model import lengths
+from ..model.errors import Reason, SetoutError
+from ..model.frames import coordinates
+from ..model.records import short_text
+from ..model.vectors import Vec3, Vector, finite_number
+
+
+@dataclass(frozen=True)
+class Selection:
+    objects: tuple[bpy.types.Object, ...]
+    primary: bpy.types.Object | None
+
+
+def origin() -> Vec3:
+    """The true position of Blender's (0, 0, 0)."""
+    return origins.of_scene(bpy.context.scene).position
+
+
+def set_origin(xyz: Vector) -> None:
+    """Re-centres the scene on a true position. No object's true position changes."""
+    recentring.move_origin(bpy.context.scene, coordinates(xyz, "The origin"))
+
+
+def crs() -> str:
+    return origins.of_scene(bpy.context.scene).crs
+
+
+def set_crs(name: str) -> None:
+    """Names the coordinate reference system, such as "EPSG:25832". It is a label: nothing is reprojected."""
+    recentring.set_crs(bpy.context.scene, short_text(name, "The CRS name").strip())
+
+
+def parse_length(text: str) -> float:
+    """A length as people type it, in scene units. It evaluates no code."""
+    return lengths.parse_length(text, units.of_scene(bpy.context.scene))
+
+
+def format_length(value: float) -> str:
+    """The shortest text, in the scene's unit, that `parse_length` reads back as the same double."""
+    return lengths.format_length(finite_number(value, "A length"), units.of_scene(bpy.context.scene))
+
+
+def revision() -> int:
+    """A count that every real change through Setout raises."""
+    return store.revision()
+
+
+def on_selection_changed(callback: Callable[[Selection], object]) -> Callable[[], None]:
+    """Calls `callback(selection)` once after each change, whoever made it. Returns the function that unsubscribes.
+
+    A script's own `select_set` is heard at the next view layer update.
+    """
+    if not callable(callback):
+        raise SetoutError(Reason.BAD_VALUE, f"Expected a function, not {type(callback).__name__}")
+
+    def listener(state: selection.State) -> None:
+        found = (identity.find(uid) for uid in sorted(state.selected))
+        primary = None if state.primary is None else identity.find(state.primary)
+        callback(Selection(tuple(obj for obj in found if obj is not None), primary))
+
+    handlers.install()
+    selection.notice()
+    return selection.changes.subscribe(listener)

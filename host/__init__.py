@@ -1,0 +1,1 @@
+"""The live session in a running Blender: its view of the scene, its views, and its drawing."""

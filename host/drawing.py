@@ -1,0 +1,67 @@
+"""The draw handlers. A view's packet is kept until the view or the session changes."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+
+from ..overlay import draw, packet
+from ..session import display
+from ..session.state import State
+from . import live, tools, views
+
+_MOST_VIEWS = 16
+
+_handlers: list[object] = []
+_batches: dict[int, tuple[object, Any]] = {}
+
+
+def start() -> None:
+    if not bpy.app.background:
+        for callback, stage in ((_draw_marks, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
+            _handlers.append(bpy.types.SpaceView3D.draw_handler_add(callback, (), "WINDOW", stage))
+
+
+def stop() -> None:
+    while _handlers:
+        bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
+    _batches.clear()
+
+
+def _state_here() -> State | None:
+    """The session under this window's tool. It is a copy, because drawing must change nothing."""
+    context = bpy.context
+    tool = tools.active(context.window)
+    # The handlers also run with Show Overlays off, and for viewport renders, which have no region of their own.
+    if tool is None or context.region_data is None or not context.space_data.overlay.show_overlays:
+        return None
+    state = replace(live.state, tool=tool)
+    primary = live.world.primary()
+    if primary is None or primary.id != state.owner:
+        state.face = state.point = state.corner = state.modeling = None
+    return state
+
+
+def _draw_marks() -> None:
+    state = _state_here()
+    if state is None:
+        return
+    context, world = bpy.context, live.world
+    view = views.view_of(context.region, context.scene)
+    seen = (view.eye, view.rotation.tobytes(), view.zoom, view.centre, view.size, view.ui_scale, view.clip)
+    key = (seen, live.version(), state.tool, world.playing, world.cursor, bool(context.space_data.local_view))
+    kept = _batches.get(view.id)
+    if kept is None or kept[0] != key:
+        built = packet.build(display.marks_in(state, live.editor.gesture, view), view)
+        if len(_batches) > _MOST_VIEWS:
+            _batches.clear()
+        _batches[view.id] = kept = (key, built and draw.upload(built))
+    if kept[1]:
+        draw.draw(kept[1], view)
+
+
+def _draw_labels() -> None:
+    state = _state_here() if live.state.options.show_dimensions else None
+    if state is not None:
+        view = views.view_of(bpy.context.region, bpy.context.scene)
+        draw.draw_labels(display.labels_in(state, view), view)

@@ -1,0 +1,164 @@
+"""The one live session, and what keeps it in step with Blender.
+
+No modal operator runs between gestures, because one would block autosave. Handlers say what has changed, and a
+timer, running only while a gesture or an operation is open, watches for what no handler reports.
+"""
+
+from collections.abc import Callable
+
+import bpy
+
+from ..mirror import handlers, previews, selection
+from ..mirror.handlers import Change
+from ..session.editor import Editor
+from ..session.options import Tool
+from ..session.state import Hover
+from . import readouts, tools, views
+from .world import BlenderWorld
+
+_WATCH_SECONDS = 0.05
+
+world = BlenderWorld()
+editor = Editor(world)
+state = editor.state
+
+# Why the last thing typed into the sidebar was refused. A property's setter has no other way to report.
+field_message = ""
+
+_unsubscribe: list[Callable[[], None]] = []
+# The window that the open operation was started in, and the tool that was active there.
+_opened_under: tuple[int, Tool | None] = (0, None)
+_redo_pending = False
+_shown = 0
+
+
+def start() -> None:
+    handlers.install()
+    _unsubscribe.append(handlers.changes.subscribe(_on_change))
+    # First, so that the selected face is dropped before anyone else hears of the new primary.
+    _unsubscribe.append(selection.changes.subscribe(_on_selection, first=True))
+
+
+def stop() -> None:
+    _drop_everything()
+    if bpy.app.timers.is_registered(_watch):
+        bpy.app.timers.unregister(_watch)
+    while _unsubscribe:
+        _unsubscribe.pop()()
+    handlers.uninstall()
+    world.invalidate()
+
+
+def follow_tool(window: bpy.types.Window) -> None:
+    tool = tools.active(window)
+    if state.modeling and window.as_pointer() != _opened_under[0]:
+        # Another window may have another workspace. Passing through it is not choosing a tool.
+        state.tool = tool
+    else:
+        editor.set_tool(tool)
+
+
+def operation_opened(window: bpy.types.Window | None) -> None:
+    global _opened_under
+    _opened_under = (window.as_pointer() if window else 0, tools.active(window))
+    changed()
+
+
+def changed() -> None:
+    """To be called after anything that may have changed what the session shows."""
+    global _shown
+    _shown += 1
+    views.redraw("WINDOW", "UI", "TOOL_HEADER")
+    readouts.show(editor.gesture)
+    if editor.gesture or state.modeling:
+        _keep_watch()
+
+
+def hover_changed() -> None:
+    views.redraw("WINDOW")
+
+
+def version() -> tuple[int, int, Hover]:
+    """Equal for as long as the session shows the same."""
+    return (_shown, world.generation, state.hover)
+
+
+def _keep_watch() -> None:
+    if not bpy.app.background and not bpy.app.timers.is_registered(_watch):
+        bpy.app.timers.register(_watch, first_interval=_WATCH_SECONDS)
+
+
+def _drop_everything() -> None:
+    global field_message
+    editor.interrupt()
+    state.close_operation()
+    state.hover, field_message = Hover(), ""
+    readouts.show(None)
+
+
+def _on_change(change: Change) -> None:
+    global _redo_pending
+    if change in (Change.ABOUT_TO_UNDO, Change.ABOUT_TO_REDO, Change.ABOUT_TO_LOAD):
+        # Undo cannot be stopped from a handler. With a preview open it should take back only that, so it is redone.
+        _redo_pending = change is Change.ABOUT_TO_UNDO and state.modeling is not None
+        _drop_everything()
+    world.invalidate(objects=change is not Change.SCENE)
+    if change in (Change.UNDONE, Change.LOADED):
+        state.follow_scene()
+        if _redo_pending or previews.escaped_into_edit_mode():
+            _keep_watch()
+    elif state.modeling and handlers.transforming():
+        _close_for_transform()
+
+
+def _close_for_transform() -> None:
+    # G, R and S make an undo step of their own, so what they do cannot be part of the preview.
+    state.close_operation(keep_frame=True)
+    changed()
+
+
+def _on_selection(_: selection.State) -> None:
+    global field_message
+    field_message = ""
+    world.invalidate(objects=False)
+    state.follow_scene()
+    changed()
+
+
+def _watch() -> float | None:
+    global _redo_pending
+    windows = bpy.context.window_manager.windows
+    if not windows:
+        return None
+    gesture = editor.gesture
+    found = views.find(gesture.view.id) if gesture else None
+    home = next((each for each in windows if each.as_pointer() == _opened_under[0]), windows[0])
+    with bpy.context.temp_override(window=found[0] if found else home):
+        before = (gesture, state.modeling)
+        if gesture and (found is None or (found[2].width, found[2].height) != gesture.view.size):
+            editor.interrupt()
+        if state.modeling:
+            _check_operation(home)
+        if _redo_pending:
+            _redo_pending = False
+            if bpy.ops.ed.redo.poll():
+                bpy.ops.ed.redo()
+        previews.heal_edit_mode()
+        if before != (editor.gesture, state.modeling):
+            changed()
+    return _WATCH_SECONDS if editor.gesture or state.modeling else None
+
+
+def _check_operation(window: bpy.types.Window) -> None:
+    global _opened_under
+    tool = tools.active(window)
+    if handlers.transforming():
+        _close_for_transform()
+    elif world.playing or (tool is not _opened_under[1] and tool is not Tool.SELECT):
+        editor.interrupt()
+        state.close_operation()
+    else:
+        _opened_under = (window.as_pointer(), tool)
+        state.follow_scene()
+        if state.modeling is None and editor.gesture:
+            editor.interrupt()

@@ -1,0 +1,58 @@
+"""A gesture's live value in the area's header, and its keys in the status bar."""
+
+from collections.abc import Iterable
+
+import bpy
+
+from ..session.gestures.gesture import Gesture, Hint
+from . import views
+
+_ICONS = {
+    "LMB": "MOUSE_LMB",
+    "CTRL": "EVENT_CTRL",
+    "SHIFT": "EVENT_SHIFT",
+    "ALT": "EVENT_ALT",
+    "ENTER": "EVENT_RETURN",
+    "ESC": "EVENT_ESC",
+    "TAB": "EVENT_TAB",
+}
+
+_shown_in: int | None = None
+_hints: tuple[Hint, ...] = ()
+
+
+def show(gesture: Gesture | None) -> None:
+    global _shown_in, _hints
+    text = gesture.header() if gesture else None
+    if text is None and _shown_in is None:
+        return
+    found = views.find(gesture.view.id if gesture else _shown_in or 0)
+    if found:
+        found[1].header_text_set(text)
+    elif text is None:
+        # The region has gone, as in a switch to quad view, but its area may remain.
+        for _, area in views.viewports():
+            area.header_text_set(None)
+    _shown_in = gesture.view.id if gesture and text else None
+    hints = (*gesture.hints, ("ESC", "Cancel")) if gesture and text else ()
+    if hints != _hints:
+        _hints = hints
+        for window in bpy.context.window_manager.windows:
+            window.workspace.status_text_set(_draw_status if hints else None)
+
+
+def draw_hints(layout: bpy.types.UILayout, hints: Iterable[Hint]) -> None:
+    for key, action in hints:
+        row = layout.row(align=True)
+        if key in _ICONS:
+            row.label(text="", icon=_ICONS[key])
+            # From 4.3 on, the icons of keys with long names are wider than the room that a label gives them.
+            if key in ("CTRL", "ALT", "ESC") and bpy.app.version >= (4, 3):
+                row.separator(factor=1.5)
+            row.label(text=action)
+        else:
+            row.label(text=f"{key.title()}  {action}")
+
+
+def _draw_status(header: bpy.types.Header, _: bpy.types.Context) -> None:
+    draw_hints(header.layout, _hints)

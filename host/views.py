@@ -1,0 +1,69 @@
+"""From Blender's regions and events to the session's plain views and pointers."""
+
+from collections.abc import Iterator
+
+import bpy
+import numpy as np
+
+from ..mirror import origins
+from ..model.vectors import vec3
+from ..session.inputs import Pointer
+from ..session.view import View
+
+
+def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
+    matrix = np.array(region.data.view_matrix, dtype=np.float64)
+    projection = region.data.window_matrix
+    half_width, half_height = region.width / 2, region.height / 2
+    depth_scale, depth_shift = projection[2][2], projection[2][3]
+    perspective = projection[3][3] == 0
+    if perspective:
+        shift = (-projection[0][2], -projection[1][2])
+        # With a very distant far plane, float32 rounds its term to exactly -1.
+        clip = (depth_shift / (depth_scale - 1), depth_shift / (depth_scale + 1) if depth_scale < -1 else np.inf)
+    else:
+        shift = (projection[0][3], projection[1][3])
+        clip = ((depth_shift + 1) / depth_scale, (depth_shift - 1) / depth_scale) if depth_scale else (-np.inf, np.inf)
+    return View(
+        eye=vec3(origins.of_scene(scene).position - np.linalg.solve(matrix[:3, :3], matrix[:3, 3])),
+        rotation=matrix[:3, :3],
+        zoom=(projection[0][0] * half_width, projection[1][1] * half_height),
+        centre=((1 + shift[0]) * half_width, (1 + shift[1]) * half_height),
+        size=(region.width, region.height),
+        perspective=perspective,
+        clip=clip,
+        ui_scale=bpy.context.preferences.system.ui_scale or 1.0,
+        id=region.as_pointer(),
+    )
+
+
+def pointer_of(event: bpy.types.Event, region: bpy.types.Region) -> Pointer:
+    pixel = (event.mouse_x - region.x, event.mouse_y - region.y)
+    # Emulate 3 Button Mouse aside, Cmd stands in for Ctrl on a Mac as it does in Blender's own keymap.
+    return Pointer(pixel, event.shift, event.ctrl or event.oskey, event.alt, event.value == "DOUBLE_CLICK")
+
+
+def viewports() -> Iterator[tuple[bpy.types.Window, bpy.types.Area]]:
+    for window in bpy.context.window_manager.windows:
+        yield from ((window, area) for area in window.screen.areas if area.type == "VIEW_3D")
+
+
+def find(view_id: int) -> tuple[bpy.types.Window, bpy.types.Area, bpy.types.Region] | None:
+    """A region is looked up, never kept: Blender frees it without notice."""
+    for window, area in viewports():
+        for region in area.regions:
+            if region.as_pointer() == view_id:
+                return window, area, region
+    return None
+
+
+def redraw(*region_types: str) -> None:
+    for _, area in viewports():
+        for region in area.regions:
+            if region.type in region_types:
+                region.tag_redraw()
+
+
+def is_navigating(window: bpy.types.Window) -> bool:
+    names = (operator.bl_idname for operator in window.modal_operators if operator)
+    return any(name.startswith("VIEW3D_OT") for name in names)

@@ -1,0 +1,223 @@
+"""The session's `World`, on Blender's data. What it reads is cached until something changes."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import Any
+
+import bpy
+
+from ..mirror import (
+    blocks,
+    commands,
+    creation,
+    identity,
+    locks,
+    origins,
+    placements,
+    previews,
+    selection,
+    store,
+    transforms,
+    units,
+)
+from ..model.errors import Reason, SetoutError
+from ..model.frames import Frame
+from ..model.lengths import Units
+from ..model.solids import Block
+from ..model.vectors import ZERO, Vec3, vec3
+from ..session.scenery import Scenery
+from ..session.view import View
+from ..session.world import Change, Subject
+from . import surfaces, views
+
+
+class BlenderWorld:
+    def __init__(self) -> None:
+        # Raised whenever anything that was read may be stale.
+        self._generation = 0
+        self._read_at: tuple[int, int] = (0, 0)
+        self._cache: dict[Any, Any] = {}
+        self._scenery: Scenery | None = None
+
+    def invalidate(self, *, objects: bool = True) -> None:
+        self._generation += 1
+        self._cache = {}
+        if objects:
+            self._scenery = None
+
+    @property
+    def generation(self) -> int:
+        self._fresh()
+        return self._generation
+
+    @property
+    def units(self) -> Units:
+        return units.of_scene(bpy.context.scene)
+
+    @property
+    def origin(self) -> Vec3:
+        return origins.of_scene(bpy.context.scene).position
+
+    @property
+    def cursor(self) -> Vec3:
+        return vec3(a + b for a, b in zip(self.origin, bpy.context.scene.cursor.location, strict=True))
+
+    @property
+    def playing(self) -> bool:
+        return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
+
+    def subject(self, id: int) -> Subject | None:
+        cache = self._fresh()
+        if id not in cache:
+            obj = identity.find(id)
+            cache[id] = None if obj is None else _subject(obj)
+        subject: Subject | None = cache[id]
+        return subject
+
+    def primary(self) -> Subject | None:
+        obj = selection.primary()
+        return self.subject(identity.of(obj)) if obj is not None and obj.mode == "OBJECT" else None
+
+    def selected(self) -> frozenset[int]:
+        cache = self._fresh()
+        if "selected" not in cache:
+            cache["selected"] = selection.read().selected
+        selected: frozenset[int] = cache["selected"]
+        return selected
+
+    def out_of_reach(self) -> Sequence[Subject]:
+        ids = [id for id in self.selected() if self.is_locked(id)]
+        active = bpy.context.view_layer.objects.active
+        if active is not None and not active.visible_get():
+            ids.append(identity.of(active))
+        return [subject for id in dict.fromkeys(ids) if (subject := self.subject(id))]
+
+    def scenery(self) -> Scenery:
+        self._fresh()
+        if self._scenery is None:
+            self._scenery = surfaces.read_scenery()
+        return self._scenery
+
+    def is_visible(self, id: int, view: View) -> bool:
+        cache = self._fresh()
+        if ("space", view.id) not in cache:
+            found = views.find(view.id)
+            cache["space", view.id] = found[1].spaces.active if found else None
+        obj, space = identity.find(id), cache["space", view.id]
+        return obj is not None and bool(obj.visible_get(viewport=space) if space else obj.visible_get())
+
+    def can_select(self, id: int, view: View) -> bool:
+        cache = self._fresh()
+        if "selectable" not in cache:
+            cache["selectable"] = _in_selectable_collections()
+        obj = identity.find(id)
+        if obj is None or obj.hide_select or not self.is_visible(id, view):
+            return False
+        space = cache["space", view.id]
+        if space and not getattr(space, _SELECT_FILTERS.get(obj.type, ""), True):
+            return False
+        return cache["selectable"] is None or id in cache["selectable"]
+
+    def is_locked(self, id: int) -> bool:
+        obj = identity.find(id)
+        return obj is not None and locks.is_locked(obj)
+
+    def select(self, ids: Collection[int], active: int | None) -> None:
+        # Before the change as well as after it, because listeners read the world as soon as it is made.
+        self.invalidate(objects=False)
+        selection.replace(self.objects(ids), None if active is None else identity.find(active))
+        self.invalidate(objects=False)
+
+    def apply(self, changes: Iterable[Change], *, yielding: bool = False) -> None:
+        commands.apply([(_existing(id), command) for id, command in changes], yielding=yielding)
+
+    def snapshot(self, id: int) -> object:
+        return transforms.snapshot(_existing(id))
+
+    def restore(self, id: int, snapshot: object) -> None:
+        assert isinstance(snapshot, transforms.Snapshot)
+        if (obj := identity.find(id)) is not None:
+            transforms.restore(obj, snapshot)
+
+    def open_stage(self, id: int) -> previews.Preview:
+        return previews.Preview(_existing(id))
+
+    def add(self, name: str, block: Block, frame: Frame) -> int:
+        return self._shown_in_local_view(creation.add_blocks([(name, block, frame)]))[0]
+
+    def duplicate(self, ids: Sequence[int]) -> list[int]:
+        return self._shown_in_local_view(creation.duplicate([_existing(id) for id in ids]))
+
+    def remove(self, ids: Sequence[int]) -> None:
+        creation.remove(self.objects(ids))
+        self.invalidate()
+
+    def objects(self, ids: Iterable[int]) -> list[bpy.types.Object]:
+        return [obj for id in ids if (obj := identity.find(id)) is not None]
+
+    def _shown_in_local_view(self, objects: list[bpy.types.Object]) -> list[int]:
+        space = bpy.context.space_data
+        if space and space.type == "VIEW_3D" and space.local_view:
+            bpy.context.view_layer.update()
+            for obj in objects:
+                obj.local_view_set(space, True)
+        return [identity.of(obj) for obj in objects]
+
+    def _fresh(self) -> dict[Any, Any]:
+        now = (store.revision(), bpy.context.view_layer.as_pointer())
+        if now != self._read_at:
+            self._read_at = now
+            self.invalidate()
+        return self._cache
+
+
+_SELECT_FILTERS = {
+    kind: f"show_object_select_{kind.lower()}"
+    for kind in (
+        "MESH",
+        "CURVE",
+        "FONT",
+        "META",
+        "ARMATURE",
+        "LATTICE",
+        "EMPTY",
+        "LIGHT",
+        "CAMERA",
+        "SPEAKER",
+        "VOLUME",
+    )
+}
+
+
+def _existing(id: int) -> bpy.types.Object:
+    obj = identity.find(id)
+    if obj is None:
+        raise SetoutError(Reason.BAD_VALUE, "The object has been deleted")
+    return obj
+
+
+def _subject(obj: bpy.types.Object) -> Subject:
+    placement = placements.read(obj)
+    try:
+        block = blocks.read_intact(obj) if blocks.has_record(obj) else None
+    except SetoutError:
+        block = None
+    corners = obj.bound_box
+    bounds = (ZERO, ZERO) if obj.type in surfaces.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
+    ancestors = []
+    parent = obj.parent
+    while parent:
+        ancestors.append(parent.session_uid)
+        parent = parent.parent
+    shown = placements.shown(obj) if obj.constraints else placement
+    return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), tuple(ancestors))
+
+
+def _in_selectable_collections() -> set[int] | None:
+    """The objects in some collection that can be selected from; None if that is all of them."""
+    root = bpy.context.scene.collection
+    if not any(collection.hide_select for collection in root.children_recursive):
+        return None
+    open_collections = [root]
+    for collection in open_collections:
+        open_collections += [child for child in collection.children if not child.hide_select]
+    return {obj.session_uid for collection in open_collections for obj in collection.objects}

@@ -1,0 +1,155 @@
+"""Blender's application handlers, for what the mirror must hear of. They adopt no edit: reading does that."""
+
+import atexit
+from collections.abc import Callable
+from enum import Enum, auto
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..model.events import Announcer
+from . import identity, previews, recentring, selection
+
+
+class Change(Enum):
+    # Only selection, visibility or scene settings.
+    SCENE = auto()
+    OBJECTS = auto()
+    ABOUT_TO_UNDO = auto()
+    ABOUT_TO_REDO = auto()
+    UNDONE = auto()
+    ABOUT_TO_LOAD = auto()
+    LOADED = auto()
+
+
+# Quoted, because `typing` would cache the alias, which keeps bpy alive at exit and hangs Blender as a module.
+changes: "Announcer[Change]" = Announcer()
+
+
+def install() -> None:
+    for name, handler in _HANDLERS:
+        handlers = getattr(bpy.app.handlers, name)
+        if handler not in handlers:
+            handlers.append(handler)
+    # Blender as a Python module hangs on exit if a persistent handler is still installed.
+    atexit.unregister(_remove_handlers)
+    atexit.register(_remove_handlers)
+
+
+def uninstall() -> None:
+    previews.cancel_all()
+    _remove_handlers()
+    atexit.unregister(_remove_handlers)
+    identity.forget()
+    selection.changes.clear()
+
+
+def transforming() -> bool:
+    """Whether G, R, S or a macro around them is running. Its values are not final until it ends."""
+    running = (operator for window in bpy.context.window_manager.windows for operator in window.modal_operators)
+    return any(
+        part.bl_idname.startswith("TRANSFORM_OT")
+        for operator in running
+        if operator
+        for part in (operator, *operator.macros)
+    )
+
+
+def _let_go(change: Change) -> None:
+    changes.announce(change)
+    previews.cancel_all()
+    identity.forget()
+
+
+def _remove_handlers() -> None:
+    for name, handler in _HANDLERS:
+        handlers = getattr(bpy.app.handlers, name)
+        if handler in handlers:
+            handlers.remove(handler)
+
+
+@persistent
+def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if transforming() and not previews.may_have_escaped():
+        changes.announce(Change.OBJECTS)
+        return
+    updated = [update.id.original for update in depsgraph.updates]
+    objects = [each for each in updated if isinstance(each, bpy.types.Object)]
+    if previews.may_have_escaped():
+        for obj in objects:
+            if obj.type == "MESH":
+                previews.heal(obj.data)
+    if not transforming():
+        recentring.settle_scene(scene)
+        recentring.settle(objects, scene)
+    only_scene = all(isinstance(each, bpy.types.Scene) for each in updated) and not depsgraph.id_type_updated(
+        "COLLECTION"
+    )
+    changes.announce(Change.SCENE if only_scene else Change.OBJECTS)
+    if depsgraph.id_type_updated("SCENE") and selection.changes:
+        selection.notice()
+
+
+@persistent
+def _after_frame_change(*_: Any) -> None:
+    changes.announce(Change.OBJECTS)
+
+
+@persistent
+def _before_undo(*_: Any) -> None:
+    _let_go(Change.ABOUT_TO_UNDO)
+
+
+@persistent
+def _before_redo(*_: Any) -> None:
+    _let_go(Change.ABOUT_TO_REDO)
+
+
+@persistent
+def _after_undo(*_: Any) -> None:
+    identity.forget()
+    if previews.may_have_escaped():
+        previews.heal_all()
+    recentring.follow_with_views()
+    changes.announce(Change.UNDONE)
+    selection.notice()
+
+
+@persistent
+def _before_load(*_: Any) -> None:
+    _let_go(Change.ABOUT_TO_LOAD)
+
+
+@persistent
+def _after_load(*_: Any) -> None:
+    identity.forget()
+    recentring.forget_views()
+    previews.heal_all()
+    changes.announce(Change.LOADED)
+    selection.notice()
+
+
+@persistent
+def _before_save(*_: Any) -> None:
+    previews.suspend()
+
+
+@persistent
+def _after_save(*_: Any) -> None:
+    previews.resume()
+
+
+_HANDLERS: list[tuple[str, Callable[..., None]]] = [
+    ("depsgraph_update_post", _after_update),
+    ("frame_change_post", _after_frame_change),
+    ("undo_pre", _before_undo),
+    ("redo_pre", _before_redo),
+    ("undo_post", _after_undo),
+    ("redo_post", _after_undo),
+    ("load_pre", _before_load),
+    ("load_post", _after_load),
+    ("save_pre", _before_save),
+    ("save_post", _after_save),
+    ("save_post_fail", _after_save),
+]

@@ -1,0 +1,71 @@
+"""A solid's polygons in a Blender mesh, and the fingerprint that shows whether anything else has changed them."""
+
+import zlib
+
+import bpy
+import numpy as np
+
+from ..model.solids import MeshData
+from ..model.vectors import Array
+
+UV_NAME = "UVMap"
+
+
+def write(mesh: bpy.types.Mesh, data: MeshData) -> None:
+    """Replaces the geometry. Material slots, the UV map's name and Shade Smooth stay."""
+    smooth = len(mesh.polygons) > 0 and "sharp_face" not in mesh.attributes
+    uv_name = mesh.uv_layers[0].name if mesh.uv_layers else UV_NAME
+    mesh.clear_geometry()
+    mesh.vertices.add(len(data.positions))
+    mesh.loops.add(len(data.corner_verts))
+    mesh.polygons.add(len(data.loop_starts))
+    mesh.polygons.foreach_set("loop_start", data.loop_starts)
+    mesh.attributes[".corner_vert"].data.foreach_set("value", data.corner_verts)
+    mesh.uv_layers.new(name=uv_name, do_init=False)
+    _write_points(mesh, data)
+    if not smooth:
+        mesh.shade_flat()
+    mesh.update(calc_edges=True)
+
+
+def move_points(mesh: bpy.types.Mesh, data: MeshData) -> None:
+    """For a mesh that already has this topology."""
+    _write_points(mesh, data)
+    mesh.update()
+
+
+def fingerprint_of_data(data: MeshData) -> str:
+    return _fingerprint(data.positions, data.corner_verts, data.loop_starts, data.uvs)
+
+
+def fingerprint(mesh: bpy.types.Mesh) -> str:
+    """Covers what a rebuild would destroy and a user can have made on purpose."""
+    if len(mesh.uv_layers) != 1 or mesh.color_attributes or mesh.shape_keys or not mesh.polygons:
+        return "with other layers"
+    corners = len(mesh.loops)
+    positions = values(mesh.attributes["position"].data, "vector", np.float32, 3)
+    corner_verts = values(mesh.attributes[".corner_vert"].data, "value", np.int32)
+    loop_starts = values(mesh.polygons, "loop_start", np.int32)
+    if len(mesh.edges) * 2 > corners:
+        return "with loose edges"
+    return _fingerprint(positions, corner_verts, loop_starts, values(mesh.uv_layers[0].uv, "vector", np.float32, 2))
+
+
+def values(collection: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1) -> Array:
+    """`foreach_get` into a buffer of the property's own type, which Blender then fills in one copy."""
+    buffer: Array = np.empty(len(collection) * width, dtype=dtype)
+    collection.foreach_get(name, buffer)
+    return buffer
+
+
+def _write_points(mesh: bpy.types.Mesh, data: MeshData) -> None:
+    mesh.attributes["position"].data.foreach_set("vector", data.positions.ravel())
+    mesh.uv_layers[0].uv.foreach_set("vector", data.uvs.ravel())
+
+
+def _fingerprint(positions: Array, corner_verts: Array, loop_starts: Array, uvs: Array) -> str:
+    checksum = 0
+    # Adding zero turns -0.0 into 0.0, as applying an identity transform does.
+    for array in (positions + np.float32(0), corner_verts, loop_starts, uvs):
+        checksum = zlib.crc32(array.tobytes(), checksum)
+    return f"{len(corner_verts)}-{checksum:08x}"

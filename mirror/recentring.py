@@ -1,0 +1,172 @@
+"""Moving the working origin, and mirroring anew the objects that Blender or BlenderGIS has rearranged."""
+
+from collections.abc import Iterable
+
+import bpy
+import numpy as np
+
+from ..model.errors import Reason, SetoutError
+from ..model.records import OriginRecord
+from ..model.vectors import Array, Vec3
+from . import constraints, guards, keyframes, origins, placements, previews, store, transforms
+
+_MOST_NAMED = 5
+
+# The origin that each scene's views were last looking from. Views are no part of an undo step.
+_viewed_from: dict[int, Vec3] = {}
+
+
+def move_origin(scene: bpy.types.Scene, position: Vec3) -> bool:
+    """Returns whether it moved. Scenes that share objects with this one go along, as their objects must."""
+    current = origins.of_scene(scene)
+    if position == current.position and current.problem is None:
+        return False
+    scenes = _sharing_objects_with(scene)
+    roots = {obj for each in scenes for obj in each.objects if not obj.parent}
+    _check_shiftable(scenes, roots)
+    previews.cancel_all()
+
+    shift = np.subtract(current.position, position)
+    _shift_instance_offsets(scenes, roots, shift)
+    for obj, placement in [(obj, placements.read(obj)) for obj in roots]:
+        if store.KEY in obj and store.readable_record(obj) is None:
+            obj.location = shift + obj.location
+        else:
+            transforms.write(obj, placement, position)
+    for each in scenes:
+        old = origins.of_scene(each)
+        each.cursor.location = np.subtract(old.position, position) + each.cursor.location
+        origins.write(each, OriginRecord(position, old.crs))
+        _viewed_from[each.session_uid] = old.position
+    follow_with_views()
+    store.raise_revision()
+    return True
+
+
+def set_crs(scene: bpy.types.Scene, crs: str) -> bool:
+    current = origins.of_scene(scene)
+    if crs == current.crs:
+        return False
+    _check_writable(scene)
+    settle_scene(scene)
+    origins.write(scene, OriginRecord(current.position, crs))
+    store.raise_revision()
+    return True
+
+
+def follow_with_views() -> None:
+    """Keeps the views on the same true place after the origin has moved, by a command or by undo."""
+    windows = [window for manager in bpy.data.window_managers for window in manager.windows]
+    for scene in bpy.data.scenes:
+        before = _viewed_from.get(scene.session_uid)
+        if before is None:
+            continue
+        _viewed_from[scene.session_uid] = now = origins.of_scene(scene).position
+        if before == now:
+            continue
+        elsewhere = {window.screen for window in windows if window.scene != scene}
+        if windows and all(window.scene != scene for window in windows):
+            continue
+        spaces = [
+            space for screen in set(bpy.data.screens) - elsewhere for area in screen.areas for space in area.spaces
+        ]
+        for space in spaces:
+            if space.type == "VIEW_3D":
+                for view in space.region_quadviews or [space.region_3d]:
+                    if view is not None:
+                        view.view_location = np.subtract(before, now) + view.view_location
+
+
+def forget_views() -> None:
+    _viewed_from.clear()
+
+
+def settle_scene(scene: bpy.types.Scene) -> None:
+    """Stores an origin that BlenderGIS has moved. It has shifted the objects itself."""
+    origin = origins.of_scene(scene)
+    if origin.position == origin.stored or origin.problem or guards.is_linked(scene):
+        return
+    recorded = [obj for obj in scene.objects if not guards.is_linked(obj) and store.readable_record(obj)]
+    for obj, placement in [(obj, placements.read(obj)) for obj in recorded]:
+        transforms.write(obj, placement, origin.position)
+    store.write(scene, OriginRecord(origin.position, origin.crs).to_plain())
+
+
+def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
+    """Rewrites the records of objects that were reparented, or brought in from under another origin.
+
+    Reading gives the same answer before and after. But an appended object is drawn in the wrong place until then,
+    and a new child's exact place can only be worked out while its parent has not moved on.
+    """
+    origin = list(origins.of_scene(scene).position)
+    for obj in objects:
+        stored = obj.get(store.KEY)
+        if not hasattr(stored, "keys"):
+            continue
+        # This runs on each update of every object, so the usual case is told from the raw property.
+        mirrored_at = stored.get("origin")
+        still_a_root = not obj.parent and "parent" not in stored
+        if still_a_root and hasattr(mirrored_at, "to_list") and mirrored_at.to_list() == origin:
+            continue
+        record = store.readable_record(obj)
+        if record is None or guards.is_linked(obj):
+            continue
+        foreign = not obj.parent and record.origin != origins.of_object(obj, record).position
+        if (foreign and not keyframes.animates_location(obj)) or not placements.hangs_as_recorded(obj, record):
+            transforms.write(obj, placements.read(obj))
+
+
+def _sharing_objects_with(scene: bpy.types.Scene) -> list[bpy.types.Scene]:
+    scenes, others = [scene], [other for other in bpy.data.scenes if other != scene]
+    for member in scenes:
+        objects = set(member.objects) if others else set()
+        joined = [other for other in others if not objects.isdisjoint(other.objects)]
+        scenes += joined
+        others = [other for other in others if other not in joined]
+    return scenes
+
+
+def _check_writable(scene: bpy.types.Scene) -> None:
+    problem = origins.of_scene(scene).problem
+    if problem is not None and problem.reason is Reason.NEWER_FORMAT:
+        raise problem
+    if guards.is_linked(scene):
+        raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file")
+
+
+def _check_shiftable(scenes: list[bpy.types.Scene], roots: set[bpy.types.Object]) -> None:
+    for scene in scenes:
+        _check_writable(scene)
+        if origins.gis_is_scaled(scene):
+            raise SetoutError(Reason.CANNOT_SHIFT, f"BlenderGIS shows '{scene.name}' at a map scale other than 1")
+    stuck = sorted(f"'{obj.name}' {why}" for obj in roots if (why := _why_stuck(obj)))
+    if stuck:
+        more = f", and {len(stuck) - _MOST_NAMED} more" if len(stuck) > _MOST_NAMED else ""
+        raise SetoutError(
+            Reason.CANNOT_SHIFT,
+            f"The origin cannot move: {', '.join(stuck[:_MOST_NAMED])}{more}. Parent such objects to an empty",
+        )
+
+
+def _why_stuck(obj: bpy.types.Object) -> str | None:
+    if guards.is_linked(obj):
+        return "is linked"
+    if keyframes.animates_location(obj):
+        return "is animated"
+    # One that copies another object's location follows that object's shift by itself.
+    constraint = constraints.carrying(obj) or constraints.overriding(obj, "location")
+    if constraint and (constraint.type not in ("COPY_LOCATION", "COPY_TRANSFORMS") or _adds_offset(constraint)):
+        return f"has the constraint '{constraint.name}'"
+    return None
+
+
+def _adds_offset(constraint: bpy.types.Constraint) -> bool:
+    return getattr(constraint, "use_offset", False) or getattr(constraint, "mix_mode", "REPLACE") != "REPLACE"
+
+
+def _shift_instance_offsets(scenes: list[bpy.types.Scene], roots: set[bpy.types.Object], shift: Array) -> None:
+    """An instance of a collection that is itself in the scene would otherwise be shifted twice."""
+    instanced = {obj.instance_collection for scene in scenes for obj in scene.objects} - {None}
+    for collection in instanced:
+        if not roots.isdisjoint(collection.all_objects):
+            collection.instance_offset = shift + collection.instance_offset

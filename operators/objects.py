@@ -1,0 +1,116 @@
+"""Whole objects, and the working origin."""
+
+import bpy
+
+from .. import api
+from ..host import inspection, live
+from .base import BlockEdit, Edit
+
+
+class SelectionEdit(Edit):
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.mode == "OBJECT" and bool(context.view_layer.objects.selected)
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        raise NotImplementedError
+
+    def change(self, context: bpy.types.Context) -> None:
+        """One object's refusal does not stop the others."""
+        refusals = []
+        objects = inspection.selected_objects()
+        for obj in objects:
+            try:
+                self.change_one(obj)
+            except api.SetoutError as error:
+                refusals.append(error)
+        if refusals and len(refusals) == len(objects):
+            raise refusals[0]
+        live.state.notices += map(str, refusals[:3])
+
+
+class SETOUT_OT_lock(SelectionEdit, bpy.types.Operator):
+    """Keep the selected objects from being clicked or changed. They can still be selected in the Outliner"""
+
+    bl_idname = "setout.lock"
+    bl_label = "Lock"
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        api.lock(obj)
+
+
+class SETOUT_OT_unlock(SelectionEdit, bpy.types.Operator):
+    """Let the selected objects be clicked and changed again"""
+
+    bl_idname = "setout.unlock"
+    bl_label = "Unlock"
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        api.unlock(obj)
+
+
+class SETOUT_OT_grid_material(SelectionEdit, bpy.types.Operator):
+    """Put a metre grid on the selected blocks, in their first material slot"""
+
+    bl_idname = "setout.grid_material"
+    bl_label = "Grid Material"
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        api.set_base_material(obj, api.grid_material())
+
+    def change(self, context: bpy.types.Context) -> None:
+        super().change(context)
+        # Solid view shows no texture until it is told to, and the click would seem to have done nothing.
+        shading = getattr(context.space_data, "shading", None)
+        if shading and shading.type == "SOLID" and shading.color_type == "MATERIAL":
+            shading.color_type = "TEXTURE"
+
+
+class SETOUT_OT_rebuild(BlockEdit, bpy.types.Operator):
+    """Rebuild the mesh from the block's features, discarding the changes made to it outside Setout"""
+
+    bl_idname = "setout.rebuild"
+    bl_label = "Rebuild from Features"
+    bl_options = {"UNDO"}
+
+    def change(self, context: bpy.types.Context) -> None:
+        api.rebuild(inspection.primary_object())
+
+
+class SETOUT_OT_make_plain(Edit, bpy.types.Operator):
+    """Keep the mesh as it is, and forget the block's shape and features"""
+
+    bl_idname = "setout.make_plain"
+    bl_label = "Keep as Plain Mesh"
+    bl_options = {"UNDO"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.mode == "OBJECT" and inspection.primary_object() is not None
+
+    def change(self, context: bpy.types.Context) -> None:
+        api.make_plain(inspection.primary_object())
+
+
+class SETOUT_OT_origin_to_selection(SelectionEdit, bpy.types.Operator):
+    """Re-centre the scene on the active object, or on the middle of the selection. No true position changes"""
+
+    bl_idname = "setout.origin_to_selection"
+    bl_label = "Move Origin to Selection"
+
+    def change(self, context: bpy.types.Context) -> None:
+        primary = inspection.primary_object()
+        positions = [api.position(obj) for obj in ([primary] if primary else inspection.selected_objects())]
+        api.set_origin([(min(values) + max(values)) / 2 for values in zip(*positions, strict=True)])
+
+
+CLASSES = (
+    SETOUT_OT_lock,
+    SETOUT_OT_unlock,
+    SETOUT_OT_grid_material,
+    SETOUT_OT_rebuild,
+    SETOUT_OT_make_plain,
+    SETOUT_OT_origin_to_selection,
+)

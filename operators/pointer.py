@@ -1,0 +1,144 @@
+"""The pointer in the viewport: hovering, and one modal operator for the length of each gesture."""
+
+import bpy
+
+from ..host import history, live, tools, views
+from ..session.gestures.gesture import Gesture, Step
+from ..session.picking import Press, face_under
+from ..session.state import Hover
+from .base import tell
+
+_KEYS = {"RET": "ENTER", "NUMPAD_ENTER": "ENTER", "BACK_SPACE": "BACKSPACE", "TAB": "TAB"}
+_MODIFIERS = {"LEFT_CTRL", "RIGHT_CTRL", "LEFT_SHIFT", "RIGHT_SHIFT", "LEFT_ALT", "RIGHT_ALT", "OSKEY"}
+
+
+class InViewport:
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        in_view = context.region is not None and context.region.type == "WINDOW" and context.region_data is not None
+        return in_view and tools.active(context.window) is not None and not views.is_navigating(context.window)
+
+
+class SETOUT_OT_hover(InViewport, bpy.types.Operator):
+    """Highlight the handle or face under the pointer"""
+
+    bl_idname = "setout.hover"
+    bl_label = "Hover"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        live.follow_tool(context.window)
+        if live.editor.hover(views.view_of(context.region, context.scene), views.pointer_of(event, context.region)):
+            live.hover_changed()
+        return {"PASS_THROUGH"}
+
+
+class SETOUT_OT_leave(bpy.types.Operator):
+    """Drop the highlight once the pointer has left its viewport"""
+
+    bl_idname = "setout.leave"
+    bl_label = "Leave"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        hovered = live.state.hover.view_id
+        return bool(hovered) and (context.region is None or context.region.as_pointer() != hovered)
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        live.state.hover = Hover()
+        live.hover_changed()
+        return {"PASS_THROUGH"}
+
+
+class SETOUT_OT_press(InViewport, bpy.types.Operator):
+    """Select, or drag a handle"""
+
+    bl_idname = "setout.press"
+    bl_label = "Select or Drag"
+
+    _gesture: Gesture | None = None
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if live.editor.gesture:
+            return {"CANCELLED"}
+        live.follow_tool(context.window)
+        live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
+        self._gesture = live.editor.gesture
+        if live.state.modeling:
+            live.operation_opened(context.window)
+        tell(self, "WARNING")
+        live.changed()
+        if self._gesture is None:
+            return {"CANCELLED"}
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if live.editor.gesture is not self._gesture:
+            return {"CANCELLED", "PASS_THROUGH"}
+        if event.type.startswith("TIMER") or event.type == "INBETWEEN_MOUSEMOVE":
+            return {"PASS_THROUGH"}
+        try:
+            step = self._handle(context, event)
+        except BaseException:
+            self.cancel(context)
+            raise
+        tell(self, "WARNING")
+        live.changed()
+        if live.editor.gesture:
+            # Every other event is swallowed, which is what keeps the view still.
+            return {"RUNNING_MODAL"}
+        if step:
+            history.push(step)
+        return {"FINISHED"}
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        if live.editor.gesture is self._gesture:
+            live.editor.interrupt()
+            live.changed()
+
+    def _handle(self, context: bpy.types.Context, event: bpy.types.Event) -> Step | None:
+        editor, region = live.editor, context.region
+        assert self._gesture is not None
+        if event.type == "WINDOW_DEACTIVATE" or not region or (region.width, region.height) != self._gesture.view.size:
+            editor.interrupt()
+            return None
+        pointer, pressed = views.pointer_of(event, region), event.value in ("PRESS", "DOUBLE_CLICK")
+        if event.type in ("ESC", "RIGHTMOUSE") and pressed:
+            editor.cancel()
+        elif event.type == "MOUSEMOVE" or event.type in _MODIFIERS:
+            editor.move(pointer)
+        elif event.type == "LEFTMOUSE" and pressed:
+            return editor.press(self._gesture.view, pointer)
+        elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
+            return editor.release(pointer)
+        elif event.type in ("LEFT_BRACKET", "RIGHT_BRACKET") and pressed:
+            live.state.options.step_grid(coarser=event.type == "RIGHT_BRACKET")
+            editor.move(pointer)
+        elif pressed and (key := _KEYS.get(event.type, event.unicode)):
+            return editor.key(key)
+        return None
+
+
+class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):
+    """Select the face under the pointer and offer what can be done to it"""
+
+    bl_idname = "setout.face_menu"
+    bl_label = "Context Menu"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        press = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
+        primary = live.world.primary()
+        if not (primary and primary.solid and press.body and press.body.id == primary.id) or primary.locked:
+            return {"PASS_THROUGH"}
+        if live.state.modeling is None:
+            face = face_under(primary.solid, primary.shown, press.view, press.pointer.pixel)
+            live.state.choose_face(face.name if face else None)
+            live.changed()
+        bpy.ops.wm.call_menu(name="SETOUT_MT_face")
+        return {"FINISHED"}
+
+
+CLASSES = (SETOUT_OT_hover, SETOUT_OT_leave, SETOUT_OT_press, SETOUT_OT_face_menu)

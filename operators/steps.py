@@ -1,0 +1,22 @@
+"""Operators that do nothing but give an undo step its name. See `host.history`."""
+
+import bpy
+
+from ..host import history
+
+
+def _step_operator(name: str) -> type:
+    def execute(self: bpy.types.Operator, context: bpy.types.Context) -> set[str]:
+        return {"FINISHED"}
+
+    idname = history.operator_name(name)
+    members = {
+        "bl_idname": f"setout.{idname}",
+        "bl_label": name,
+        "bl_options": {"INTERNAL", "UNDO"},
+        "execute": execute,
+    }
+    return type(f"SETOUT_OT_{idname}", (bpy.types.Operator,), members)
+
+
+CLASSES = tuple(_step_operator(name) for name in history.PLAIN_STEPS)

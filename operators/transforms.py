@@ -1,0 +1,70 @@
+"""Move and Rotate by value, for scripts and for Adjust Last Operation."""
+
+import math
+
+import bpy
+import numpy as np
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
+
+from ..host import history, inspection, live
+from ..model import rotations
+from ..model.vectors import AXIS_NAMES
+from ..session.groups import Group
+from ..session.world import Change
+from .base import Adjustable, reporting
+
+
+class Transform(Adjustable):
+    selection: BoolProperty(name="Whole Selection", description="Take every unlocked selected object along")
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.mode == "OBJECT" and inspection.primary_object() is not None
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if self.already_done or live.state.modeling is None:
+            return super().execute(context)
+        # It becomes part of the open preview, whose Apply makes the undo step.
+        reporting(self, lambda: self.change(context))
+        return {"CANCELLED"}
+
+    def group(self) -> Group:
+        primary = live.world.primary()
+        assert primary is not None
+        return Group(live.world, primary, live.world.selected() if self.selection else ())
+
+    def write(self, changes: list[Change], *, turned: bool) -> None:
+        live.world.apply(changes, yielding=True)
+        history.auto_key(live.world.objects(id for id, _ in changes), turned=turned)
+
+
+class SETOUT_OT_move(Transform, bpy.types.Operator):
+    """Move the active object by a distance along the world's axes"""
+
+    bl_idname = "setout.move"
+    bl_label = "Move"
+
+    delta: FloatVectorProperty(name="Move", subtype="TRANSLATION", precision=4, options={"SKIP_SAVE"})
+
+    def change(self, context: bpy.types.Context) -> None:
+        self.write(self.group().moved([inspection.as_typed(value) for value in self.delta]), turned=False)
+
+
+class SETOUT_OT_rotate(Transform, bpy.types.Operator):
+    """Turn the active object about an axis through the Rotate tool's pivot"""
+
+    bl_idname = "setout.rotate"
+    bl_label = "Rotate"
+
+    angle: FloatProperty(name="Angle", subtype="ANGLE", step=100, precision=3, options={"SKIP_SAVE"})
+    axis: EnumProperty(name="Axis", items=[(name, name, "") for name in AXIS_NAMES], default="Z")
+    local: BoolProperty(name="Local", description="Turn about the object's own axis")
+
+    def change(self, context: bpy.types.Context) -> None:
+        # The property holds float32 radians, which is about seven digits of the degrees that were typed.
+        turn = rotations.about(np.identity(3)[AXIS_NAMES.index(self.axis)], round(math.degrees(self.angle), 4))
+        group = self.group()
+        self.write(group.turned(turn, local=self.local, to_pivot=live.state.to_pivot(group.lead)), turned=True)
+
+
+CLASSES = (SETOUT_OT_move, SETOUT_OT_rotate)

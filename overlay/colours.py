@@ -1,0 +1,27 @@
+"""The colour of each tone, as sRGB."""
+
+from ..session.marks import Emphasis, Tone
+
+Colour = tuple[float, float, float]
+
+# The axes are Blender's own defaults, so that they match its grid and its navigation gizmo.
+_COLOURS: dict[Tone, Colour] = {
+    Tone.X: (1.0, 0.2, 0.322),
+    Tone.Y: (0.545, 0.863, 0.0),
+    Tone.Z: (0.157, 0.565, 1.0),
+    Tone.BOX: (0.75, 0.88, 1.0),
+    Tone.LOCK: (1.0, 0.82, 0.45),
+    Tone.POINT: (0.9, 0.9, 0.9),
+    Tone.CHOSEN: (1.0, 0.63, 0.16),
+    Tone.SNAP: (1.0, 0.9, 0.1),
+    Tone.ENCLOSING: (0.55, 0.78, 1.0),
+    Tone.CROSSING: (0.6, 1.0, 0.6),
+    Tone.GUIDE: (0.95, 0.95, 0.95),
+}
+_TOWARD_WHITE = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.35, Emphasis.DRAGGED: 0.55}
+EXTRA_PIXELS = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.5, Emphasis.DRAGGED: 1.0}
+
+
+def colour_of(tone: Tone, emphasis: Emphasis = Emphasis.NORMAL) -> Colour:
+    red, green, blue = (value + (1 - value) * _TOWARD_WHITE[emphasis] for value in _COLOURS[tone])
+    return (red, green, blue)

@@ -1,0 +1,67 @@
+"""Puts a packet, and any labels, on the screen."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import blf
+import gpu
+from gpu_extras.batch import batch_for_shader
+from mathutils import Matrix
+
+from ..session.marks import Label
+from ..session.view import View
+from .packet import Packet
+
+_LABEL_POINTS = 11
+
+
+def upload(packet: Packet) -> Any:
+    attributes = {"pos": packet.positions, "color": packet.colours}
+    return batch_for_shader(_shader(), "TRIS", attributes, indices=packet.indices)
+
+
+def draw(batch: Any, view: View) -> None:
+    """Leaves the GPU's state as it found it."""
+    state = gpu.state
+    blend, depth_test, depth_mask = state.blend_get(), state.depth_test_get(), state.depth_mask_get()
+    with gpu.matrix.push_pop(), gpu.matrix.push_pop_projection():
+        gpu.matrix.load_matrix(Matrix(view.rotation.tolist()).to_4x4())
+        gpu.matrix.load_projection_matrix(_projection(view))
+        state.blend_set("ALPHA")
+        state.depth_test_set("NONE")
+        state.depth_mask_set(False)
+        try:
+            batch.draw(_shader())
+        finally:
+            state.blend_set(blend)
+            state.depth_test_set(depth_test)
+            state.depth_mask_set(depth_mask)
+
+
+def draw_labels(labels: Iterable[Label], view: View) -> None:
+    blf.size(0, _LABEL_POINTS * view.ui_scale)
+    blf.color(0, 1.0, 1.0, 1.0, 1.0)
+    blf.enable(0, blf.SHADOW)
+    # Level 6 is an outline, which keeps the text readable where it crosses its own line.
+    blf.shadow(0, 6, 0.0, 0.0, 0.0, 0.9)
+    blf.shadow_offset(0, 0, 0)
+    for label in labels:
+        (x, y), _ = view.project(label.point)
+        width, height = blf.dimensions(0, label.text)
+        blf.position(0, round(x - width / 2), round(y - height / 2), 0)
+        blf.draw(0, label.text)
+    blf.disable(0, blf.SHADOW)
+
+
+def _shader() -> Any:
+    # Asked for at draw time: in background mode there is no GPU to make it on.
+    return gpu.shader.from_builtin("SMOOTH_COLOR")
+
+
+def _projection(view: View) -> Matrix:
+    """The view's projection with its third row zero, so that no clip plane cuts the overlay."""
+    zoom_x, zoom_y = (2 * zoom / size for zoom, size in zip(view.zoom, view.size, strict=True))
+    x, y = (2 * centre / size - 1 for centre, size in zip(view.centre, view.size, strict=True))
+    if view.perspective:
+        return Matrix(((zoom_x, 0, -x, 0), (0, zoom_y, -y, 0), (0, 0, 0, 0), (0, 0, -1, 0)))
+    return Matrix(((zoom_x, 0, 0, x), (0, zoom_y, 0, y), (0, 0, 0, 0), (0, 0, 0, 1)))

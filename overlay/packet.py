@@ -1,0 +1,102 @@
+"""From marks to one packet of float32 triangles, relative to the eye."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..model.vectors import Array, unit
+from ..session.marks import Cone, Dot, Emphasis, Fill, Line, Mark, Segments, edges_of
+from ..session.view import View
+from . import strokes
+from .colours import EXTRA_PIXELS, Colour, colour_of
+from .strokes import Triangles
+
+_DASH_PIXELS = 10
+_ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
+_CIRCLE = np.stack((np.cos(_ANGLES), np.sin(_ANGLES)), axis=1)
+_SQUARE = np.array(((-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0))) * 0.9
+_ARC = np.linspace(0, 1, 14)
+# Pixel coordinates beyond this would lose their fractions in float32, so such lines are cut to the view.
+_FAR_PIXELS = 1e4
+
+
+@dataclass(frozen=True, eq=False)
+class Packet:
+    positions: Array
+    colours: Array
+    indices: Array
+
+
+def build(shown: Iterable[tuple[Mark, Emphasis]], view: View) -> Packet | None:
+    positions, colours, indices, count = [], [], [], 0
+    for mark, emphasis in shown:
+        colour = colour_of(mark.tone, emphasis)
+        if isinstance(mark, Fill):
+            points = mark.triangles.reshape(-1, 3)
+            tints = np.broadcast_to((*colour, mark.opacity), (len(points), 4))
+            corners = np.arange(len(points), dtype=np.int32).reshape(-1, 3)
+        elif flat := _flattened(mark, view, colour, EXTRA_PIXELS[emphasis]):
+            triangles, depth = flat
+            points, tints, corners = view.unproject(triangles.pixels, depth), triangles.colours, triangles.indices
+        else:
+            continue
+        positions.append(points)
+        colours.append(tints)
+        indices.append(corners + count)
+        count += len(points)
+    if not count:
+        return None
+    return Packet(
+        np.concatenate(positions, dtype=np.float32), np.concatenate(colours, dtype=np.float32), np.concatenate(indices)
+    )
+
+
+def _flattened(
+    mark: Line | Segments | Cone | Dot, view: View, colour: Colour, extra: float
+) -> tuple[Triangles, float] | None:
+    """The mark in pixels, and the one depth that it is put back at: nothing is depth tested."""
+    scale = view.ui_scale
+    if isinstance(mark, Dot):
+        if not view.in_front(mark.point):
+            return None
+        centre, depth = view.project(mark.point)
+        outline = centre + (_SQUARE if mark.square else _CIRCLE) * ((mark.radius + 2 * extra) * scale)
+        if mark.hollow:
+            return strokes.polyline(outline, 2 * scale, colour, mark.opacity, closed=True), float(depth)
+        return strokes.convex_shape(outline, colour, 1.0 if extra else mark.opacity), float(depth)
+    if isinstance(mark, Cone):
+        return _cone(mark, view, colour, (mark.radius + extra) * scale)
+
+    width = (mark.width + extra) * scale
+    if isinstance(mark, Line):
+        pixels, depths = view.project(mark.points)
+        if (not view.perspective or depths.min() > 0) and np.abs(pixels).max() < _FAR_PIXELS:
+            opacity = 1.0 if extra else mark.opacity
+            return strokes.polyline(pixels, width, colour, opacity, closed=mark.closed), float(depths.max())
+        mark = Segments(edges_of(mark.points, closed=mark.closed), mark.tone)
+    starts, ends, left = view.clipped(mark.ends[:, 0], mark.ends[:, 1])
+    pixels, depths = view.project(np.stack((starts, ends), axis=1)[left])
+    pixels = strokes.within(pixels, np.full(2, -width - 2), np.add(view.size, width + 2))
+    if mark.dashed:
+        pixels = strokes.dashes(pixels, _DASH_PIXELS * scale)
+    return (strokes.segments(pixels, width, colour, mark.opacity), float(depths.max())) if len(pixels) else None
+
+
+def _cone(cone: Cone, view: View, colour: Colour, radius: float) -> tuple[Triangles, float] | None:
+    """The silhouette: the tip, and the part of the base's ellipse between the two tangents from it."""
+    ends = np.array((cone.base, cone.tip))
+    if not view.in_front(ends).all():
+        return None
+    (base, tip), depths = view.project(ends)
+    length = math.dist(base, tip)
+    along = (tip - base) / length if length else np.array((1.0, 0.0))
+    across = np.array((-along[1], along[0]))
+    minor = max(radius * abs(float(unit(cone.tip - cone.base) @ view.toward_eye(cone.base))), 0.01)
+    tangent = math.acos(minor / length) if length > minor else 0.2
+    angles = (tangent + _ARC * (math.tau - 2 * tangent))[:, None]
+    outline = base + np.cos(angles) * (minor * along) + np.sin(angles) * (radius * across)
+    if length > minor:
+        outline = np.concatenate((tip[None], outline))
+    return strokes.convex_shape(outline, colour, 1.0), float(depths.max())

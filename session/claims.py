@@ -1,0 +1,112 @@
+"""The one order in which a press is offered. The first to claim it owns the gesture."""
+
+from collections.abc import Callable
+
+from ..model.solids import Opening
+from . import marks
+from .gestures.drawing import Draw
+from .gestures.gesture import Gesture
+from .gestures.moving import Slide
+from .gestures.openings import NewRectangle
+from .gestures.operating import AmountDrag, arrow_of
+from .gestures.points import prism_of
+from .gestures.selecting import Click, Marquee
+from .handles import GRAB_PIXELS, handle_at
+from .handles.shape import shown_points
+from .marks import Dot, Tone
+from .options import Tool
+from .picking import Press, face_under
+from .scenery import Hit
+from .state import State
+from .tracks import points_at_eye
+
+
+def claim(state: State, press: Press) -> Gesture:
+    return next(gesture for offer in _ORDER if (gesture := offer(state, press)))
+
+
+def _handle(state: State, press: Press) -> Gesture | None:
+    handle = handle_at(state, press.view, press.pointer.pixel)
+    # An edge only reveals its marker. A press elsewhere along it is meant for the face.
+    if (
+        handle is None
+        or min(marks.distance(mark, press.view, press.pointer.pixel) for mark in handle.marks)[0] > GRAB_PIXELS
+    ):
+        return None
+    gesture = handle.begin(press)
+    gesture.handle = handle.key
+    return gesture
+
+
+def _operation_face(state: State, press: Press) -> Gesture | None:
+    modeling, primary = state.modeling, state.world.primary()
+    if modeling is None or primary is None or press.body is None or press.body.id != primary.id:
+        return None
+    face = face_under(modeling.solid, primary.shown, press.view, press.pointer.pixel)
+    if face is None:
+        return None
+    if isinstance(modeling.feature, Opening):
+        if not modeling.placed:
+            state.choose_face(face.name)
+            state.open_operation("OPENING")
+        elif modeling.feature.face not in (face.name, *face.sources):
+            return None
+        return NewRectangle(state, press, primary)
+    arrow = arrow_of(modeling, primary.shown)
+    if arrow is None or face.name not in (modeling.face, arrow.face.name):
+        return None
+    if points_at_eye(press.view, press.body.point, arrow.direction):
+        return Gesture(state, press)
+    gesture = AmountDrag(state, press, primary, arrow, press.body.point)
+    gesture.handle = "amount"
+    return gesture
+
+
+def _draw(state: State, press: Press) -> Gesture | None:
+    return Draw(state, press) if state.tool is Tool.DRAW and state.modeling is None else None
+
+
+def _locked_points(state: State, press: Press) -> Gesture | None:
+    for subject in state.world.out_of_reach():
+        if subject.locked and (prism := prism_of(subject)):
+            dots = (Dot(point, Tone.LOCK) for point in shown_points(press.view, subject, prism)[0])
+            if min(marks.distance(dot, press.view, press.pointer.pixel) for dot in dots)[0] <= GRAB_PIXELS:
+                return Gesture(state, press)
+    return None
+
+
+def _bone_head(state: State, press: Press) -> Gesture | None:
+    return _on_object(state, press, press.bone_head)
+
+
+def _body(state: State, press: Press) -> Gesture | None:
+    return _on_object(state, press, press.body)
+
+
+def _on_object(state: State, press: Press, hit: Hit | None) -> Gesture | None:
+    if hit is None:
+        return None
+    world = state.world
+    if world.is_locked(hit.id):
+        return Gesture(state, press)
+    if state.tool is Tool.SELECT and press.pointer.shift:
+        return Marquee(state, press, hit)
+    slides = state.tool is Tool.MOVE and state.modeling is None and hit.id in world.selected()
+    if slides and (subject := world.subject(hit.id)):
+        return Slide(state, press, subject, hit)
+    return Click(state, press, hit)
+
+
+def _nothing(state: State, press: Press) -> Gesture | None:
+    return (Marquee if state.tool is Tool.SELECT else Click)(state, press, None)
+
+
+_ORDER: tuple[Callable[[State, Press], Gesture | None], ...] = (
+    _handle,
+    _operation_face,
+    _draw,
+    _locked_points,
+    _bone_head,
+    _body,
+    _nothing,
+)

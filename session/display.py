@@ -1,0 +1,113 @@
+"""Everything that a session shows in a view, back to front."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ..model.solids import Face, Opening, Solid
+from ..model.vectors import Array, Vec3
+from .gestures.gesture import Gesture
+from .handles import handles_in
+from .intersections import BOX_EDGES, box_corners
+from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
+from .state import State
+from .view import View
+from .world import Subject
+
+Shown = tuple[Mark, Emphasis]
+
+# The half size of the dashed box around something that has no extent, such as an empty.
+_BARE_BOX_PIXELS = 14
+_DIMENSION_GAP_PIXELS = 24
+
+
+def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
+    if state.tool is None:
+        return []
+    shown: list[Shown] = []
+    for subject in state.world.out_of_reach():
+        shown.append((Segments(_box_edges(view, subject, subject.bounds), Tone.LOCK, dashed=True), Emphasis.NORMAL))
+    primary = state.world.primary()
+    if primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
+        shown += _block_marks(state, view, primary, primary.solid)
+    shown += [(mark, Emphasis.NORMAL) for mark, _ in _dimensions(state, view)]
+    if gesture:
+        shown += [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
+    hovered = state.hover.handle if state.hover.view_id == view.id else None
+    # Drawn in reverse, so that the handle that wins a press is the one on top.
+    for handles in reversed(handles_in(state, view)):
+        for handle in handles:
+            dragged = gesture is not None and handle.key == gesture.handle
+            emphasis = Emphasis.DRAGGED if dragged else Emphasis.HOVERED if handle.key == hovered else Emphasis.NORMAL
+            if emphasis is Emphasis.HOVERED or not handle.reveals_on:
+                shown += [(mark, emphasis) for mark in handle.marks]
+    if state.hover.point is not None:
+        shown.append((Dot(view.relative(state.hover.point), Tone.POINT, 3.5), Emphasis.NORMAL))
+    return shown
+
+
+def labels_in(state: State, view: View) -> list[Label]:
+    """Text appears only with the Dimensions overlay, which is off unless asked for."""
+    return [label for _, label in _dimensions(state, view)] if state.tool else []
+
+
+def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> Iterator[Shown]:
+    modeling, selected = state.modeling, state.face
+    if modeling:
+        solid, selected = modeling.solid, modeling.face
+        # A placed opening has its rectangle instead.
+        if isinstance(modeling.feature, Opening) and modeling.placed:
+            selected = None
+    elif selected is None:
+        yield Segments(_box_edges(view, primary, solid.bounds), Tone.BOX), Emphasis.NORMAL
+    if state.world.playing:
+        return
+    for name in dict.fromkeys((state.hover.face, selected)):
+        if name is not None and (face := solid.find(name)):
+            emphasis = Emphasis.HOVERED if name == state.hover.face else Emphasis.NORMAL
+            yield from ((mark, emphasis) for mark in _face_marks(view, primary, solid, face, name == selected))
+
+
+def _face_marks(view: View, subject: Subject, solid: Solid, face: Face, selected: bool) -> Iterator[Mark]:
+    position, linear = view.relative(subject.shown.position), subject.shown.linear
+    tone = nearest_axis_tone(face.normal)
+    if selected:
+        triangles = solid.vertices[solid.triangles[solid.triangle_faces == face.index]]
+        yield Fill(position + triangles @ linear.T, tone, 0.14)
+    for loop in face.loops:
+        yield Line(position + loop @ linear.T, tone, 2.5 if selected else 1.5, closed=True)
+
+
+def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array:
+    position = view.relative(subject.shown.position)
+    if bounds[0] == bounds[1]:
+        half = np.full(3, view.length_of(_BARE_BOX_PIXELS, position))
+        return (position + box_corners(-half, half) @ subject.shown.directions.T)[BOX_EDGES]
+    return (position + box_corners(*bounds) @ subject.shown.linear.T)[BOX_EDGES]
+
+
+def _dimensions(state: State, view: View) -> Iterator[tuple[Mark, Label]]:
+    """A dimension line for each axis, beside the edge of the primary's box that is furthest out on the screen."""
+    primary = state.world.primary() if state.options.show_dimensions else None
+    if primary is None or primary.solid is None or not state.world.is_visible(primary.id, view):
+        return
+    edges = _box_edges(view, primary, (state.modeling.solid if state.modeling else primary.solid).bounds)
+    if not view.in_front(edges).all():
+        return
+    pixels, depths = view.project(edges)
+    middle = pixels.mean(axis=(0, 1))
+    for bit in (4, 2, 1):
+        parallel = np.flatnonzero(BOX_EDGES[:, 0] ^ BOX_EDGES[:, 1] == bit)
+        runs = pixels[parallel, 1] - pixels[parallel, 0]
+        spans = np.hypot(*runs.T)
+        if spans.min() < _DIMENSION_GAP_PIXELS * view.ui_scale:
+            continue
+        # Toward the bottom of the screen or, for an upright edge, toward its right.
+        outward = runs[:, ::-1] * (1, -1) / spans[:, None]
+        outward *= np.where(outward @ (0.3, -1.0) < 0, -1, 1)[:, None]
+        best = int(np.argmax(((pixels[parallel].mean(axis=1) - middle) * outward).sum(axis=1)))
+        edge, away = parallel[best], outward[best] * _DIMENSION_GAP_PIXELS * view.ui_scale
+        near, line, far = (view.unproject(pixels[edge] + away * share, depths[edge]) for share in (0.25, 1.0, 1.25))
+        lines = Segments(np.array((line, (near[0], far[0]), (near[1], far[1]))), Tone.GUIDE, 1.0)
+        length = float(np.linalg.norm(edges[edge, 1] - edges[edge, 0]))
+        yield lines, Label(view.unproject(pixels[edge].mean(axis=0) + away, depths[edge].mean()), state.readout(length))

@@ -1,0 +1,138 @@
+"""The session's front door: hover, press, move, release, keys and cancels. It holds the one live gesture."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ..model.errors import SetoutError
+from ..model.vectors import vec3
+from .claims import claim
+from .gestures.drawing import point_on
+from .gestures.gesture import Gesture, Step
+from .handles import handle_at
+from .inputs import Pointer
+from .options import Tool
+from .picking import Press, face_under
+from .snapping import Snapper
+from .state import Hover, State
+from .view import View
+from .workplanes import workplane_under
+from .world import World
+
+
+class Editor:
+    def __init__(self, world: World) -> None:
+        self.state = State(world)
+        self.gesture: Gesture | None = None
+
+    def set_tool(self, tool: Tool | None) -> None:
+        state = self.state
+        if tool is not state.tool:
+            self.cancel()
+            # Operations are opened from any tool, and Select alone has nothing that would replace them.
+            if tool is not Tool.SELECT:
+                state.close_operation()
+            state.tool, state.hover, state.point = tool, Hover(), None
+
+    def hover(self, view: View, pointer: Pointer) -> bool:
+        """Returns whether there is anything to redraw."""
+        if self.gesture:
+            return False
+        before = self.state.hover
+        self.state.follow_scene()
+        self.state.hover = self._hover_at(view, pointer)
+        return self.state.hover != before
+
+    def press(self, view: View, pointer: Pointer) -> Step | None:
+        if self.gesture:
+            with self._reverting_on_error():
+                self.gesture.move(pointer)
+                return self._finish() if self.gesture.press_again() else None
+        self.state.follow_scene()
+        try:
+            self.gesture = claim(self.state, Press(self.state.world, view, pointer))
+        except SetoutError as error:
+            self.state.notices.append(str(error))
+        self.state.hover = Hover()
+        return None
+
+    def move(self, pointer: Pointer) -> None:
+        if self.gesture:
+            with self._reverting_on_error():
+                self.gesture.move(pointer)
+
+    def release(self, pointer: Pointer) -> Step | None:
+        if self.gesture is None:
+            return None
+        with self._reverting_on_error():
+            # Only the place counts: letting go of Ctrl an instant before the button must not undo the snap.
+            if pointer.pixel != self.gesture.pointer.pixel:
+                self.gesture.move(pointer)
+            return self._finish() if self.gesture.release() else None
+
+    def key(self, key: str) -> Step | None:
+        if self.gesture is None:
+            return None
+        with self._reverting_on_error():
+            return self._finish() if self.gesture.key(key) else None
+
+    def cancel(self) -> None:
+        gesture, self.gesture = self.gesture, None
+        if gesture:
+            gesture.cancel()
+
+    def interrupt(self) -> None:
+        gesture, self.gesture = self.gesture, None
+        if gesture:
+            gesture.interrupt()
+
+    def escape(self) -> bool:
+        """Backs out of one thing. Returns whether there was any."""
+        state = self.state
+        if self.gesture:
+            self.cancel()
+        elif state.modeling:
+            state.close_operation()
+        elif (state.face is not None or state.point is not None) and not state.world.playing:
+            state.choose_face(None)
+        else:
+            return False
+        return True
+
+    def _finish(self) -> Step | None:
+        assert self.gesture is not None
+        problem = self.gesture.problem
+        try:
+            step = self.gesture.finish()
+        except SetoutError as error:
+            step, problem = None, str(error)
+            self.gesture.cancel()
+        if problem:
+            self.state.notices.append(problem)
+        self.gesture = None
+        return step
+
+    @contextmanager
+    def _reverting_on_error(self) -> Iterator[None]:
+        try:
+            yield
+        except BaseException:
+            self.interrupt()
+            raise
+
+    def _hover_at(self, view: View, pointer: Pointer) -> Hover:
+        state, world, pixel = self.state, self.state.world, pointer.pixel
+        if handle := handle_at(state, view, pixel):
+            return Hover(view.id, handle=handle.key)
+        if state.tool is Tool.DRAW and state.modeling is None:
+            plane = workplane_under(world, view, pixel)
+            target = Snapper(world, view).target(pixel) if state.options.snap_to_blocks else None
+            point = point_on(state, plane, view, pixel, target)
+            return Hover(view.id, point=vec3(view.eye + plane.relative(view, (*point, 0)))) if point else Hover()
+        primary = world.primary()
+        if primary is None or primary.solid is None or primary.locked or world.playing:
+            return Hover()
+        if state.modeling and state.modeling.placed:
+            return Hover()
+        face = face_under(primary.solid, primary.shown, view, pixel)
+        body = Press(world, view, pointer).body if face else None
+        return Hover(view.id, face=face.name) if face and body and body.id == primary.id else Hover()

@@ -1,0 +1,151 @@
+"""Dragging an arrow, and sliding an object by its body."""
+
+import numpy as np
+
+from ...model.vectors import AXIS_NAMES, Array, unit, vec3
+from ..edits import Edit
+from ..groups import Group
+from ..marks import AXIS_TONES, Mark, Segments
+from ..picking import Press
+from ..scenery import Hit
+from ..snapping import snap_points, to_step
+from ..state import State
+from ..tracks import AxisTrack, PlaneTrack
+from ..view import View
+from ..world import Subject
+from .gesture import EditDrag, Step
+from .selecting import click
+
+_UP = np.array((0.0, 0.0, 1.0))
+_HORIZONTAL = np.array((1.0, 1.0, 0.0))
+
+
+class Move(EditDrag):
+    """What the two moves share: the group, and leaving the originals behind once Alt is held."""
+
+    def __init__(self, state: State, press: Press, lead: Subject) -> None:
+        super().__init__(state, press)
+        self.lead = lead
+        self.delta = np.zeros(3)
+        self._copies: list[int] = []
+        primary = self.world.primary()
+        self._selection = (self.world.selected(), primary.id if primary else None)
+        self._take(state.group_led_by(lead))
+
+    def proposed(self) -> Array:
+        raise NotImplementedError
+
+    def update(self) -> None:
+        if self.pointer.alt and not self._copies:
+            self._switch_to_copies()
+        delta = self.proposed()
+        self.edit.apply(self.group.moved(delta), yielding=True)
+        self.delta = delta
+
+    def step(self) -> Step:
+        values = {"delta": vec3(self.delta), "selection": self.state.options.affect == "SELECTION"}
+        # Adjust Last Operation moves the primary, so it is not offered for a slide of any other object.
+        adjustable = not self._copies and self.lead.id == self._selection[1]
+        return Step("Duplicate" if self._copies else "Move", (values if adjustable else {}) | {"ids": self.moving})
+
+    def cancel(self) -> None:
+        super().cancel()
+        if self._copies:
+            copies, self._copies = self._copies, []
+            self.world.remove(copies)
+            self.world.select(*self._selection)
+
+    def _take(self, group: Group) -> None:
+        self.group, self.edit = group, Edit(self.world, group.movers)
+        self.moving[:] = [mover.id for mover in group.movers]
+
+    def _switch_to_copies(self) -> None:
+        self.edit.revert()
+        self._copies = self.world.duplicate([member.id for member in self.group.members])
+        self.world.select(self._copies, self._copies[0])
+        lead = self.world.subject(self._copies[0])
+        assert lead is not None
+        self._take(Group(self.world, lead, self._copies))
+        self.snapper = None
+
+
+class AxisMove(Move):
+    hints = (("CTRL", "Snap to Grid"), ("ALT", "Duplicate"), ("0-9", "Type a Distance"))
+
+    def __init__(self, state: State, press: Press, lead: Subject, axis: int, direction: Array) -> None:
+        super().__init__(state, press, lead)
+        self._axis, self._direction = axis, direction
+        self._track = AxisTrack(self.view, self.view.relative(lead.shown.position), direction, self.start.pixel)
+
+    def proposed(self) -> Array:
+        return self._distance() * self._direction
+
+    def _distance(self) -> float:
+        if (typed := self.typed_length()) is not None:
+            return typed
+        free = self._track.follow(self.pointer.pixel)
+        if target := self.find_target():
+            snapped = target.distance_along(self.lead.shown, snap_points(self.lead), self._direction, free)
+            if snapped is not None:
+                self.target = target
+                return snapped
+        return to_step(free, self.state.grid_step) if self.pointer.ctrl else free
+
+    def readout(self) -> str:
+        space = "Local" if self.state.options.local else "World"
+        distance = self.state.readout(float(self.delta @ self._direction))
+        return f"Move along {space} {AXIS_NAMES[self._axis]}: {distance}"
+
+    def marks(self, view: View) -> list[Mark]:
+        start = view.relative(self.lead.shown.position)
+        way = Segments(np.array([(start, start + self.delta)]), AXIS_TONES[self._axis], 1.5, dashed=True)
+        return [way, *super().marks(view)]
+
+
+class Slide(Move):
+    """Until the pointer has moved, this is a click."""
+
+    hints = (("CTRL", "Snap to Grid"), ("SHIFT", "Lock to Axis"), ("ALT", "Duplicate"), ("0-9", "Type a Distance"))
+
+    def __init__(self, state: State, press: Press, lead: Subject, hit: Hit) -> None:
+        super().__init__(state, press, lead)
+        self._hit = hit
+        # In a side view the ground is a line, and the only horizontal way to go is across the screen.
+        side_on = not self.view.perspective and abs(self.view.forward[2]) < 0.05
+        self._track = PlaneTrack(self.view, hit.point, self.view.forward if side_on else _UP, self.start.pixel)
+
+    def proposed(self) -> Array:
+        free = self._track.follow(self.pointer.pixel) * _HORIZONTAL
+        dominant = np.identity(3)[np.argmax(np.abs(free))]
+        if (typed := self.typed_length()) is not None:
+            return dominant * (typed if free @ dominant >= 0 else -typed)
+        allowed = dominant if self.pointer.shift else _HORIZONTAL
+        if self.pointer.ctrl:
+            free = np.array([to_step(each, self.state.grid_step) for each in free])
+        return self._snapped(free * allowed, allowed)
+
+    def _snapped(self, free: Array, allowed: Array) -> Array:
+        target = self.find_target()
+        if target is None:
+            return free
+        points, placement = snap_points(self.lead), self.lead.shown
+        if target.normal is None:
+            self.target = target
+            ways = (target.seen_from(placement) - points) * allowed
+            return ways[np.argmin(np.linalg.norm(ways - free, axis=1))]
+        if np.linalg.norm(target.normal * allowed) < 0.05:
+            return free
+        across = unit(target.normal * allowed)
+        along: Array = free - across * (free @ across)
+        distance = target.distance_along(placement, points + along, across, 0.0)
+        self.target = target
+        return free if distance is None else along + across * distance
+
+    def finish(self) -> Step | None:
+        return super().finish() if self.dragging else click(self.state, self.view, self.start, self._hit)
+
+    def header(self) -> str | None:
+        return super().header() if self.dragging else None
+
+    def readout(self) -> str:
+        return f"Slide X: {self.state.readout(self.delta[0])}   Y: {self.state.readout(self.delta[1])}"

@@ -1,0 +1,90 @@
+"""Clicks and the marquee."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from ..inputs import Pointer
+from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
+from ..picking import Press, face_under
+from ..scenery import Hit
+from ..state import State
+from ..view import View
+from .gesture import Gesture, Step
+
+
+def select(state: State, ids: Collection[int], pointer: Pointer) -> Step | None:
+    """Plain replaces, Shift adds, and Ctrl, which wins, toggles."""
+    world = state.world
+    before, primary = world.selected(), world.primary()
+    taken = frozenset(ids)
+    after = before ^ taken if pointer.ctrl else before | taken if pointer.shift else taken
+    was_active = primary.id if primary else None
+    active: int | None
+    if len(taken) == 1 and taken <= after:
+        active = min(taken)
+    else:
+        active = was_active if was_active in after else max(after & taken or after, default=None)
+    if (after, active) == (before, was_active):
+        return None
+    if active != was_active:
+        state.close_operation()
+    world.select(after, active)
+    state.follow_scene()
+    return Step("Select")
+
+
+def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step | None:
+    if hit is None:
+        return None if pointer.shift or pointer.ctrl else select(state, (), pointer)
+    step = select(state, (hit.id,), pointer)
+    primary = state.world.primary()
+    if primary is None or primary.id != hit.id or primary.solid is None:
+        return step
+    modeling = state.modeling
+    if modeling and (modeling.changes_solid or modeling.changes_frame or modeling.feature.id):
+        return step
+    face = None if pointer.double else face_under(primary.solid, primary.shown, view, pointer.pixel)
+    state.choose_face(face.name if face else None)
+    # An operation that has done nothing yet moves to the clicked face.
+    if modeling and face and face.name != modeling.feature.face:
+        state.open_operation(modeling.feature.kind)
+    return step
+
+
+class Click(Gesture):
+    def __init__(self, state: State, press: Press, hit: Hit | None) -> None:
+        super().__init__(state, press)
+        self.hit = hit
+
+    def finish(self) -> Step | None:
+        return None if self.dragging else click(self.state, self.view, self.start, self.hit)
+
+
+class Marquee(Click):
+    """Left to right takes what it encloses; right to left, what it touches."""
+
+    @property
+    def _encloses(self) -> bool:
+        return self.pointer.pixel[0] >= self.start.pixel[0]
+
+    def finish(self) -> Step | None:
+        if not self.dragging:
+            return super().finish()
+        (left, right), (bottom, top) = map(sorted, zip(self.start.pixel, self.pointer.pixel, strict=True))
+        scenery, world = self.world.scenery(), self.world
+        found = (scenery.enclosed if self._encloses else scenery.touched)(self.view, (left, bottom), (right, top))
+        ids = [id for id in found if world.can_select(id, self.view) and not world.is_locked(id)]
+        held = Pointer(self.pointer.pixel, self.start.shift or self.pointer.shift, self.start.ctrl or self.pointer.ctrl)
+        step = select(self.state, ids, held)
+        self.state.choose_face(None)
+        return step
+
+    def marks(self, view: View) -> list[Mark]:
+        if not self.dragging or view.id != self.view.id:
+            return []
+        # Through pixel centres, so that thin lines are crisp.
+        (x0, y0), (x1, y1) = np.floor((self.start.pixel, self.pointer.pixel)) + 0.5
+        corners = view.unproject(np.array(((x0, y0), (x1, y0), (x1, y1), (x0, y1))), max(1.0, 2 * view.clip[0]))
+        tone = Tone.ENCLOSING if self._encloses else Tone.CROSSING
+        return [Fill(quad_triangles(corners), tone, 0.1), Segments(edges_of(corners), tone, 1.0, not self._encloses)]

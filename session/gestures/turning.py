@@ -1,0 +1,68 @@
+"""Dragging a ring."""
+
+import math
+
+import numpy as np
+
+from ...model import lengths, rotations
+from ...model.vectors import AXIS_NAMES, Array, cross
+from ..edits import Edit
+from ..marks import AXIS_TONES, Fill, Mark, Segments
+from ..picking import Press
+from ..snapping import to_step
+from ..state import State
+from ..tracks import RingTrack
+from ..view import View
+from ..world import Subject
+from .gesture import EditDrag, Step
+
+RING_PIXELS = 90
+
+
+class Turn(EditDrag):
+    hints = (("CTRL", "Snap to Angle"), ("0-9", "Type an Angle"))
+
+    def __init__(self, state: State, press: Press, primary: Subject, axis: int, direction: Array) -> None:
+        super().__init__(state, press)
+        self._axis, self._direction, self._local = axis, direction, state.options.local
+        self._position, self._to_pivot = primary.shown.position, state.to_pivot(primary)
+        self._group = state.group_led_by(primary)
+        self.edit = Edit(self.world, self._group.movers)
+        self.degrees = 0.0
+        pivot = self._pivot(self.view)
+        self._track = RingTrack(self.view, pivot, direction, self.view.length_of(RING_PIXELS, pivot), self.start.pixel)
+
+    def update(self) -> None:
+        degrees = self._track.follow(self.pointer.pixel)
+        if self.typed:
+            degrees = lengths.parse_number(self.typed)
+        elif self.pointer.ctrl:
+            degrees = to_step(degrees, self.state.options.angle_step)
+        turn = rotations.about(np.identity(3)[self._axis], degrees)
+        self.edit.apply(self._group.turned(turn, local=self._local, to_pivot=self._to_pivot), yielding=True)
+        self.degrees = degrees
+
+    def step(self) -> Step:
+        values = {"axis": AXIS_NAMES[self._axis], "angle": math.radians(self.degrees), "local": self._local}
+        ids = [mover.id for mover in self._group.movers]
+        return Step("Rotate", values | {"selection": self.state.options.affect == "SELECTION", "ids": ids})
+
+    def readout(self) -> str:
+        degrees = round(self.degrees, 2) + 0.0
+        return f"Rotate about {'Local' if self._local else 'World'} {AXIS_NAMES[self._axis]}: {degrees:g}°"
+
+    def marks(self, view: View) -> list[Mark]:
+        """The swept angle. Past a whole turn it overlaps itself, and so darkens."""
+        pivot, start = self._pivot(view), self._track.start
+        if start is None or not self.degrees or not view.in_front(pivot):
+            return []
+        shown = math.copysign(abs(self.degrees) % 360 + min(abs(self.degrees) // 360, 3) * 360, self.degrees)
+        angles = np.radians(np.linspace(0, shown, max(2, int(abs(shown) / 4) + 2)))[:, None]
+        spokes = np.cos(angles) * start + np.sin(angles) * cross(self._direction, start)
+        rim = pivot + view.length_of(RING_PIXELS, pivot) * spokes
+        fan = np.stack((np.broadcast_to(pivot, rim[1:].shape), rim[:-1], rim[1:]), axis=1)
+        tone = AXIS_TONES[self._axis]
+        return [Fill(fan, tone, 0.3), Segments(np.array([(pivot, rim[0]), (pivot, rim[-1])]), tone, 1.5)]
+
+    def _pivot(self, view: View) -> Array:
+        return view.relative(self._position) + self._to_pivot

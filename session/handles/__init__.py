@@ -1,0 +1,33 @@
+"""The handles that a session offers in a view, in the order in which a press is offered to them."""
+
+from ...model.vectors import Vec2
+from .. import marks
+from ..state import State
+from ..view import View
+from . import gizmo, operation, shape
+from .handle import Handle
+
+GRAB_PIXELS = 6
+
+_KINDS = (gizmo.arrows, gizmo.rings, gizmo.corners, operation.sides, operation.arrow, operation.interior, shape.handles)
+
+
+def handles_in(state: State, view: View) -> list[list[Handle]]:
+    """One list for each kind. A locked object has none."""
+    primary = state.world.primary()
+    if state.tool is None or primary is None or primary.locked or not state.world.is_visible(primary.id, view):
+        return []
+    return [handles for kind in _KINDS if (handles := kind(state, view, primary))]
+
+
+def handle_at(state: State, view: View, pixel: Vec2) -> Handle | None:
+    for handles in handles_in(state, view):
+        reached = []
+        for index, handle in enumerate(handles):
+            gap, depth = min(marks.distance(mark, view, pixel) for mark in (*handle.marks, *handle.reveals_on))
+            if gap <= GRAB_PIXELS:
+                # Among handles that the pointer is right on, the one in front wins.
+                reached.append((handle.yields, max(gap, 0.0), depth, index))
+        if reached:
+            return handles[min(reached)[-1]]
+    return None

@@ -1,0 +1,86 @@
+"""The Move tool's arrows, and the Rotate tool's rings and pivot corners."""
+
+from functools import partial
+
+import numpy as np
+
+from ...model import rotations
+from ...model.vectors import Vec3, vec3
+from ..gestures.gesture import Gesture, Step
+from ..gestures.moving import AxisMove
+from ..gestures.turning import RING_PIXELS, Turn
+from ..intersections import box_corners
+from ..marks import AXIS_TONES, Dot, Line, Tone
+from ..options import Tool
+from ..picking import Press
+from ..state import State
+from ..tracks import points_at_eye
+from ..view import View
+from ..world import Subject
+from .handle import Handle, arrow_marks
+
+_ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)[:, None]
+_COSINES, _SINES = np.cos(_ANGLES), np.sin(_ANGLES)
+# Beyond this many corners, only those nearest to the corners of the block's box are offered as pivots.
+_MOST_CORNERS = 32
+
+
+def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
+    foot = view.relative(primary.shown.position)
+    if state.tool is not Tool.MOVE or state.modeling or not view.in_front(foot):
+        return []
+    directions = primary.shown.directions.T if state.options.local else np.identity(3)
+    return [
+        Handle(
+            ("arrow", axis),
+            arrow_marks(view, foot, direction, AXIS_TONES[axis]),
+            partial(AxisMove, state, lead=primary, axis=axis, direction=direction),
+        )
+        for axis, direction in enumerate(directions)
+        if direction.any() and not points_at_eye(view, foot, direction)
+    ]
+
+
+def rings(state: State, view: View, primary: Subject) -> list[Handle]:
+    if state.tool is not Tool.ROTATE or state.modeling:
+        return []
+    pivot = view.relative(primary.shown.position) + state.to_pivot(primary)
+    if not view.in_front(pivot):
+        return []
+    axes = rotations.to_matrix(primary.shown.orientation).T if state.options.local else np.identity(3)
+    radius, toward = view.length_of(RING_PIXELS, pivot), view.toward_eye(pivot)
+    handles = []
+    for axis in range(3):
+        spokes = _COSINES * axes[axis - 2] + _SINES * axes[axis - 1]
+        # The far side fades, which tells the eye which way a ring leans.
+        opacity = np.clip(1 + 2.5 * (spokes @ toward), 0.3, 1.0)
+        ring = Line(pivot + radius * spokes, AXIS_TONES[axis], 2.5, closed=True, opacity=opacity)
+        begin = partial(Turn, state, primary=primary, axis=axis, direction=axes[axis])
+        handles.append(Handle(("ring", axis), [ring], begin))
+    return handles
+
+
+def corners(state: State, view: View, primary: Subject) -> list[Handle]:
+    if state.tool is not Tool.ROTATE or state.modeling or state.options.pivot != "CORNER" or primary.solid is None:
+        return []
+    vertices = primary.solid.vertices
+    if len(vertices) > _MOST_CORNERS:
+        gaps = np.linalg.norm(vertices[None] - box_corners(*primary.solid.bounds)[:, None], axis=2)
+        vertices = vertices[np.unique(gaps.argmin(axis=1))]
+    position, chosen = view.relative(primary.shown.position), state.to_pivot(primary)
+    handles = []
+    for index, vertex in enumerate(vertices):
+        offset = primary.shown.linear @ vertex
+        dot = Dot(position + offset, Tone.CHOSEN if np.array_equal(offset, chosen) else Tone.POINT, 4.0)
+        handles.append(Handle(("corner", index), [dot], partial(_ChooseCorner, state, corner=vec3(vertex))))
+    return handles
+
+
+class _ChooseCorner(Gesture):
+    def __init__(self, state: State, press: Press, corner: Vec3) -> None:
+        super().__init__(state, press)
+        self._corner = corner
+
+    def finish(self) -> Step | None:
+        self.state.corner = self._corner
+        return None

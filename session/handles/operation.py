@@ -1,0 +1,61 @@
+"""The handles of an open operation: its arrow and, for an opening, its rectangle."""
+
+from functools import partial
+
+import numpy as np
+
+from ...model.solids import Opening
+from ...model.vectors import Array
+from ..gestures.openings import MoveSide, SlideRectangle
+from ..gestures.operating import AmountDrag, arrow_of
+from ..marks import Dot, Fill, Line, Mark, Tone, nearest_axis_tone, quad_triangles
+from ..state import State
+from ..tracks import points_at_eye
+from ..view import View
+from ..world import Subject
+from .handle import Handle, arrow_marks
+
+_UNIT_SQUARE = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
+
+
+def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
+    found = arrow_of(state.modeling, primary.shown) if state.modeling else None
+    if found is None:
+        return []
+    foot = view.relative(primary.shown.position) + found.foot
+    if not view.in_front(foot) or points_at_eye(view, foot, found.direction):
+        return []
+    marks = arrow_marks(view, foot, found.direction, nearest_axis_tone(found.face.normal), gap=0)
+    return [Handle("amount", marks, partial(AmountDrag, state, subject=primary, arrow=found, grabbed=foot))]
+
+
+def sides(state: State, view: View, primary: Subject) -> list[Handle]:
+    corners = _rectangle(state, view, primary)
+    if corners is None:
+        return []
+    middles = (corners + np.roll(corners, -1, axis=0)) / 2
+    return [
+        Handle(
+            ("side", axis, side),
+            [Dot(middle, Tone.POINT, 4.0, square=True)],
+            partial(MoveSide, state, subject=primary, axis=axis, side=side),
+        )
+        for middle, (axis, side) in zip(middles, ((1, 0), (0, 1), (1, 1), (0, 0)), strict=True)
+    ]
+
+
+def interior(state: State, view: View, primary: Subject) -> list[Handle]:
+    corners = _rectangle(state, view, primary)
+    if corners is None:
+        return []
+    marks: list[Mark] = [Fill(quad_triangles(corners), Tone.CHOSEN, 0.1), Line(corners, Tone.CHOSEN, 2.0, closed=True)]
+    return [Handle("rectangle", marks, partial(SlideRectangle, state, subject=primary))]
+
+
+def _rectangle(state: State, view: View, primary: Subject) -> Array | None:
+    modeling = state.modeling
+    if not (modeling and modeling.placed and isinstance(modeling.feature, Opening) and modeling.draft.face):
+        return None
+    face, opening = modeling.draft.face, modeling.feature
+    local = face.corner + (opening.offset + _UNIT_SQUARE * opening.size) @ np.array((face.u, face.v))
+    return view.relative(primary.shown.position) + local @ primary.shown.linear.T

@@ -1,0 +1,63 @@
+"""The handles of a block's base shape in the Select tool: one on each side, and a prism's points."""
+
+from functools import partial
+
+import numpy as np
+
+from ...model.solids import Prism
+from ...model.vectors import Array, unit
+from ..gestures.points import PointDrag, prism_of
+from ..gestures.resizing import Resize
+from ..marks import AXIS_TONES, Dot, Segments, Tone, edges_of
+from ..options import Tool
+from ..state import State
+from ..tracks import points_at_eye
+from ..view import View
+from ..world import Subject
+from .handle import Handle
+
+
+def handles(state: State, view: View, primary: Subject) -> list[Handle]:
+    if state.tool is not Tool.SELECT or state.modeling or state.face is not None:
+        return []
+    prism = prism_of(primary)
+    return _sides(state, view, primary) + (_points(state, view, primary, prism) if prism else [])
+
+
+def shown_points(view: View, subject: Subject, prism: Prism) -> tuple[Array, float]:
+    """The footprint's points on the top, or on the bottom for an eye that is below it, and that height."""
+    position, linear = view.relative(subject.shown.position), subject.shown.linear
+    level = prism.height if view.toward_eye(position) @ linear[:, 2] >= 0 else 0.0
+    return position + np.array([(x, y, level) for x, y in prism.points]) @ linear.T, level
+
+
+def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
+    if primary.block is None:
+        return []
+    bounds, linear = np.array(primary.block.shape.bounds), primary.shown.linear
+    position = view.relative(primary.shown.position)
+    found = []
+    for axis in range(3):
+        for side in range(2):
+            local = bounds.mean(axis=0)
+            local[axis] = bounds[side, axis]
+            offset, outward = linear @ local, unit(linear[:, axis]) * (1 if side else -1)
+            point = position + offset
+            if outward.any() and view.in_front(point) and not points_at_eye(view, point, outward):
+                facing = view.toward_eye(point) @ outward > -0.05
+                dot = Dot(point, AXIS_TONES[axis], 5.0 if facing else 4.0, square=True, opacity=1.0 if facing else 0.55)
+                begin = partial(Resize, state, subject=primary, axis=axis, side=side, offset=offset)
+                found.append(Handle(("resize", axis, side), [dot], begin))
+    return found
+
+
+def _points(state: State, view: View, primary: Subject, prism: Prism) -> list[Handle]:
+    points, level = shown_points(view, primary, prism)
+    found = []
+    for index, edge in enumerate(edges_of(points)):
+        begin = partial(PointDrag, state, subject=primary, index=index, level=level)
+        dot = Dot(edge[0], Tone.CHOSEN if index == state.point else Tone.POINT, 4.5)
+        found.append(Handle(("point", index), [dot], partial(begin, adding=False)))
+        marker = Dot(edge.mean(axis=0), Tone.POINT, 4.5, hollow=True)
+        found.append(Handle(("edge", index), [marker], partial(begin, adding=True), [Segments(edge[None], Tone.POINT)]))
+    return found

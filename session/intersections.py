@@ -1,0 +1,64 @@
+"""Rays against planes, boxes and triangles."""
+
+from itertools import product
+
+import numpy as np
+
+from ..model.vectors import Array, Vector, cross, unit
+from .view import Ray
+
+_CORNER_CHOICES = np.array(list(product((False, True), repeat=3)))
+BOX_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
+
+
+def box_corners(low: Vector, high: Vector) -> Array:
+    """(8, 3), or (n, 8, 3) for n boxes."""
+    return np.where(_CORNER_CHOICES, np.asarray(high)[..., None, :], np.asarray(low)[..., None, :])
+
+
+def on_plane(ray: Ray, point: Vector, normal: Vector, *, forward_only: bool) -> Array | None:
+    slope = float(ray.direction @ normal)
+    if abs(slope) < 1e-9:
+        return None
+    distance = float((point - ray.origin) @ normal) / slope
+    return None if forward_only and distance <= 0 else ray.at(distance)
+
+
+def through_boxes(ray: Ray, lows: Array, highs: Array, nearest: float, farthest: float) -> tuple[Array, Array]:
+    """Which of the (3, n) axis-aligned boxes the ray passes through, and where it enters those."""
+    direction = np.where(np.abs(ray.direction) < 1e-30, 1e-30, ray.direction)
+    enter, leave = nearest, farthest
+    for axis in range(3):
+        first, last = (lows, highs) if direction[axis] > 0 else (highs, lows)
+        enter = np.maximum(enter, (first[axis] - ray.origin[axis]) / direction[axis])
+        leave = np.minimum(leave, (last[axis] - ray.origin[axis]) / direction[axis])
+    passed = np.flatnonzero(enter <= leave)
+    return passed, np.asarray(enter)[passed]
+
+
+def first_triangle(ray: Ray, triangles: Array, nearest: float = 0.0) -> tuple[float, int] | None:
+    """The distance, in lengths of the ray's direction, to the first of (n, 3, 3) triangles, and its index."""
+    across = unit(cross(ray.direction, np.identity(3)[np.argmin(np.abs(ray.direction))]))
+    basis = np.array((across, unit(cross(ray.direction, across)), ray.direction / (ray.direction @ ray.direction)))
+    # Seen along the ray, it is the origin, and a triangle is hit if it surrounds that.
+    x, y, along = (basis @ (triangles - ray.origin).reshape(-1, 3).T).reshape(3, -1, 3)
+    weights = x[:, (1, 2, 0)] * y[:, (2, 0, 1)] - y[:, (1, 2, 0)] * x[:, (2, 0, 1)]
+    areas = weights.sum(axis=1)
+    inside = np.flatnonzero(((weights * areas[:, None]) >= 0).all(axis=1) & (areas != 0))
+    distances = (weights[inside] * along[inside]).sum(axis=1) / areas[inside]
+    distances[distances < nearest] = np.inf
+    if not np.isfinite(distances).any():
+        return None
+    best = int(np.argmin(distances))
+    return float(distances[best]), int(inside[best])
+
+
+def into_object(ray: Ray, linear: Array, position: Vector) -> Ray:
+    """The ray in an object's own space. Its direction is not normalised, so distances stay the world's."""
+    try:
+        inverse = np.linalg.inv(linear)
+    except np.linalg.LinAlgError:
+        # Scaled to nothing along an axis: it is given a little thickness, so that it can still be clicked.
+        left, sizes, right = np.linalg.svd(linear)
+        inverse = right.T @ np.diag(1 / np.maximum(sizes, 1e-6 * max(sizes[0], 1e-6))) @ left.T
+    return Ray(inverse @ (ray.origin - position), inverse @ ray.direction)

@@ -1,0 +1,131 @@
+"""One open operation on one block: its baseline, its present values, and the preview that shows them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any, Protocol
+
+from ..model.errors import Reason, SetoutError
+from ..model.solids import Bevel, Block, Draft, Extrude, Feature, Hollow, Inset, Opening, Solid, build, kernel_problem
+
+DEFAULT_FACE = "+X"
+
+
+class Stage(Protocol):
+    """Where a preview is shown without being stored."""
+
+    @property
+    def is_open(self) -> bool: ...
+
+    @property
+    def frame_changed(self) -> bool: ...
+
+    def show(self, solid: Solid) -> None: ...
+
+    def close(self, *, keep_frame: bool = False) -> None: ...
+
+
+def new_feature(kind: str, face: str | None) -> Feature:
+    """The feature that an operation starts from. It changes nothing yet."""
+    if kind == "BEVEL":
+        return Bevel(face=face, amount=0.0)
+    if kind == "HOLLOW":
+        return Hollow(amount=0.0)
+    named = DEFAULT_FACE if face is None else face
+    if kind == "OPENING":
+        return Opening(face=named, size=(1.0, 1.0), offset=(0.0, 0.0), amount=0.0)
+    return Inset(face=named, amount=0.0) if kind == "INSET" else Extrude(face=named, amount=0.0)
+
+
+class Modeling:
+    def __init__(
+        self, baseline: Block, feature: Feature, open_stage: Callable[[], Stage], commit: Callable[[Block], object]
+    ) -> None:
+        if problem := kernel_problem():
+            raise SetoutError(Reason.NO_KERNEL, problem)
+        self.baseline = baseline
+        self.draft = Draft(baseline, feature)
+        self.feature = self._initial = feature
+        self.solid = build(baseline).solid
+        # The face that the operation leaves selected, in `solid`.
+        self.face = build(baseline).results.get(feature.id) if feature.id else feature.face
+        self._initial_face = self.face
+        # A new opening has no rectangle until one is dragged or typed.
+        self.placed = bool(feature.id) or not isinstance(feature, Opening)
+        self.problem: str | None = None
+        self._commit = commit
+        self._stage = open_stage()
+
+    @property
+    def is_open(self) -> bool:
+        return self._stage.is_open
+
+    @property
+    def amount(self) -> float:
+        return self.feature.amount or 0.0
+
+    @property
+    def changes_solid(self) -> bool:
+        return self.feature != self._initial and (bool(self.feature.id) or self.feature.amount != 0)
+
+    @property
+    def changes_frame(self) -> bool:
+        return self._stage.frame_changed
+
+    def change(self, **values: Any) -> None:
+        """Previews these values, from the baseline. If they are impossible it raises, and the last preview stays."""
+        self._check_open()
+        if not self.placed:
+            values = {"amount": None} | values
+        try:
+            self.show(replace(self.feature, **values))
+        except SetoutError as error:
+            self.problem = str(error)
+            raise
+        self.placed = True
+
+    def propose(self, **values: Any) -> bool:
+        """As `change`, for a drag: a refusal is only kept in `problem`."""
+        try:
+            self.change(**values)
+        except SetoutError:
+            return False
+        return True
+
+    def show(self, feature: Feature) -> None:
+        if feature == self._initial:
+            solid, face = build(self.baseline).solid, self._initial_face
+        elif feature == self.feature:
+            solid, face = self.solid, self.face
+        else:
+            solid = self.draft.preview(feature)
+            face = self.draft.result(feature)
+        if solid is not self.solid:
+            self._stage.show(solid)
+        self.feature, self.solid, self.face, self.problem = feature, solid, face, None
+
+    def reset(self) -> None:
+        """Back to the baseline, still open."""
+        self.show(self._initial)
+        self.placed = bool(self.feature.id) or not isinstance(self.feature, Opening)
+
+    def apply(self) -> str | None:
+        """Commits and closes. If the result fails validation it raises, and stays open."""
+        self._check_open()
+        face = self._initial_face
+        if self.changes_solid:
+            try:
+                block = self.draft.commit(self.feature)
+                self._commit(block)
+            except SetoutError as error:
+                self.problem = str(error)
+                raise
+            face = build(block).results.get(self.feature.id or block.features[-1].id)
+        self._stage.close(keep_frame=True)
+        return face
+
+    def cancel(self, *, keep_frame: bool = False) -> None:
+        self._stage.close(keep_frame=keep_frame)
+
+    def _check_open(self) -> None:
+        if not self.is_open:
+            raise SetoutError(Reason.PREVIEW_CLOSED, "The preview has already been closed")

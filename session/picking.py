@@ -1,0 +1,44 @@
+"""What is under the pointer: which object, and which of a block's faces."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from ..model.frames import Placement
+from ..model.solids import Face, Solid
+from ..model.vectors import Vec2
+from . import intersections
+from .inputs import Pointer
+from .scenery import Hit
+from .view import View
+from .world import World
+
+
+def face_under(solid: Solid, placement: Placement, view: View, pixel: Vec2) -> Face | None:
+    ray = view.ray(pixel)
+    local = intersections.into_object(ray, placement.linear, view.relative(placement.position))
+    found = intersections.first_triangle(
+        local, solid.vertices[solid.triangles], view.clip[0] / float(ray.direction @ view.forward)
+    )
+    return None if found is None else solid.faces[solid.triangle_faces[found[1]]]
+
+
+@dataclass(frozen=True)
+class Press:
+    """A pointer in a view. What it is over is worked out once, and only if someone asks."""
+
+    world: World
+    view: View
+    pointer: Pointer
+
+    @cached_property
+    def bone_head(self) -> Hit | None:
+        return self.world.scenery().pick_bone_head(self.view, self.pointer.pixel, self._counts)
+
+    @cached_property
+    def body(self) -> Hit | None:
+        return self.world.scenery().pick(self.view, self.pointer.pixel, self._counts)
+
+    def _counts(self, id: int) -> bool:
+        """A locked object is not there for the pointer, unless it is selected: then it swallows the press."""
+        world = self.world
+        return world.can_select(id, self.view) and (not world.is_locked(id) or id in world.selected())

@@ -1,0 +1,94 @@
+"""A 3D view in float64. Rays and drawn points are relative to the eye, so map coordinates cost them no digits."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..model.vectors import Array, Vec2, Vec3, Vector, unit
+
+# In perspective, anything nearer than this counts as behind the eye.
+NEAREST_DEPTH = 1e-6
+_PIXEL_SIZES = (1e-12, 1e12)
+
+
+@dataclass(frozen=True, eq=False)
+class Ray:
+    origin: Array
+    direction: Array
+
+    def at(self, distance: float) -> Array:
+        return self.origin + distance * self.direction
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    eye: Vec3
+    # World directions to the view's: X right, Y up, looking along -Z.
+    rotation: Array
+    # Pixels per unit of length; in perspective, at a depth of one.
+    zoom: Vec2
+    # The pixel on the view's axis. A camera view moves it off the middle.
+    centre: Vec2
+    size: tuple[int, int]
+    perspective: bool = True
+    clip: Vec2 = (NEAREST_DEPTH, np.inf)
+    ui_scale: float = 1.0
+    id: int = 0
+
+    @cached_property
+    def _to_world(self) -> Array:
+        # Blender's float32 matrix is not quite orthogonal, so its transpose would not be its inverse.
+        return np.linalg.inv(self.rotation)
+
+    @cached_property
+    def forward(self) -> Array:
+        return unit(-self._to_world[:, 2])
+
+    def relative(self, position: Vector) -> Array:
+        return np.subtract(position, self.eye)
+
+    def depth(self, points: Vector) -> Array:
+        return -(np.asarray(points) @ self.rotation[2])
+
+    def in_front(self, points: Vector) -> Array:
+        return self.depth(points) > (NEAREST_DEPTH if self.perspective else -np.inf)
+
+    def project(self, points: Vector) -> tuple[Array, Array]:
+        """Pixels and depths. The pixel of a point that is not `in_front` means nothing."""
+        seen = np.asarray(points) @ self.rotation.T
+        depths = -seen[..., 2]
+        flat = seen[..., :2] / np.maximum(depths, NEAREST_DEPTH / 2)[..., None] if self.perspective else seen[..., :2]
+        return flat * self.zoom + self.centre, depths
+
+    def unproject(self, pixels: Vector, depths: Array | float) -> Array:
+        flat = np.subtract(pixels, self.centre) / self.zoom
+        seen = np.empty((*flat.shape[:-1], 3))
+        seen[..., :2] = flat * np.asarray(depths)[..., None] if self.perspective else flat
+        seen[..., 2] = np.negative(depths)
+        return seen @ self._to_world.T
+
+    def ray(self, pixel: Vector) -> Ray:
+        if self.perspective:
+            return Ray(np.zeros(3), unit(self.unproject(pixel, 1.0)))
+        return Ray(self.unproject(pixel, 0.0), self.forward)
+
+    def toward_eye(self, point: Vector) -> Array:
+        return unit(np.negative(point)) if self.perspective else -self.forward
+
+    def length_of(self, pixels: float, point: Vector) -> float:
+        """The world length that covers so many UI pixels at a point."""
+        size = (float(self.depth(point)) if self.perspective else 1.0) / self.zoom[1]
+        return pixels * self.ui_scale * min(max(size, _PIXEL_SIZES[0]), _PIXEL_SIZES[1])
+
+    def clipped(self, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
+        """Segments cut back to the eye's side that can be seen, and which of them have anything left."""
+        near = self.clip[0] if self.perspective else -np.inf
+        a, b = self.depth(starts), self.depth(ends)
+        crossing = (a < near) != (b < near)
+        if not crossing.any():
+            return starts, ends, a >= near
+        share = (near - a) / np.where(crossing, b - a, 1.0)
+        cut = starts + share[..., None] * (ends - starts)
+        cut_starts = np.where((a < near)[..., None], cut, starts)
+        return cut_starts, np.where((b < near)[..., None], cut, ends), (a >= near) | (b >= near)

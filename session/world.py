@@ -1,0 +1,91 @@
+"""What a session needs from the scene. Objects are known by an identity that is neither a name nor an index."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Protocol
+
+from ..model.commands import Command
+from ..model.errors import SetoutError
+from ..model.frames import Frame, Placement
+from ..model.lengths import Units
+from ..model.solids import Block, Solid, build
+from ..model.vectors import ZERO, Vec3
+from .modeling import Stage
+from .scenery import Scenery
+from .view import View
+
+Change = tuple[int, Command]
+
+
+@dataclass(frozen=True, eq=False)
+class Subject:
+    """An object as it was when read."""
+
+    id: int
+    placement: Placement
+    # Where it is seen. A constraint can make that differ from `placement`.
+    shown: Placement
+    # None for any other object, and for a block whose mesh no longer shows its record.
+    block: Block | None = None
+    bounds: tuple[Vec3, Vec3] = (ZERO, ZERO)
+    locked: bool = False
+    ancestors: tuple[int, ...] = ()
+
+    @cached_property
+    def solid(self) -> Solid | None:
+        """None, too, for a block that cannot be built here: it is still selected and moved like any object."""
+        try:
+            return build(self.block).solid if self.block else None
+        except SetoutError:
+            return None
+
+
+class World(Protocol):
+    @property
+    def units(self) -> Units: ...
+
+    @property
+    def origin(self) -> Vec3: ...
+
+    @property
+    def cursor(self) -> Vec3: ...
+
+    @property
+    def playing(self) -> bool: ...
+
+    def subject(self, id: int) -> Subject | None: ...
+
+    def primary(self) -> Subject | None: ...
+
+    def selected(self) -> frozenset[int]: ...
+
+    def out_of_reach(self) -> Sequence[Subject]:
+        """The selected objects that are locked, and the active one if it is hidden."""
+
+    def scenery(self) -> Scenery: ...
+
+    def is_visible(self, id: int, view: View) -> bool: ...
+
+    def can_select(self, id: int, view: View) -> bool:
+        """Visible in this view, and selectable."""
+
+    def is_locked(self, id: int) -> bool: ...
+
+    def select(self, ids: Collection[int], active: int | None) -> None: ...
+
+    def apply(self, changes: Iterable[Change], *, yielding: bool = False) -> None:
+        """All or nothing. A `yielding` change gives way to per-axis locks instead of being refused."""
+
+    def snapshot(self, id: int) -> object:
+        """Whatever `restore` needs to put the object's frame back bit for bit."""
+
+    def restore(self, id: int, snapshot: object) -> None: ...
+
+    def open_stage(self, id: int) -> Stage: ...
+
+    def add(self, name: str, block: Block, frame: Frame) -> int: ...
+
+    def duplicate(self, ids: Sequence[int]) -> list[int]: ...
+
+    def remove(self, ids: Sequence[int]) -> None: ...

@@ -1,0 +1,81 @@
+"""Setout's own menus, and its entries in Blender's."""
+
+import bpy
+
+from .. import api
+from ..host import inspection, live
+from . import widgets
+from .options import SHAPE_ICONS
+
+
+class SETOUT_MT_face(bpy.types.Menu):
+    bl_label = "Face"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        if live.state.modeling:
+            widgets.apply_and_cancel(layout)
+            layout.separator()
+        widgets.operation_buttons(layout, *widgets.OPERATIONS, icons=True)
+        layout.separator()
+        layout.menu("SETOUT_MT_material", icon="MATERIAL")
+        widgets.lock_buttons(layout)
+        layout.separator()
+        layout.menu("VIEW3D_MT_object_context_menu", text="Object")
+
+
+class SETOUT_MT_material(bpy.types.Menu):
+    bl_label = "Material"
+    bl_description = "The selected face's material"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.operator("setout.assign_material", text="New", icon="ADD")
+        materials = [material for material in bpy.data.materials if not material.is_grease_pencil]
+        if materials:
+            layout.separator()
+        for material in materials:
+            entry = layout.operator("setout.assign_material", text=material.name, icon="MATERIAL", translate=False)
+            entry.material = material.name
+
+
+def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.separator()
+    for kind, icon in SHAPE_ICONS.items():
+        name = "Block" if kind == "BOX" else kind.title()
+        # Blender's own menu already has a Cylinder.
+        text = "Cylinder Block" if kind == "CYLINDER" else name
+        menu.layout.operator(f"setout.add_{name.lower()}", text=text, icon=icon)
+
+
+def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    if not context.view_layer.objects.selected:
+        return
+    layout, primary = menu.layout.column(), inspection.primary_object()
+    layout.separator()
+    if primary is not None and api.is_block(primary) and not api.is_locked(primary):
+        widgets.operation_buttons(layout, "EXTRUDE", "INSET", "BEVEL", icons=True)
+    widgets.lock_buttons(layout)
+
+
+def _export_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.operator("setout.export", text="Setout Level (.glb/.usd/.fbx)")
+
+
+CLASSES = (SETOUT_MT_face, SETOUT_MT_material)
+
+_ENTRIES = (
+    ("VIEW3D_MT_mesh_add", _add_entries),
+    ("VIEW3D_MT_object_context_menu", _context_entries),
+    ("TOPBAR_MT_file_export", _export_entries),
+)
+
+
+def attach() -> None:
+    for menu, entries in _ENTRIES:
+        getattr(bpy.types, menu).append(entries)
+
+
+def detach() -> None:
+    for menu, entries in _ENTRIES:
+        getattr(bpy.types, menu).remove(entries)

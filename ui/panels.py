@@ -1,0 +1,239 @@
+"""The Setout tab of the sidebar."""
+
+import bpy
+
+from .. import api
+from ..host import inspection, live, tools
+from . import widgets
+from .options import SHAPE_ICONS
+
+
+class Sidebar:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Setout"
+    bl_context = "objectmode"
+
+
+def _fields(layout: bpy.types.UILayout, context: bpy.types.Context, rows: dict[str, str], share: float = 0.1) -> None:
+    """Narrow labels, because a full double needs the room."""
+    column = layout.column(align=True)
+    for name, label in rows.items():
+        split = column.split(factor=share, align=True)
+        split.label(text=label)
+        split.prop(context.window_manager.setout_fields, name, text="")
+
+
+def _xyz(layout: bpy.types.UILayout, context: bpy.types.Context, name: str, heading: str | None) -> None:
+    column = layout.column(align=True)
+    if heading:
+        column.label(text=heading)
+    _fields(column, context, {f"{name}_{axis.lower()}": axis for axis in "XYZ"})
+
+
+class SETOUT_PT_tools(Sidebar, bpy.types.Panel):
+    bl_label = "Tools"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, options = self.layout, context.window_manager.setout
+        column = layout.column(align=True)
+        widgets.tool_row(column.row(align=True), context)
+        row = column.row(align=True)
+        tool = tools.active(context.window)
+        row.operator("setout.choose_tool", text="Draw", depress=tool is not None and tool.value == "DRAW").tool = "DRAW"
+        row.prop(options, "local", toggle=True)
+        if problem := inspection.missing_kernel():
+            widgets.message(layout.box(), context, problem)
+        if live.field_message:
+            widgets.message(layout.box(), context, live.field_message)
+        if inspection.primary_object() is None:
+            layout.operator("setout.add_block", icon="ADD")
+
+
+class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
+    bl_label = "Face"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        primary = live.world.primary()
+        return primary is not None and primary.block is not None and not primary.locked
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, modeling = self.layout, live.state.modeling
+        column = layout.column(align=True)
+        widgets.operation_buttons(column.row(align=True), "EXTRUDE", "INSET", "BEVEL")
+        widgets.operation_buttons(column.row(align=True), "OPENING", "HOLLOW")
+        if modeling:
+            self._draw_open(layout.box(), context)
+        elif live.state.face is not None:
+            self._draw_face(layout, live.state.face)
+
+    def _draw_face(self, layout: bpy.types.UILayout, face: str) -> None:
+        try:
+            material = api.face_material(inspection.primary_object(), face)
+        except api.SetoutError:
+            return
+        split = layout.split(factor=0.4)
+        split.label(text=face, translate=False)
+        split.menu("SETOUT_MT_material", text=material.name if material else "Material", icon="MATERIAL")
+
+    def _draw_open(self, box: bpy.types.UILayout, context: bpy.types.Context) -> None:
+        modeling, fields = live.state.modeling, context.window_manager.setout_fields
+        assert modeling is not None
+        kind = modeling.feature.kind
+        box.label(text=_title(modeling.feature), icon=widgets.OPERATIONS[kind], translate=False)
+        if kind == "OPENING":
+            if not modeling.placed:
+                widgets.message(box, context, "Drag a rectangle on a face", "INFO")
+            _fields(box, context, {"width": "Width", "height": "Height"}, 0.42)
+            _fields(box, context, {"offset_u": "From Left", "offset_v": "From Bottom"}, 0.42)
+            box.prop(fields, "through")
+        if kind != "OPENING" or not fields.through:
+            _fields(box, context, {"amount": "Amount"}, 0.42)
+        if kind == "BEVEL":
+            _fields(box, context, {"segments": "Segments"}, 0.42)
+        if kind == "EXTRUDE":
+            box.prop(fields, "keep_seam")
+        if modeling.problem:
+            widgets.message(box, context, modeling.problem)
+        widgets.apply_and_cancel(box.row(align=True))
+
+
+class SETOUT_PT_object(Sidebar, bpy.types.Panel):
+    bl_label = "Object"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(context.view_layer.objects.selected)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, obj, primary = self.layout, inspection.primary_object(), live.world.primary()
+        row = layout.row(align=True)
+        if obj is not None:
+            row.label(text=obj.name, translate=False)
+        widgets.lock_buttons(row)
+        if obj is None or primary is None:
+            return
+        self._draw_warnings(layout, context, obj)
+        column = layout.column()
+        column.enabled = not primary.locked
+        _xyz(column, context, "position", "Position")
+        column.label(text="Orientation")
+        row = column.row(align=True)
+        row.active = False
+        for axis, degrees in zip("XYZ", inspection.euler_degrees(primary), strict=True):
+            row.label(text=f"{axis} {round(degrees, 2) + 0.0:g}°")
+        if primary.block:
+            _xyz(column, context, "size", "Dimensions")
+            for name, field in (("steps", "steps"), ("segments", "sides")):
+                if hasattr(primary.block.shape, name):
+                    column.prop(context.window_manager.setout_fields, field)
+
+    def _draw_warnings(self, layout: bpy.types.UILayout, context: bpy.types.Context, obj: bpy.types.Object) -> None:
+        if problem := inspection.problem_with(obj):
+            box = layout.box()
+            edited = problem.reason is api.Reason.MESH_EDITED
+            widgets.message(box, context, "The mesh was changed outside Setout" if edited else str(problem))
+            column = box.column(align=True)
+            column.operator("setout.make_plain")
+            if edited:
+                column.operator("setout.rebuild")
+        primary = live.world.primary()
+        if primary and (step := inspection.coarseness(primary)):
+            box = layout.box()
+            text = (
+                f"This far from the origin, Blender draws in steps of {live.state.readout(step)}. The position is exact"
+            )
+            widgets.message(box, context, text)
+            box.operator("setout.origin_to_selection")
+        if inspection.is_under_another_origin(obj):
+            text = "It is drawn from another origin, because it is animated or shared with another scene"
+            widgets.message(layout.box(), context, text)
+
+
+class SETOUT_PT_features(Sidebar, bpy.types.Panel):
+    bl_label = "Features"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        primary = live.world.primary()
+        return primary is not None and primary.solid is not None
+
+    def draw(self, context: bpy.types.Context) -> None:
+        obj, modeling = inspection.primary_object(), live.state.modeling
+        column = self.layout.box().column(align=True)
+        column.enabled = not api.is_locked(obj)
+        kind = api.shape(obj).kind
+        column.label(text=kind.title(), icon=SHAPE_ICONS[kind])
+        skipped = api.skipped_features(obj)
+        for feature in api.features(obj):
+            row = column.row(align=True)
+            is_open = modeling is not None and modeling.feature.id == feature.id
+            name = row.row(align=True)
+            name.active, name.alert = not feature.muted, feature.id in skipped
+            text, icon = f"{_title(feature)}   {_measure(feature)}", widgets.OPERATIONS[feature.kind]
+            name.operator("setout.edit_feature", text=text, icon=icon, depress=is_open, translate=False).id = feature.id
+            mute = row.operator("setout.mute_feature", text="", icon="HIDE_ON" if feature.muted else "HIDE_OFF")
+            mute.id, mute.muted = feature.id, not feature.muted
+            row.operator("setout.remove_feature", text="", icon="X").id = feature.id
+            if feature.id in skipped:
+                widgets.message(column, context, f"Skipped. {skipped[feature.id]}")
+
+
+class SETOUT_PT_options(Sidebar, bpy.types.Panel):
+    bl_label = "Snapping and Display"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, options = self.layout, context.window_manager.setout
+        layout.use_property_split, layout.use_property_decorate = True, False
+        for name in ("grid_step", "angle_step", "affect", "pivot"):
+            layout.prop(options, name)
+        layout.use_property_split = False
+        layout.prop(options, "snap_to_blocks")
+        layout.prop(options, "show_dimensions")
+        layout.operator("setout.grid_material", icon="TEXTURE")
+
+
+class SETOUT_PT_origin(Sidebar, bpy.types.Panel):
+    bl_label = "Working Origin"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        if problem := inspection.origin_problem(context.scene):
+            widgets.message(layout.box(), context, str(problem))
+        _xyz(layout, context, "origin", None)
+        layout.prop(context.window_manager.setout_fields, "crs", text="", icon="WORLD", placeholder="CRS name")
+        layout.operator("setout.origin_to_selection")
+
+
+class SETOUT_PT_export(Sidebar, bpy.types.Panel):
+    bl_label = "Export"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw(self, context: bpy.types.Context) -> None:
+        row = self.layout.row(align=True)
+        row.operator("setout.export", text="Export...", icon="EXPORT")
+        row.operator("setout.export_again", text="Again", icon="FILE_REFRESH")
+
+
+def _title(feature: api.Feature) -> str:
+    return " ".join(filter(None, (feature.kind.title(), feature.face)))
+
+
+def _measure(feature: api.Feature) -> str:
+    values = feature.values
+    lengths = values["size"] if "size" in values else (values["amount"],)
+    return " x ".join(map(live.state.readout, lengths))
+
+
+CLASSES = (
+    SETOUT_PT_tools,
+    SETOUT_PT_operation,
+    SETOUT_PT_object,
+    SETOUT_PT_features,
+    SETOUT_PT_options,
+    SETOUT_PT_origin,
+    SETOUT_PT_export,
+)

@@ -1,0 +1,60 @@
+"""Pieces of layout that the tool header, the sidebar and the menus share."""
+
+import textwrap
+
+import bpy
+
+from .. import api
+from ..host import inspection, live, tools
+
+OPERATIONS = {
+    "EXTRUDE": "FACESEL",
+    "INSET": "FULLSCREEN_EXIT",
+    "BEVEL": "MOD_BEVEL",
+    "OPENING": "MOD_BOOLEAN",
+    "HOLLOW": "MOD_SOLIDIFY",
+}
+_PIXELS_PER_CHARACTER = 6.4
+_MARGIN_PIXELS = 75
+
+
+def tool_row(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    active = tools.active(context.window)
+    for name in ("SELECT", "MOVE", "ROTATE"):
+        pressed = active is not None and active.value == name
+        layout.operator("setout.choose_tool", text=name.title(), depress=pressed).tool = name
+    # Dimmed but not disabled, so that choosing it can say why it is unavailable.
+    scale = layout.row(align=True)
+    scale.active = False
+    scale.operator("setout.scale")
+
+
+def operation_buttons(layout: bpy.types.UILayout, *kinds: str, icons: bool = False) -> None:
+    modeling = live.state.modeling
+    layout.operator_context = "INVOKE_DEFAULT"
+    for kind in kinds:
+        pressed = modeling is not None and modeling.feature.kind == kind
+        layout.operator(f"setout.{kind.lower()}", depress=pressed, icon=OPERATIONS[kind] if icons else "NONE")
+
+
+def apply_and_cancel(layout: bpy.types.UILayout) -> None:
+    layout.operator("setout.apply", icon="CHECKMARK")
+    layout.operator("setout.cancel", icon="X")
+
+
+def lock_buttons(layout: bpy.types.UILayout) -> None:
+    """Whichever of the two has something to do."""
+    states = {api.is_locked(obj) for obj in inspection.selected_objects()}
+    if False in states:
+        layout.operator("setout.lock", icon="UNLOCKED")
+    if True in states:
+        layout.operator("setout.unlock", icon="LOCKED")
+
+
+def message(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "ERROR") -> None:
+    """Blender's labels do not wrap."""
+    pixels = context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS
+    column = layout.column(align=True)
+    column.scale_y = 0.85
+    for index, line in enumerate(textwrap.wrap(text, max(16, int(pixels / _PIXELS_PER_CHARACTER)))):
+        column.label(text=line, icon="BLANK1" if index else icon, translate=False)
