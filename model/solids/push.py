@@ -12,7 +12,7 @@ from .assemble import Assembly, labels_after
 from .booleans import body_of, solid_from
 from .features import Extrude, Opening
 from .geometry import PARALLEL, crosses, dots, lengths
-from .kernel import Body, Soup
+from .kernel import Body
 from .naming import UNPINNED, Tag
 from .outcome import Motion, Outcome
 from .profile import Profile, outline_of
@@ -43,26 +43,41 @@ def push(profile: Profile, amount: float, feature: Extrude | Opening, end: Tag, 
     labels = labels_after(solid, [end, face.tag.child(f"{prefix}.back"), *sides], normals, feature.id)
 
     swept = profile.swept(landing, labels.first_new)
-    combine = kernel.add if amount > 0 else kernel.subtract
-    result = combine(body_of(solid), kernel.body(swept, solid.tolerance) if tool is None else tool)
+    result = _combined(solid, kernel.body(swept, solid.tolerance) if tool is None else tool, amount)
     assembly = solid_from(kernel.soup(result), labels, swept.vertices)
     pinned = _with_frames_pinned(solid, assembly, isinstance(feature, Opening))
     motion = partial(_motion, profile, landing, pinned)
     return Outcome(pinned, assembly.face_from(labels.first_new), motion)
 
 
-@lru_cache(maxsize=4)
-def column(profile: Profile, direction: int) -> Soup:
-    """What the solid has behind the profile (direction -1) or in front of it (+1). Labels are the solid's faces."""
+@lru_cache(maxsize=2)
+def _endless_tool(profile: Profile, direction: int) -> Body:
+    """The profile swept beyond the solid, backward (-1) or forward (+1)."""
     solid = profile.face.solid
     reach = 1.125 * float(np.abs(profile.heights(solid.vertices)).max())
-    tool = kernel.body(profile.swept(direction * reach, len(solid.faces)), solid.tolerance)
-    return kernel.soup(kernel.intersect(body_of(solid), tool))
+    return kernel.body(profile.swept(direction * reach, len(solid.faces)), solid.tolerance)
+
+
+@lru_cache(maxsize=2)
+def _events(profile: Profile, direction: int) -> Array:
+    """The heights at which a push could change its topology: every vertex that the moving plane passes."""
+    solid, tool = profile.face.solid, _endless_tool(profile, direction)
+    # The first shows where the sweep runs into the solid, the second also where it only slides along it.
+    results = kernel.intersect(body_of(solid), tool), _combined(solid, tool, direction)
+    passed = np.concatenate((solid.vertices, *(kernel.soup(result).vertices for result in results)))
+    heights = profile.heights(passed[_in_line(profile, passed)])
+    heights = heights[np.abs(heights) < 1.0625 * np.abs(profile.heights(solid.vertices)).max()]  # Not the tool's end.
+    return np.concatenate((heights, _levels(profile), (0.0, -limits.MAX_SIZE, limits.MAX_SIZE)))
+
+
+def _combined(solid: Solid, tool: Body, direction: float) -> Body:
+    return kernel.add(body_of(solid), tool) if direction > 0 else kernel.subtract(body_of(solid), tool)
 
 
 def facing_triangles(profile: Profile) -> tuple[Array, Array]:
     """The solid's triangles behind the profile, and how squarely each faces the way that it does (-1 to 1)."""
-    solid, behind = profile.face.solid, column(profile, -1)
+    solid = profile.face.solid
+    behind = kernel.soup(kernel.intersect(body_of(solid), _endless_tool(profile, -1)))
     own = behind.labels < len(solid.faces)
     triangles = behind.vertices[behind.triangles[own]]
     facing = solid.topology.normals[behind.labels[own]] @ profile.normal
@@ -123,11 +138,7 @@ def _with_frames_pinned(before: Solid, assembly: Assembly, every_face: bool) -> 
 
 
 def _motion(profile: Profile, amount: float, after: Solid) -> Motion | None:
-    """Topology holds until the moving plane passes a vertex of the solid, or of its column under the profile."""
-    before, margin = profile.face.solid, limits.NEAR_MISS
-    near = _in_line(profile, before.vertices)
-    passed = np.concatenate((before.vertices[near], column(profile, 1 if amount > 0 else -1).vertices))
-    events = np.concatenate((profile.heights(passed), _levels(profile), (0.0, -limits.MAX_SIZE, limits.MAX_SIZE)))
+    events, margin = _events(profile, 1 if amount > 0 else -1), limits.NEAR_MISS
     if np.abs(events - amount).min() < margin:
         return None
 

@@ -28,9 +28,15 @@ def slid(face: Face, amount: float) -> Outcome | None:
     local = (solid.vertices - face.points[0]) @ np.vstack((face.axes, direction * normal)).T
     at_corners, starts = local[topology.corners], topology.face_corner_starts[:-1]
     low, high = np.minimum.reduceat(at_corners, starts), np.maximum.reduceat(at_corners, starts)
-    in_line = (low <= high[face.index] + margin) & (high >= low[face.index] - margin)
-    in_the_way = in_line[:, 0] & in_line[:, 1] & (high[:, 2] > 4 * solid.tolerance)
-    in_the_way[neighbours] = False
+    left, right = low[face.index, :2] - margin, high[face.index, :2] + margin
+
+    # Other faces count by their bounds. The neighbours are bound to be near, so only the seams between them count.
+    is_neighbour = np.bincount(neighbours, minlength=len(starts)) > 0
+    between = is_neighbour[topology.corner_faces] & is_neighbour[topology.neighbours]
+    between[onward] = between[topology.twins[onward]] = False
+    edges = np.array((at_corners[between], local[topology.ends[between]]))
+    low, high = np.vstack((low[~is_neighbour], edges.min(axis=0))), np.vstack((high[~is_neighbour], edges.max(axis=0)))
+    in_the_way = ((low[:, :2] <= right) & (high[:, :2] >= left)).all(axis=1) & (high[:, 2] > 4 * solid.tolerance)
     clear = float(low[in_the_way, 2].min(initial=limits.MAX_SIZE - np.ptp(local[:, 2]))) - margin
     if abs(amount) >= clear:
         return None

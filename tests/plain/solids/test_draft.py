@@ -96,7 +96,7 @@ def assert_previews_match_commits(seed):
             assert sorted(preview.face_names) == sorted(built.solid.face_names)
 
 
-@pytest.mark.parametrize("seed", range(8))
+@pytest.mark.parametrize("seed", [*range(6), 65, 103, 126])
 def test_a_preview_shows_what_a_commit_would_give(seed):
     assert_previews_match_commits(seed)
 

@@ -77,6 +77,11 @@ def test_a_boss_pushed_back_flush_leaves_no_trace():
     assert built.results[3] == "side2"
 
 
+def test_a_push_may_pass_a_seam_on_a_neighbouring_face():
+    solid = solid_of(CUBE, Inset("-Y", 0.5), Extrude("+Z", -1), Extrude("+Z", -0.75))
+    assert (solid.volume, len(solid.faces)) == (exactly(1), 6)
+
+
 def test_parts_that_would_meet_only_along_an_edge_are_refused():
     with refused(Reason.TOUCHES_ITSELF):
         block_of(WALL, Opening("-Y", (1, 1), (0.5, 0.5)), Opening("-Y", (1, 1), (1.5, 1.5)))
