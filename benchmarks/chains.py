@@ -13,10 +13,10 @@ from pathlib import Path
 sys.path[:0] = [str(Path(__file__).parent.parent / "tests")]
 importlib.import_module("conftest")  # Makes the checkout importable as `setout`.
 
+from setout.model.solids import build  # noqa: E402
+
 from plain.solids.mesh_checker import defects, polygons_of  # noqa: E402
 from plain.solids.random_chains import ALL_TOOLS, FACE_TOOLS, Step, chain  # noqa: E402
-
-from setout.model.solids import build  # noqa: E402
 
 
 def setout_defects(steps: list[Step]) -> set[str]:

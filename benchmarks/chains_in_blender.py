@@ -8,11 +8,11 @@ from typing import Any
 import bpy  # isort: skip (bmesh exists only once bpy is loaded)
 import bmesh
 import numpy as np
-from plain.solids.mesh_checker import polygons_of
-from plain.solids.random_chains import Step
-
 from setout.model.solids import Face, build
 from setout.model.solids.geometry import encloses
+
+from plain.solids.mesh_checker import polygons_of
+from plain.solids.random_chains import Step
 
 
 def replay(steps: list[Step]) -> tuple[list[Any], list[list[int]]]:

@@ -87,12 +87,6 @@ def separate(solid: Body) -> list[Body]:
         return list(solid.decompose())
 
 
-def split(solid: Body, normal: Array, offset: float) -> tuple[Body, Body]:
-    with _library():
-        front, back = solid.split_by_plane(normal, offset)
-        return front, back
-
-
 def hull(points: Array) -> Soup:
     with _library() as library:
         wrapped = library.Manifold.hull_points(np.ascontiguousarray(points))

@@ -33,7 +33,8 @@ class Tag(NamedTuple):
     borders: tuple[Border, ...] = ()
 
     def child(self, name: str, seam: int | None = None) -> "Tag":
-        return Tag(shortened(name), (self.name, *self.sources), seam)
+        # Only a face's own pieces end in "~" and a number, not faces named after a piece.
+        return Tag(shortened(name.replace("~", "_")), (self.name, *self.sources), seam)
 
     def piece(self, feature_id: int, rank: int, count: int) -> "Tag":
         """One of the pieces that a feature left. The count is in the name, so that a rank cannot change its meaning."""

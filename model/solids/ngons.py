@@ -75,7 +75,7 @@ def lay_out(vertices: Array, topology: Topology) -> Layout:
     )
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def _divide(data: bytes, loop_starts: tuple[int, ...]) -> tuple[Array, Array]:
     """Triangulates, then dissolves every diagonal that can go. Those of a tour through the holes are tried last."""
     points = np.frombuffer(data).reshape(-1, 2)

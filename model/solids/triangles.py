@@ -37,7 +37,7 @@ def triangulate_outline(points: Array, loop_starts: Sequence[int]) -> Array:
     return _triangulate(points.tobytes(), tuple(loop_starts))
 
 
-@lru_cache(maxsize=512)  # Most faces come through a feature unchanged.
+@lru_cache(maxsize=256)  # Most faces come through a feature unchanged.
 def _triangulate(data: bytes, loop_starts: tuple[int, ...]) -> Array:
     points = np.frombuffer(data).reshape(-1, 2)
     points = points - points[0]

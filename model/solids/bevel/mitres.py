@@ -1,4 +1,4 @@
-"""Corners in which the planes run on until they cut each other. That gives mitres and clean ends, and needs no patch."""
+"""Corners in which the planes run on until they cut each other. That gives mitres and clean ends."""
 
 import math
 

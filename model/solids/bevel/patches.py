@@ -104,10 +104,10 @@ def _round_off(corner: Corner, spokes: list[Spoke], firsts: list[int], segments:
     grid = {}
     misses = np.zeros((3, segments + 1, 3))
     for side, arc in enumerate(arcs):
-        for step, point in enumerate(arc):
+        for step, index in enumerate(arc):
             steps = np.roll((segments - step, step, 0), side)
-            grid[int(steps[0]), int(steps[1])] = point
-            misses[side, step] = corner.points[point] - on_sphere(steps)
+            grid[int(steps[0]), int(steps[1])] = index
+            misses[side, step] = corner.points[index] - on_sphere(steps)
     for i in range(1, segments):
         for j in range(1, segments - i):
             steps = np.array((i, j, segments - i - j))

@@ -12,20 +12,27 @@ from ...errors import Reason, SetoutError
 from ...vectors import Array, cross, unit
 from .. import limits
 from ..assemble import Edges, assemble, labels_after
-from .corners import solve_corner
 from ..features import Bevel
 from ..geometry import crosses, dots, lengths, units
 from ..naming import Tag
 from ..outcome import Motion, Outcome
 from ..solid import Solid
-from ..topology import Defect, Topology
+from ..topology import Contact, Defect, Topology
 from ..validate import check_face_count, validate
+from .corners import solve_corner
 
 # Faces that differ by less than about a twentieth of a degree have no edge worth bevelling between them.
 _LEAST_BEND = 1e-3
 
 
 def bevel(solid: Solid, feature: Bevel) -> Outcome:
+    try:
+        return _bevelled(solid, feature)
+    except Contact as contact:  # A narrow bevel of a sound solid has no cause to touch anything: the fault is ours.
+        raise Defect(str(contact)) from None
+
+
+def _bevelled(solid: Solid, feature: Bevel) -> Outcome:
     plan = _plan(solid, feature.face, feature.segments, feature.id)
     if feature.amount >= plan.limit:
         raise SetoutError(
@@ -188,9 +195,9 @@ class _Builder:
 
     def edges(self) -> Array:
         """Starts, ends and labels."""
-        topology, rails = self.topology, []
+        topology, rows = self.topology, list(self.rows)
         for edge, starts in self.rail_ends.items():
             ends = self.rail_ends[int(topology.twins[edge])][::-1]
-            rails += zip(starts, ends, [*self.strips[edge], int(topology.corner_faces[edge])], strict=True)
+            rows += zip(starts, ends, [*self.strips[edge], int(topology.corner_faces[edge])], strict=True)
         sharp = np.array((self.sharp_ends, self.sharp_ends[topology.twins], topology.corner_faces))[:, ~self.chosen]
-        return np.hstack((sharp, np.array(self.rows + rails).T))
+        return np.hstack((sharp, np.array(rows, np.intp).T))

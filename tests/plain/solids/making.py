@@ -3,10 +3,10 @@
 from contextlib import contextmanager
 
 import pytest
-from plain.solids.mesh_checker import defects, polygons_of, volume
-
 from setout.model.errors import SetoutError
 from setout.model.solids import Block, Box, Prism, add_feature, build
+
+from plain.solids.mesh_checker import defects, polygons_of, volume
 
 CUBE = Box((2, 2, 2))
 WALL = Box((4, 0.3, 3))

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
-
 from setout.model.errors import Reason
 from setout.model.solids import Bevel, Box, Cylinder, Extrude, Hollow, Inset, Opening, Stairs, Wedge, build
+
+from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
 
 
 def test_one_face_as_blender_does_it():

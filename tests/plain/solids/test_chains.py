@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
+from setout.model.errors import Reason
+from setout.model.solids import build, limits
+
 from plain.solids.making import sound
 from plain.solids.mesh_checker import defects, polygons_of, winding_number
 from plain.solids.random_chains import ALL_TOOLS, FACE_TOOLS, chain
-
-from setout.model.errors import Reason
-from setout.model.solids import build, limits
 
 CORNERS = np.array(list(np.ndindex(2, 2, 2)), float)
 SIDES = [[0, 1, 3, 2], [4, 6, 7, 5], [0, 4, 5, 1], [2, 3, 7, 6], [0, 2, 6, 4], [1, 5, 7, 3]]

@@ -4,11 +4,11 @@ import tracemalloc
 from dataclasses import replace
 
 import pytest
-from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, block_of, exactly, refused, sound
-from plain.solids.random_chains import ALL_TOOLS, chain
-
 from setout.model.errors import Reason, SetoutError
 from setout.model.solids import Bevel, Block, Draft, Extrude, Hollow, Inset, Opening, add_feature, build
+
+from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, block_of, exactly, refused, sound
+from plain.solids.random_chains import ALL_TOOLS, chain
 
 
 def test_every_preview_starts_from_the_baseline():

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
-
 from setout.model.errors import Reason
 from setout.model.solids import Box, Extrude, Inset, Opening, Prism, Wedge, build
+
+from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
 
 
 def test_a_pulled_box_is_still_a_box():

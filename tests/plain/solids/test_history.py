@@ -6,9 +6,6 @@ from dataclasses import replace
 from pathlib import Path
 
 import pytest
-from plain.solids.making import CUBE, SLANTED, WALL, block_of, exactly, refused, sound
-from plain.solids.random_chains import ALL_TOOLS, chain
-
 from setout.model.errors import Reason, SetoutError
 from setout.model.solids import (
     Bevel,
@@ -27,6 +24,9 @@ from setout.model.solids import (
     remove_feature,
     with_shape,
 )
+
+from plain.solids.making import CUBE, SLANTED, WALL, block_of, exactly, refused, sound
+from plain.solids.random_chains import ALL_TOOLS, chain
 
 BOSS = (Inset("+Z", 0.5), Extrude("inset1", 1))
 

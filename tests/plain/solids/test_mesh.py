@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
-from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, exactly, refused, solid_of
-from plain.solids.mesh_checker import area_vectors, defects, polygons_of, volume, winding_number
-
 from setout.model.errors import Reason
 from setout.model.solids import Bevel, Cylinder, Extrude, Hollow, Inset, Opening, Stairs, convex_pieces
+
+from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, exactly, refused, solid_of
+from plain.solids.mesh_checker import area_vectors, defects, polygons_of, volume, winding_number
 
 
 def windows(columns, rows):

@@ -2,8 +2,6 @@ import math
 
 import numpy as np
 import pytest
-from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, block_of, exactly, refused, solid_of, sound
-
 from setout.model.errors import Reason
 from setout.model.solids import (
     Bevel,
@@ -18,6 +16,8 @@ from setout.model.solids import (
     edit_feature,
     with_shape,
 )
+
+from plain.solids.making import CUBE, ELL, ROOM, SLANTED, WALL, block_of, exactly, refused, solid_of, sound
 
 DOOR = Opening("-Y", (1, 2.1), (0.5, 0))
 

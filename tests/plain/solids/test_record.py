@@ -3,8 +3,6 @@ import json
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from plain.solids.making import CUBE, SLANTED, block_of, refused
-
 from setout.model.errors import Reason, SetoutError
 from setout.model.solids import (
     Bevel,
@@ -22,6 +20,8 @@ from setout.model.solids import (
     build,
     limits,
 )
+
+from plain.solids.making import CUBE, SLANTED, block_of, refused
 
 FEATURES = (
     Extrude("+Z", 0.1 + 0.2, True, id=1),

@@ -2,10 +2,10 @@ import math
 
 import numpy as np
 import pytest
-from plain.solids.making import CUBE, ELL, SLANTED, exactly, refused, solid_of
-
 from setout.model.errors import Reason
 from setout.model.solids import Box, Cylinder, Extrude, Prism, Stairs, Wedge, limits
+
+from plain.solids.making import CUBE, ELL, SLANTED, exactly, refused, solid_of
 
 SIZE = (2, 4, 3)
 
