@@ -25,7 +25,8 @@ class Scratch:
         return f"{self._prefix}{len(self._made):08d}"
 
     def keep(self, data: Any) -> Any:
-        data.name = self.next_name()
+        if data.name != self.next_name():
+            data.name = self.next_name()
         self._made.append(data)
         return data
 
