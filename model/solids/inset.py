@@ -20,11 +20,7 @@ from .validate import check_faces, check_limits
 def inset(solid: Solid, feature: Inset) -> Outcome:
     profile = face_profile(solid, feature.face)
     face, old = profile.face, solid.topology
-    loops = [
-        loop
-        for loop in kernel.shrink(face.flat_loops, feature.amount, 4 * solid.tolerance)
-        if abs(signed_area(loop)) > 4 * solid.tolerance * lengths(following(loop) - loop).sum()
-    ]
+    loops = _inner_loops(face, feature.amount)
     if not loops:
         raise SetoutError(Reason.TOO_LARGE, f"An inset of {feature.amount:g} would leave nothing of face {face.name}")
 
@@ -48,6 +44,12 @@ def inset(solid: Solid, feature: Inset) -> Outcome:
     return Outcome(assembly.solid, assembly.face_from(labels.first_new), motion)
 
 
+def _inner_loops(face: Face, amount: float) -> list[Array]:
+    thinnest = 4 * face.solid.tolerance
+    loops = kernel.shrink(face.flat_loops, amount, thinnest)
+    return [loop for loop in loops if abs(signed_area(loop)) > thinnest * lengths(following(loop) - loop).sum()]
+
+
 def _check_apart(points: Array, successors: Array, gap: float) -> None:
     """The new outlines lie within the face and cannot cross, so all that they could meet is each other."""
     ends = points[successors]
@@ -60,12 +62,17 @@ def _check_apart(points: Array, successors: Array, gap: float) -> None:
 def _motion(face: Face, loops: list[Array], amount: float, assembly: Assembly) -> Motion:
     flat = np.concatenate([_mitres(loop) for loop in loops])
     velocities = np.concatenate((np.zeros_like(face.solid.vertices), flat @ face.axes))
-    # If edges have already been squeezed out, a smaller amount may bring them back.
-    traced_back = np.concatenate(loops) - amount * flat
-    reach = 100 * face.solid.tolerance
-    matched, _ = overlapping_boxes(traced_back - reach, traced_back + reach, face.flat_points, face.flat_points)
-    whole = len(np.unique(matched)) == len(flat)
-    return Motion(velocities[assembly.kept_vertices], 0.0 if whole else amount, limits.MAX_SIZE, may_cross=True)
+    points, reach = np.concatenate(loops), 10 * face.solid.tolerance
+
+    def holds_down_to(smaller: float) -> bool:
+        """A smaller amount may bring back edges that this one has squeezed out."""
+        actual, expected = np.concatenate(_inner_loops(face, smaller)), points + (smaller - amount) * flat
+        matched, _ = overlapping_boxes(expected - reach, expected + reach, actual, actual)
+        return len(np.unique(matched)) == len(expected) == len(actual)
+
+    trials = (limits.NEAR_MISS, 0.25 * amount, 0.5 * amount, 0.75 * amount, 0.9 * amount)
+    least = next(filter(holds_down_to, trials), amount)
+    return Motion(velocities[assembly.kept_vertices], least, limits.MAX_SIZE, may_cross=True)
 
 
 def _mitres(loop: Array) -> Array:

@@ -142,18 +142,19 @@ def _motion(profile: Profile, amount: float, after: Solid) -> Motion | None:
     if np.abs(events - amount).min() < margin:
         return None
 
-    # A vertex on the moving plane follows it along the edge that leaves the plane.
+    # A vertex on the moving plane follows it along the edges that leave the plane, which must be in one line.
     starts, ends = after.topology.corners, after.topology.ends
     moving = np.abs(profile.heights(after.vertices) - amount) < 4 * after.tolerance
     moving &= _in_line(profile, after.vertices)
     rails = np.flatnonzero(moving[starts] & ~moving[ends])
     along = after.vertices[ends[rails]] - after.vertices[starts[rails]]
     rise = along @ profile.normal
-    if len(rails) != moving.sum() or (np.abs(rise) < margin / 2).any():
+    if (np.abs(rise) < margin / 2).any():
         return None
     velocities = np.zeros_like(after.vertices)
     velocities[starts[rails]] = along / rise[:, None]
-    if not velocities[moving].any(axis=1).all():
+    agreed = np.allclose(velocities[starts[rails]], along / rise[:, None], rtol=0, atol=PARALLEL)
+    if not (agreed and velocities[moving].any(axis=1).all()):
         return None
     room = (limits.MAX_SIZE - float(np.ptp(after.vertices, axis=0).max())) / max(
         dots(velocities, velocities).max(), 1

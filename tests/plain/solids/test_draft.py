@@ -27,6 +27,7 @@ def test_every_preview_starts_from_the_baseline():
     [
         (Block(CUBE), Extrude("+X", 1)),
         (Block(SLANTED), Extrude("side1", -0.5)),
+        (Block(ELL), Extrude("side3", 1, keep_seam=True)),
         (Block(ELL), Inset("+Z", 0.9)),
         (Block(SLANTED), Bevel(None, 0.1, 3)),
         (block_of(WALL, Inset("-Y", 0.5)), Extrude("inset1", -0.25)),
