@@ -8,19 +8,23 @@ from ..model.errors import Reason, SetoutError
 
 
 def live_object(obj: object) -> bpy.types.Object:
+    return live(obj, bpy.types.Object, "object")
+
+
+def live(data: Any, kind: Any, what: str) -> Any:
     try:
-        if isinstance(obj, bpy.types.Object):
-            return obj.original
+        if isinstance(data, kind):
+            return data.original
     except ReferenceError:
-        raise SetoutError(Reason.BAD_VALUE, "The object has been deleted, or replaced by undo") from None
-    raise SetoutError(Reason.BAD_VALUE, f"Expected a Blender object, not {type(obj).__name__}")
+        raise SetoutError(Reason.BAD_VALUE, f"The {what} has been deleted, or replaced by undo") from None
+    raise SetoutError(Reason.BAD_VALUE, f"Expected a Blender {what}, not {type(data).__name__}")
 
 
 def listed(values: Any, what: str) -> list[Any]:
     try:
         if not isinstance(values, str | bytes):
             return list(values)
-    except TypeError:
+    except (TypeError, ReferenceError):
         pass
     raise SetoutError(Reason.BAD_VALUE, f"{what} must be a list, not {type(values).__name__}")
 
@@ -28,4 +32,5 @@ def listed(values: Any, what: str) -> list[Any]:
 def one_of(value: object, choices: tuple[str, ...], what: str) -> str:
     if isinstance(value, str) and value.upper() in choices:
         return value.upper()
-    raise SetoutError(Reason.BAD_VALUE, f"{what} must be one of {', '.join(choices)}, not {value!r}")
+    given = repr(value[:40]) if isinstance(value, str) else type(value).__name__
+    raise SetoutError(Reason.BAD_VALUE, f"{what} must be one of {', '.join(choices)}, not {given}")

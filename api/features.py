@@ -8,9 +8,8 @@ from ..mirror import blocks, commands, materials
 from ..mirror import grid_material as grid
 from ..model import solids
 from ..model.commands import SetBlock
-from ..model.errors import Reason, SetoutError
 from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build
-from .arguments import live_object
+from .arguments import live, live_object
 
 
 def faces(obj: bpy.types.Object) -> list[Face]:
@@ -89,9 +88,7 @@ def face_name(face: object) -> Any:
 
 
 def _material(material: object) -> bpy.types.Material | None:
-    if material is not None and not isinstance(material, bpy.types.Material):
-        raise SetoutError(Reason.BAD_VALUE, f"Expected a material, not {type(material).__name__}")
-    return material
+    return None if material is None else live(material, bpy.types.Material, "material")
 
 
 def _block(obj: bpy.types.Object) -> Block:

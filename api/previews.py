@@ -36,6 +36,7 @@ class Preview:
 
     def cancel(self) -> None:
         self._modeling.cancel()
+        previews.heal_edit_mode()
 
 
 def preview(obj: bpy.types.Object, kind: str, face: str | Face | None = None) -> Preview:

@@ -9,8 +9,6 @@ from ..model.errors import Reason, SetoutError
 from ..model.solids import Block, Solid, block_from_text, block_to_text, build
 from . import materials, meshes, store
 
-PREVIEW_TAG = "preview"
-
 _parse = lru_cache(maxsize=64)(block_from_text)
 
 
@@ -41,7 +39,7 @@ def read_intact(obj: bpy.types.Object) -> Block:
     block = read(obj)
     if obj.data.is_editmode:
         raise SetoutError(Reason.WRONG_MODE, f"'{obj.name}' is in Edit Mode")
-    if edited_outside(obj.data):
+    if edited_outside(obj.data) or _has_weights(obj):
         raise SetoutError(
             Reason.MESH_EDITED,
             f"The mesh of '{obj.name}' was changed outside Setout. Keep it as a plain mesh, or rebuild it",
@@ -55,7 +53,7 @@ def edited_outside(mesh: bpy.types.Mesh) -> bool:
 
 def shows_preview(mesh: bpy.types.Mesh) -> bool:
     record = mesh.get(store.KEY)
-    return hasattr(record, "keys") and PREVIEW_TAG in record
+    return hasattr(record, "keys") and materials.PREVIEW_TAG in record
 
 
 def write(mesh: bpy.types.Mesh, block: Block, solid: Solid | None = None) -> None:
@@ -77,3 +75,7 @@ def release(mesh: bpy.types.Mesh) -> None:
     store.write(mesh, None)
     if (keys := mesh.attributes.get(materials.FACE_ATTRIBUTE)) is not None:
         mesh.attributes.remove(keys)
+
+
+def _has_weights(obj: bpy.types.Object) -> bool:
+    return bool(obj.vertex_groups) and any(vertex.groups for vertex in obj.data.vertices)

@@ -40,9 +40,10 @@ def read_delta_rotation(obj: bpy.types.Object) -> Quat:
     if mode == "AXIS_ANGLE":
         return IDENTITY
     if mode == "QUATERNION":
-        return (
-            rotations.normalised(obj.delta_rotation_quaternion[:]) if any(obj.delta_rotation_quaternion) else IDENTITY
-        )
+        try:
+            return rotations.normalised(obj.delta_rotation_quaternion[:])
+        except SetoutError:
+            return IDENTITY
     return rotations.from_euler([_as_typed(angle) for angle in obj.delta_rotation_euler], mode)
 
 
@@ -55,7 +56,7 @@ def rotation_values(obj: bpy.types.Object, rotation: Quat) -> tuple[float, ...]:
     if mode == "AXIS_ANGLE":
         axis, angle = rotations.to_axis_angle(rotation)
         return (angle, *axis)
-    return rotations.to_euler(rotation, mode, obj.rotation_euler[:])
+    return rotations.to_euler(rotation, mode, np.nan_to_num(obj.rotation_euler[:]).tolist())
 
 
 def within_rotation_locks(obj: bpy.types.Object, old: Quat, new: Quat) -> Quat:
@@ -73,7 +74,7 @@ def within_rotation_locks(obj: bpy.types.Object, old: Quat, new: Quat) -> Quat:
         before, after = rotation_values(obj, old), rotation_values(obj, new)
     else:
         order = mode if len(mode) == 3 else "XYZ"
-        before = rotations.to_euler(old, order, obj.rotation_euler[:])
+        before = rotations.to_euler(old, order, np.nan_to_num(obj.rotation_euler[:]).tolist())
         after = rotations.to_euler(new, order, before)
     kept = [was if locked else now for was, now, locked in zip(before, after, locks, strict=True)]
     if not by_component:
@@ -89,7 +90,7 @@ def within_rotation_locks(obj: bpy.types.Object, old: Quat, new: Quat) -> Quat:
 
 def _as_typed(radians: float) -> float:
     """90 degrees typed into Blender is 90.0000025 in float32. Gives the round angle back where there is one."""
-    if not radians:
+    if not radians or not math.isfinite(radians):
         return 0.0
     typed = math.radians(round(math.degrees(radians), 2))
     return typed if float(np.float32(typed)) == radians else radians

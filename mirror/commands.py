@@ -1,14 +1,13 @@
 """Applying commands. All are checked before any is written, so a refusal changes nothing."""
 
 from collections.abc import Callable, Iterable
-from functools import partial
 
 import bpy
 
 from ..model.commands import Command, SetBlock, SetFrame
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
-from ..model.solids import build
+from ..model.solids import Block, Solid, build
 from . import blocks, guards, locks, materials, placements, previews, store, transforms
 
 
@@ -31,6 +30,7 @@ def set_locked(obj: bpy.types.Object, locked: bool) -> bool:
         return False
     guards.check_local(obj)
     store.object_record(obj)
+    transforms.check_storable(obj, placements.read(obj))
     if obj.type == "MESH":
         previews.cancel_on(obj.data)
     locks.write(obj, locked)
@@ -42,10 +42,11 @@ def rebuild(obj: bpy.types.Object) -> None:
     """Overwrites a mesh that was changed outside. Only ever at the user's word."""
     block = blocks.read(obj)
     _check_mesh_in_object_mode(obj)
-    solid = build(block).solid
+    solid = _built(block)
     previews.drop_on(obj.data)
     if obj.data.shape_keys:
         obj.shape_key_clear()
+    obj.vertex_groups.clear()
     blocks.write(obj.data, block, solid)
     store.raise_revision()
 
@@ -91,6 +92,13 @@ def paint_base(obj: bpy.types.Object, material: bpy.types.Material | None) -> No
     store.raise_revision()
 
 
+def _built(block: Block) -> Solid:
+    """With its polygons laid out, which can be refused too."""
+    solid = build(block).solid
+    _ = solid.mesh
+    return solid
+
+
 def _check_mesh_in_object_mode(obj: bpy.types.Object) -> None:
     guards.check_mesh(obj)
     if obj.data.is_editmode:
@@ -102,7 +110,16 @@ def _plan_frame(obj: bpy.types.Object, command: SetFrame, yielding: bool) -> Cal
     guards.check_object(obj)
     old = placements.read(obj)
     frame = guards.allowed_frame(obj, old.frame, asked, yielding=yielding)
-    return None if frame == old.frame else partial(transforms.write, obj, Placement(frame, old.mount, old.scale))
+    if frame == old.frame:
+        return None
+    placement = Placement(frame, old.mount, old.scale)
+    transforms.check_storable(obj, placement)
+
+    def write() -> None:
+        transforms.write(obj, placement)
+        previews.note_frame(obj)
+
+    return write
 
 
 def _plan_block(obj: bpy.types.Object, command: SetBlock) -> Callable[[], None] | None:
@@ -110,7 +127,7 @@ def _plan_block(obj: bpy.types.Object, command: SetBlock) -> Callable[[], None] 
     guards.check_mesh(obj)
     if command.block == old:
         return None
-    solid = build(command.block).solid
+    solid = _built(command.block)
 
     def write() -> None:
         previews.drop_on(obj.data)

@@ -38,7 +38,8 @@ def add_blocks(
         raise
     for obj in objects:
         collection.objects.link(obj)
-    store.raise_revision()
+    if objects:
+        store.raise_revision()
     return objects
 
 
@@ -50,8 +51,7 @@ def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
     for obj, copy in copies.items():
         if obj.data is not None:
             copy.data = obj.data.copy()
-            if obj.type == "MESH":
-                previews.heal(copy.data)
+            previews.heal_object(copy)
         if obj.animation_data and obj.animation_data.action:
             copy.animation_data.action = obj.animation_data.action.copy()
         if obj.parent in copies:
@@ -60,7 +60,8 @@ def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
             copy.parent = copies[obj.parent]
             copy.parent_type = kind
             copy.matrix_parent_inverse = inverse.T.tolist()
-        for collection in obj.users_collection:
+        own = [each for each in obj.users_collection if not (guards.is_linked(each) or each.override_library)]
+        for collection in own or [bpy.context.scene.collection]:
             collection.objects.link(copy)
     store.raise_revision()
     return list(copies.values())

@@ -76,11 +76,15 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         return
     updated = [update.id.original for update in depsgraph.updates]
     objects = [each for each in updated if isinstance(each, bpy.types.Object)]
-    if previews.may_have_escaped():
+    if transforming():
+        # Shift+D has made its copy by now. Its frame must be left to the transform.
         for obj in objects:
             if obj.type == "MESH":
                 previews.heal(obj.data)
-    if not transforming():
+    else:
+        previews.cancel_in_edit_mode()
+        for obj in objects:
+            previews.heal_object(obj)
         recentring.settle_scene(scene)
         recentring.settle(objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each in updated) and not depsgraph.id_type_updated(
@@ -132,6 +136,7 @@ def _after_load(*_: Any) -> None:
 
 @persistent
 def _before_save(*_: Any) -> None:
+    previews.heal_edit_mode()
     previews.suspend()
 
 

@@ -13,6 +13,7 @@ from ..model.solids import Solid
 from . import meshes, store
 
 FACE_ATTRIBUTE = ".setout_face"
+PREVIEW_TAG = "preview"
 
 
 def face_key(name: str) -> int:
@@ -24,15 +25,24 @@ def read_slots(mesh: bpy.types.Mesh) -> dict[int, int]:
     if len(mesh.materials) < 2:
         return {}
     slots = {}
-    remembered = mesh[store.KEY].get("materials")
+    record = mesh[store.KEY]
+    remembered, by_name = record.get("materials"), {name: slot for slot, name in reversed(_slot_names(mesh).items())}
     for key, name in remembered.items() if hasattr(remembered, "items") else ():
-        if key.isdecimal() and isinstance(name, str) and name in mesh.materials:
-            slots[int(key)] = mesh.materials.find(name)
+        if key.isdecimal() and isinstance(name, str) and name in by_name:
+            slots[int(key)] = by_name[name]
     keys = mesh.attributes.get(FACE_ATTRIBUTE)
     if keys is not None and (keys.domain, keys.data_type) == ("FACE", "INT"):
         indices = meshes.values(mesh.polygons, "material_index", np.int32)
         slots.update(zip(meshes.values(keys.data, "value", np.int32).tolist(), indices.tolist(), strict=True))
+    if hasattr(baseline := record.get(PREVIEW_TAG), "to_list"):
+        return {key: slots[key] for key in baseline.to_list() if key in slots}
     return slots
+
+
+def tag_preview(mesh: bpy.types.Mesh, slots: dict[int, int]) -> None:
+    """The tag lists the baseline's faces. A later feature reuses the names of the preview's, but not their paint."""
+    mesh[store.KEY].pop(PREVIEW_TAG, None)
+    mesh[store.KEY][PREVIEW_TAG] = list(slots) or 1
 
 
 def write_slots(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int]) -> dict[str, str]:
@@ -46,7 +56,7 @@ def write_slots(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int]) -> di
     lineages = (map(face_key, (face.name, *face.sources)) for face in solid.faces)
     chosen = [next((slots[key] for key in lineage if key in slots), 0) for lineage in lineages]
     mesh.polygons.foreach_set("material_index", np.array(chosen, dtype=np.int32)[polygon_faces])
-    names = {index: material.name for index, material in enumerate(mesh.materials) if material}
+    names = _slot_names(mesh)
     return {str(key): names[slots[key]] for key in slots.keys() - keys if slots[key] in names}
 
 
@@ -66,3 +76,9 @@ def paint(mesh: bpy.types.Mesh, face: str, material: bpy.types.Material | None) 
 def material_of(mesh: bpy.types.Mesh, face: str) -> bpy.types.Material | None:
     slot = read_slots(mesh).get(face_key(face), 0)
     return mesh.materials[slot] if slot < len(mesh.materials) else None
+
+
+def _slot_names(mesh: bpy.types.Mesh) -> dict[int, str]:
+    """Names that outlast the removal of other slots. The first slot is the base, whatever it holds."""
+    names = {slot: material.name if material else f"\t{slot}" for slot, material in enumerate(mesh.materials)}
+    return names | {0: ""}

@@ -9,11 +9,14 @@ from ..model.solids import MeshData
 from ..model.vectors import Array
 
 UV_NAME = "UVMap"
+# What a rebuild writes or carries over. Blender's own bookkeeping starts with a dot; before 4.5 its seams did too.
+_KEPT = {"position", "material_index", "sharp_face"}
+_SEAMS = ".uv_seam"
 
 
 def write(mesh: bpy.types.Mesh, data: MeshData) -> None:
     """Replaces the geometry. Material slots, the UV map's name and Shade Smooth stay."""
-    smooth = len(mesh.polygons) > 0 and "sharp_face" not in mesh.attributes
+    smooth = len(mesh.polygons) > 0 and not _flags(mesh, "sharp_face").any()
     uv_name = mesh.uv_layers[0].name if mesh.uv_layers else UV_NAME
     mesh.clear_geometry()
     mesh.vertices.add(len(data.positions))
@@ -40,7 +43,7 @@ def fingerprint_of_data(data: MeshData) -> str:
 
 def fingerprint(mesh: bpy.types.Mesh) -> str:
     """Covers what a rebuild would destroy and a user can have made on purpose."""
-    if len(mesh.uv_layers) != 1 or mesh.color_attributes or mesh.shape_keys or not mesh.polygons:
+    if len(mesh.uv_layers) != 1 or mesh.shape_keys or not mesh.polygons or _has_other_data(mesh):
         return "with other layers"
     corners = len(mesh.loops)
     positions = values(mesh.attributes["position"].data, "vector", np.float32, 3)
@@ -56,6 +59,23 @@ def values(collection: bpy.types.bpy_prop_collection, name: str, dtype: type, wi
     buffer: Array = np.empty(len(collection) * width, dtype=dtype)
     collection.foreach_get(name, buffer)
     return buffer
+
+
+def _flags(mesh: bpy.types.Mesh, name: str) -> Array:
+    attribute = mesh.attributes.get(name)
+    is_flags = attribute is not None and attribute.data_type == "BOOLEAN"
+    return values(attribute.data, "value", np.bool_) if is_flags else np.zeros(1, dtype=np.bool_)
+
+
+def _has_other_data(mesh: bpy.types.Mesh) -> bool:
+    """Seams, sharp edges, creases, colours, custom normals, any other attribute, or only some faces smooth."""
+    names = {name for name in mesh.attributes.keys() if name[0] != "." or name == _SEAMS}  # noqa: SIM118
+    for name in names - _KEPT - {mesh.uv_layers[0].name}:
+        # Clearing these can leave the attribute behind.
+        if name not in ("sharp_edge", "uv_seam", _SEAMS) or _flags(mesh, name).any():
+            return True
+    flat = _flags(mesh, "sharp_face")
+    return bool(mesh.has_custom_normals or flat.any() != flat.all())
 
 
 def _write_points(mesh: bpy.types.Mesh, data: MeshData) -> None:

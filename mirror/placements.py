@@ -26,6 +26,10 @@ def read(obj: bpy.types.Object, *, follow_history: bool = True) -> Placement:
     return Placement(_reconciled(obj, record, origin, mount, follow_history), mount, scale)
 
 
+def mount_of(obj: bpy.types.Object) -> Mount:
+    return _mount(obj, origins.of_object(obj, store.readable_record(obj)).position, follow_history=True)
+
+
 def shown(obj: bpy.types.Object, *, follow_history: bool = True) -> Placement:
     """Where the object really is. Only float32 is known of what a constraint decides."""
     placement = read(obj, follow_history=follow_history)
@@ -136,16 +140,27 @@ def _reconciled(
     former = _former_place(record, follow_history)
     try:
         kept = np.array(mount.to_local(former.translation))
-        sizes = (written, location, np.subtract(former.translation, origin.position), mount.inverse @ mount.offset)
     except SetoutError:
         return Frame(vec3(translation), rotation)
     if not rehung:
         kept = np.array(stored.translation)
-    stayed = np.abs(kept - base - location) <= ARITHMETIC_NOISE * _largest(*sizes)
-    kept_rotation = rotations.normalised(rotations.compose(rotations.inverse(mount.rotation), former.rotation))
-    if rehung and rotations.gap(rotation, kept_rotation) <= 4 * noise:
-        rotation = kept_rotation
+    gaps = np.abs(kept - base - location)
+    stayed = gaps <= ARITHMETIC_NOISE * np.maximum(np.maximum(np.abs(written), np.abs(location)), 1.0)
+    if rehung:
+        # Blender's matrix products spread the largest number's rounding over all three axes, once per ancestor.
+        steps = 2 + _depth(obj) + (_depth(bpy.data.objects.get(record.parent.name)) + 1 if record.parent else 0)
+        places = np.subtract((former.translation, mount.anchor if obj.parent else origin.position), origin.position)
+        stretch = float(np.abs(mount.inverse).sum(axis=1).max())
+        size = max(_largest(written, location), stretch * _largest(*places, mount.offset))
+        stayed |= gaps.max() <= ARITHMETIC_NOISE * size * steps / 2
+        kept_rotation = rotations.normalised(rotations.compose(rotations.inverse(mount.rotation), former.rotation))
+        if rotations.gap(rotation, kept_rotation) <= 2 * steps * noise:
+            rotation = kept_rotation
     return Frame(vec3(np.where(stayed, kept, translation)), rotation)
+
+
+def _depth(obj: bpy.types.Object | None) -> int:
+    return 1 + _depth(obj.parent) if obj and obj.parent else 0
 
 
 def _came_from_elsewhere(obj: bpy.types.Object, record: ObjectRecord, origin: origins.Origin) -> bool:

@@ -1,16 +1,20 @@
 """Moving the working origin, and mirroring anew the objects that Blender or BlenderGIS has rearranged."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 
 import bpy
 import numpy as np
 
 from ..model.errors import Reason, SetoutError
+from ..model.frames import Frame, Placement
 from ..model.records import OriginRecord
-from ..model.vectors import Array, Vec3
+from ..model.vectors import ZERO, Array, Vec3
 from . import constraints, guards, keyframes, origins, placements, previews, store, transforms
 
 _MOST_NAMED = 5
+# From here on, float32's steps are about a thousandth of a unit.
+_COARSE = 8192.0
 
 # The origin that each scene's views were last looking from. Views are no part of an undo step.
 _viewed_from: dict[int, Vec3] = {}
@@ -29,7 +33,7 @@ def move_origin(scene: bpy.types.Scene, position: Vec3) -> bool:
     shift = np.subtract(current.position, position)
     _shift_instance_offsets(scenes, roots, shift)
     for obj, placement in [(obj, placements.read(obj)) for obj in roots]:
-        if store.KEY in obj and store.readable_record(obj) is None:
+        if not transforms.is_storable(placement) or (store.KEY in obj and store.readable_record(obj) is None):
             obj.location = shift + obj.location
         else:
             transforms.write(obj, placement, position)
@@ -88,7 +92,8 @@ def settle_scene(scene: bpy.types.Scene) -> None:
         return
     recorded = [obj for obj in scene.objects if not guards.is_linked(obj) and store.readable_record(obj)]
     for obj, placement in [(obj, placements.read(obj)) for obj in recorded]:
-        transforms.write(obj, placement, origin.position)
+        if transforms.is_storable(placement):
+            transforms.write(obj, placement, origin.position)
     store.write(scene, OriginRecord(origin.position, origin.crs).to_plain())
 
 
@@ -113,7 +118,28 @@ def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
             continue
         foreign = not obj.parent and record.origin != origins.of_object(obj, record).position
         if (foreign and not keyframes.animates_location(obj)) or not placements.hangs_as_recorded(obj, record):
-            transforms.write(obj, placements.read(obj))
+            placement = placements.read(obj)
+            if transforms.is_storable(placement):
+                transforms.write(obj, placement)
+                _shorten_reach(obj, placement)
+
+
+def _shorten_reach(obj: bpy.types.Object, placement: Placement) -> None:
+    """Parenting far from the origin leaves a huge location and a huge parent inverse that cancel each other.
+
+    No move of the origin would cure that, so the child is hung by the short way between the two.
+    """
+    if not obj.parent or max(map(abs, obj.location)) < _COARSE or obj.constraints or keyframes.animates_location(obj):
+        return
+    inverse = obj.matrix_parent_inverse.copy()
+    obj.matrix_parent_inverse.translation = ZERO
+    mount = placements.mount_of(obj)
+    with suppress(SetoutError):
+        frame = Frame(mount.to_local(placement.position), placement.frame.rotation)
+        if max(map(abs, frame.translation)) < max(map(abs, obj.location)) / 2:
+            transforms.write(obj, Placement(frame, mount, placement.scale))
+            return
+    obj.matrix_parent_inverse = inverse
 
 
 def _sharing_objects_with(scene: bpy.types.Scene) -> list[bpy.types.Scene]:

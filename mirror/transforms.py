@@ -7,7 +7,8 @@ import bpy
 import numpy as np
 
 from ..model import rotations
-from ..model.frames import Frame, Placement
+from ..model.errors import Reason, SetoutError
+from ..model.frames import MAX_COORDINATE, Frame, Placement
 from ..model.records import ObjectRecord, Parentage
 from ..model.vectors import ZERO, Vec3
 from . import channels, origins, placements, store
@@ -35,6 +36,17 @@ def restore(obj: bpy.types.Object, saved: Snapshot) -> None:
             setattr(obj, path, values)
     store.write(obj, saved.record)
     store.raise_revision()
+
+
+def is_storable(placement: Placement) -> bool:
+    """A record past the limits could not be read back. Blender's own channels take any value, NaN included."""
+    values = (*placement.frame.translation, *placement.position)
+    return all(abs(value) <= MAX_COORDINATE for value in values) and bool(np.isfinite(placement.mount.linear).all())
+
+
+def check_storable(obj: bpy.types.Object, placement: Placement) -> None:
+    if not is_storable(placement):
+        raise SetoutError(Reason.OVER_LIMIT, f"The position of '{obj.name}' must be within {MAX_COORDINATE:g} of zero")
 
 
 def write(obj: bpy.types.Object, placement: Placement, origin: Vec3 | None = None) -> None:

@@ -60,7 +60,7 @@ class Mount:
     def inverse(self) -> Array:
         if self.linear is _NO_CHANGE:
             return _NO_CHANGE
-        sizes = np.linalg.svd(self.linear, compute_uv=False)
+        sizes = np.linalg.svd(self.linear, compute_uv=False) if np.isfinite(self.linear).all() else np.zeros(3)
         if sizes[2] <= 1e-12 * sizes[0]:
             raise SetoutError(Reason.FLAT_PARENT, "The object's parent is scaled to nothing along an axis")
         return np.linalg.inv(self.linear)
@@ -137,7 +137,10 @@ class Placement:
     def placed_at(self, position: Vector) -> Frame:
         if vec3(position) == self.position:
             return self.frame
-        return Frame(self.mount.to_local(position), self.frame.rotation)
+        # The way through a large world position would round the local axes that the change does not touch.
+        untouched = self.mount.inverse @ np.subtract(position, self.position) == 0
+        local = np.where(untouched, self.frame.translation, self.mount.to_local(position))
+        return Frame(vec3(local), self.frame.rotation)
 
     def oriented(self, orientation: Quat) -> Frame:
         if orientation == self.orientation:

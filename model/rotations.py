@@ -84,6 +84,8 @@ def from_matrix(m: Array) -> Quat:
 
 def nearest_rotation(linear: Array) -> Quat:
     """The turn in a matrix that may also scale, shear and mirror. A mirror is negated first, as Blender does."""
+    if not np.isfinite(linear).all():
+        return IDENTITY
     left, _, right = np.linalg.svd(linear)
     orthogonal = left @ right
     return from_matrix(orthogonal if np.linalg.det(orthogonal) > 0 else -orthogonal)
