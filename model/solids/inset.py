@@ -14,7 +14,7 @@ from .outcome import Motion, Outcome
 from .push import face_profile
 from .solid import Face, Solid
 from .topology import Contact, next_in_loops, starts_of
-from .validate import check_faces, check_limits
+from .validate import CLEARANCE, check_faces, check_limits
 
 
 def inset(solid: Solid, feature: Inset) -> Outcome:
@@ -29,7 +29,7 @@ def inset(solid: Solid, feature: Inset) -> Outcome:
     points = face.lifted(np.concatenate(loops))
     here = np.arange(len(points)) + len(solid.vertices)
     successors = next_in_loops(starts_of([len(loop) for loop in loops]))
-    _check_apart(points, successors, 2 * solid.tolerance)
+    _check_apart(points, successors, 2 * CLEARANCE * solid.tolerance)
     ahead = here[successors]
     edges = Edges(
         np.concatenate((solid.vertices, points)),

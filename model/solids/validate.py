@@ -9,6 +9,9 @@ from .geometry import components, crosses, dots, lengths, overlapping_boxes, seg
 from .solid import Solid
 from .topology import Contact, Defect
 
+# Parts this many tolerances apart count as touching: rounding to Blender's float32 could bring them together.
+CLEARANCE = 5
+
 
 def validate(solid: Solid, changed: Array | None = None) -> None:
     """Raises a Defect. With `changed`, contacts are sought only within the bounds of those points."""
@@ -69,7 +72,7 @@ def _check_shells(solid: Solid) -> None:
 
 def _check_contacts(solid: Solid, changed: Array) -> None:
     """Two faces that cross or touch have an edge of one meeting the other away from the vertices they share."""
-    topology, vertices, tolerance = solid.topology, solid.vertices, solid.tolerance
+    topology, vertices, tolerance = solid.topology, solid.vertices, CLEARANCE * solid.tolerance
     low, high = changed.min(axis=0) - 4 * tolerance, changed.max(axis=0) + 4 * tolerance
     # One bit for each side of the region that a vertex is beyond: what shares a bit is wholly outside.
     beyond = np.packbits(np.hstack((vertices < low, vertices > high)), axis=1)[:, 0]

@@ -43,7 +43,7 @@ def _bevelled(solid: Solid, feature: Bevel) -> Outcome:
         result = plan.validated(feature.amount)
     except Defect:
         # If even a far narrower bevel is unsound, the width is not to blame.
-        plan.validated(feature.amount / 32)
+        plan.validated(max(feature.amount / 32, 100 * solid.tolerance))
         raise SetoutError(Reason.TOO_LARGE, f"A bevel of {feature.amount:g} would run into another face") from None
     return Outcome(result, feature.face, partial(plan.motion, feature.amount))
 
