@@ -17,7 +17,7 @@ class Scratch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Each single `remove` searches the whole file.
+        # Each single `remove` searches the whole file. Even this walks the queue of notifiers once per block.
         bpy.data.batch_remove(self._made)
 
     def next_name(self) -> str:
