@@ -42,7 +42,8 @@ def build(shown: Iterable[tuple[Mark, Emphasis]], view: View) -> Packet | None:
             points, tints, corners = view.unproject(triangles.pixels, depth), triangles.colours, triangles.indices
         else:
             continue
-        positions.append(points)
+        # Depth means nothing to an orthographic view, and would only use up float32's digits.
+        positions.append(points if view.perspective else view.unproject(view.project(points)[0], 0.0))
         colours.append(tints)
         indices.append(corners + count)
         count += len(points)
@@ -76,8 +77,8 @@ def _flattened(
             opacity = 1.0 if extra else mark.opacity
             return strokes.polyline(pixels, width, colour, opacity, closed=mark.closed), float(depths.max())
         mark = Segments(edges_of(mark.points, closed=mark.closed), mark.tone)
-    starts, ends, left = view.clipped(mark.ends[:, 0], mark.ends[:, 1])
-    pixels, depths = view.project(np.stack((starts, ends), axis=1)[left])
+    ends, left = view.clipped(mark.ends)
+    pixels, depths = view.project(ends[left])
     pixels = strokes.within(pixels, np.full(2, -width - 2), np.add(view.size, width + 2))
     if mark.dashed:
         pixels = strokes.dashes(pixels, _DASH_PIXELS * scale)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 
 from ..model.solids import Opening
-from . import marks
 from .gestures.drawing import Draw
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
@@ -11,9 +10,9 @@ from .gestures.openings import NewRectangle
 from .gestures.operating import AmountDrag, arrow_of
 from .gestures.points import prism_of
 from .gestures.selecting import Click, Marquee
-from .handles import GRAB_PIXELS, handle_at
+from .handles import handle_at
 from .handles.shape import shown_points
-from .marks import Dot, Tone
+from .marks import Dot, Tone, grab
 from .options import Tool
 from .picking import Press, face_under
 from .scenery import Hit
@@ -27,11 +26,7 @@ def claim(state: State, press: Press) -> Gesture:
 
 def _handle(state: State, press: Press) -> Gesture | None:
     handle = handle_at(state, press.view, press.pointer.pixel)
-    # An edge only reveals its marker. A press elsewhere along it is meant for the face.
-    if (
-        handle is None
-        or min(marks.distance(mark, press.view, press.pointer.pixel) for mark in handle.marks)[0] > GRAB_PIXELS
-    ):
+    if handle is None:
         return None
     gesture = handle.begin(press)
     gesture.handle = handle.key
@@ -48,7 +43,7 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     if isinstance(modeling.feature, Opening):
         if not modeling.placed:
             state.choose_face(face.name)
-            state.open_operation("OPENING")
+            modeling.move_to(face.name)
         elif modeling.feature.face not in (face.name, *face.sources):
             return None
         return NewRectangle(state, press, primary)
@@ -70,7 +65,7 @@ def _locked_points(state: State, press: Press) -> Gesture | None:
     for subject in state.world.out_of_reach():
         if subject.locked and (prism := prism_of(subject)):
             dots = (Dot(point, Tone.LOCK) for point in shown_points(press.view, subject, prism)[0])
-            if min(marks.distance(dot, press.view, press.pointer.pixel) for dot in dots)[0] <= GRAB_PIXELS:
+            if grab(dots, press.view, press.pointer.pixel):
                 return Gesture(state, press)
     return None
 

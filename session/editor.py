@@ -109,6 +109,7 @@ class Editor:
         if problem:
             self.state.notices.append(problem)
         self.gesture = None
+        self.state.follow_scene()
         return step
 
     @contextmanager
@@ -121,7 +122,7 @@ class Editor:
 
     def _hover_at(self, view: View, pointer: Pointer) -> Hover:
         state, world, pixel = self.state, self.state.world, pointer.pixel
-        if handle := handle_at(state, view, pixel):
+        if handle := handle_at(state, view, pixel, hovering=True):
             return Hover(view.id, handle=handle.key)
         if state.tool is Tool.DRAW and state.modeling is None:
             plane = workplane_under(world, view, pixel)

@@ -10,10 +10,11 @@ class Edit:
     def __init__(self, world: World, subjects: Sequence[Subject]) -> None:
         self._world = world
         self._originals = [(subject, world.snapshot(subject.id)) for subject in subjects]
-        self._reshaped = False
+        self._written = self._reshaped = False
 
     def apply(self, changes: Sequence[Change], *, yielding: bool = False) -> None:
         self._world.apply(changes, yielding=yielding)
+        self._written = True
         self._reshaped |= any(isinstance(command, SetBlock) for _, command in changes)
 
     @property
@@ -25,7 +26,10 @@ class Edit:
         return False
 
     def revert(self) -> None:
+        if not self._written:
+            return
         for original, snapshot in self._originals:
             self._world.restore(original.id, snapshot)
             if self._reshaped and original.block and self._world.subject(original.id):
                 self._world.apply([(original.id, SetBlock(original.block))])
+        self._written = self._reshaped = False

@@ -62,3 +62,11 @@ def into_object(ray: Ray, linear: Array, position: Vector) -> Ray:
         left, sizes, right = np.linalg.svd(linear)
         inverse = right.T @ np.diag(1 / np.maximum(sizes, 1e-6 * max(sizes[0], 1e-6))) @ left.T
     return Ray(inverse @ (ray.origin - position), inverse @ ray.direction)
+
+
+def world_normal(linear: Array, normal: Vector) -> Array:
+    """An object's outward normal in world axes. Cofactors, unlike an inverse, exist for a flattened object too."""
+    x, y, z = linear.T
+    cofactors = np.array((cross(y, z), cross(z, x), cross(x, y)))
+    is_mirrored = cofactors[0] @ x < -1e-12 * np.linalg.norm(cofactors[0]) * np.linalg.norm(x)
+    return unit(normal @ cofactors) * (-1 if is_mirrored else 1)

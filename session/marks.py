@@ -3,6 +3,7 @@
 Points are relative to the eye. Sizes are pixels at UI scale 1.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 
@@ -11,6 +12,8 @@ import numpy as np
 from ..model.vectors import Array, Vec2, Vector
 from . import intersections
 from .view import View
+
+GRAB_PIXELS = 6
 
 
 class Tone(Enum):
@@ -104,7 +107,13 @@ def quad_triangles(corners: Array) -> Array:
     return corners[np.array(((0, 1, 2), (0, 2, 3)))]
 
 
-def distance(mark: Mark, view: View, pixel: Vec2) -> tuple[float, float]:
+def grab(marks: Iterable[Mark], view: View, pixel: Vec2) -> tuple[float, float] | None:
+    """The gap to the nearest of the marks, and its depth, if that is within reach. On a mark, the gap is zero."""
+    gap, depth = min(_distance(mark, view, pixel) for mark in marks)
+    return (max(gap, 0.0), depth) if gap <= GRAB_PIXELS else None
+
+
+def _distance(mark: Mark, view: View, pixel: Vec2) -> tuple[float, float]:
     """From the pixel to the mark's edge in UI pixels, and the mark's depth there."""
     if isinstance(mark, Fill):
         found = intersections.first_triangle(view.ray(pixel), mark.triangles, 0.0 if view.perspective else -np.inf)

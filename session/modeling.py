@@ -43,17 +43,21 @@ class Modeling:
         if problem := kernel_problem():
             raise SetoutError(Reason.NO_KERNEL, problem)
         self.baseline = baseline
-        self.draft = Draft(baseline, feature)
+        self._start(feature)
+        self._commit = commit
+        self._stage = open_stage()
+
+    def _start(self, feature: Feature) -> None:
+        built = build(self.baseline)
+        self.draft = Draft(self.baseline, feature)
         self.feature = self._initial = feature
-        self.solid = build(baseline).solid
+        self.solid = built.solid
         # The face that the operation leaves selected, in `solid`.
-        self.face = build(baseline).results.get(feature.id) if feature.id else feature.face
+        self.face = built.results.get(feature.id) if feature.id else feature.face
         self._initial_face = self.face
         # A new opening has no rectangle until one is dragged or typed.
         self.placed = bool(feature.id) or not isinstance(feature, Opening)
         self.problem: str | None = None
-        self._commit = commit
-        self._stage = open_stage()
 
     @property
     def is_open(self) -> bool:
@@ -102,6 +106,11 @@ class Modeling:
         if solid is not self.solid:
             self._stage.show(solid)
         self.feature, self.solid, self.face, self.problem = feature, solid, face, None
+
+    def move_to(self, face: str) -> None:
+        """Starts again on another face. A move or turn that came meanwhile still belongs to this operation."""
+        self.reset()
+        self._start(new_feature(self.feature.kind, face))
 
     def reset(self) -> None:
         """Back to the baseline, still open."""

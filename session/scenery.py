@@ -7,7 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
-from ..model.vectors import Array, Vec2, Vec3, unit
+from ..model.vectors import Array, Vec2, Vec3
 from . import intersections
 from .view import Ray, View
 
@@ -83,7 +83,7 @@ class Scenery:
         if hit is None:
             return None
         entry, matrix, local_normal = hit
-        normal = unit(_cofactors(matrix[:3, :3]) @ local_normal)
+        normal = intersections.world_normal(matrix[:3, :3], local_normal)
         return Hit(int(self.ids[entry]), view.ray(pixel).at(best), -normal if normal @ ray.direction > 0 else normal)
 
     def enclosed(self, view: View, low: Vec2, high: Vec2) -> Collection[int]:
@@ -106,11 +106,10 @@ class Scenery:
             visible = depths.max(axis=0) >= view.clip[0]
             cut = np.flatnonzero(visible & (depths.min(axis=0) < view.clip[0]))
             corners = self._corners[:, :, cut].T + view.relative(self.origin)
-            starts, ends, left = view.clipped(*(corners[:, ends] for ends in intersections.BOX_EDGES.T))
-            pixels, _ = view.project(np.concatenate((starts, ends), axis=1))
-            counted = np.concatenate((left, left), axis=1)[..., None]
-            lows[:, cut] = np.where(counted, pixels, np.inf).min(axis=1).T
-            highs[:, cut] = np.where(counted, pixels, -np.inf).max(axis=1).T
+            edges, left = view.clipped(corners[:, intersections.BOX_EDGES], view.clip[0])
+            pixels, counted = view.project(edges)[0], left[..., None, None]
+            lows[:, cut] = np.where(counted, pixels, np.inf).min(axis=(1, 2)).T
+            highs[:, cut] = np.where(counted, pixels, -np.inf).max(axis=(1, 2)).T
         touches = (lows[0] <= high[0]) & (highs[0] >= low[0]) & (lows[1] <= high[1]) & (highs[1] >= low[1])
         return set(self.ids[self._boxed][touches & visible].tolist())
 
@@ -178,15 +177,3 @@ class Scenery:
         matrices = self.matrices[self._boxed].astype(np.float64)
         local = intersections.box_corners(self.lows[self._boxed], self.highs[self._boxed])
         return np.ascontiguousarray((local @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).T)
-
-
-def _cofactors(linear: Array) -> Array:
-    """Maps normals as `linear` maps directions, and exists even where that has no inverse."""
-    (a, b, c), (d, e, f), (g, h, i) = linear.tolist()
-    return np.array(
-        (
-            (e * i - f * h, f * g - d * i, d * h - e * g),
-            (c * h - b * i, a * i - c * g, b * g - a * h),
-            (b * f - c * e, c * d - a * f, a * e - b * d),
-        )
-    )

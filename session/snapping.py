@@ -7,7 +7,7 @@ from decimal import Decimal
 import numpy as np
 
 from ..model.frames import Placement
-from ..model.vectors import Array, Vec2, Vector, unit
+from ..model.vectors import Array, Vec2
 from . import intersections
 from .marks import Dot, Mark, Tone
 from .picking import face_under
@@ -100,7 +100,7 @@ class Snapper:
         face = face_under(subject.solid, subject.shown, self._view, pixel)
         if face is None:
             return None
-        normal = world_normal(subject.shown, face.normal)
+        normal = intersections.world_normal(subject.shown.linear, face.normal)
         anchor, position = subject.shown.linear @ face.loops[0][0], self._view.relative(subject.shown.position)
         point = intersections.on_plane(self._view.ray(pixel), position + anchor, normal, forward_only=False)
         if point is None:
@@ -108,10 +108,6 @@ class Snapper:
         # Only the part along the face comes from the pointer, so the plane keeps the model's exact place.
         along = point - position - anchor
         return Target(subject.shown, anchor + (along - normal * (along @ normal)), normal)
-
-
-def world_normal(placement: Placement, normal: Vector) -> Array:
-    return unit(np.linalg.pinv(placement.linear).T @ normal)
 
 
 def snap_points(subject: Subject) -> Array:

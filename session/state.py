@@ -67,7 +67,7 @@ class State:
     def follow_scene(self) -> None:
         """Drops whatever no longer has a primary, a face or a point to belong to."""
         primary = self.world.primary()
-        if self.modeling and not self.modeling.is_open:
+        if self.modeling and (self.world.playing or not self.modeling.is_open):
             self.close_operation()
         if (primary.id if primary else None) != self.owner:
             self.close_operation()
@@ -91,11 +91,12 @@ class State:
         self.close_operation()
         self.follow_scene()
         feature = new_feature(kind, self.face)
-        if self.face is None and feature.face is not None:
+        defaulted = self.face is None and feature.face is not None
+        if defaulted:
             feature = new_feature(kind, self._default_face())
-            if kind != "OPENING":
-                self.notices.append(f"No face was selected, so {kind.title()} takes {feature.face}")
         self.open_feature(feature)
+        if defaulted and kind != "OPENING":
+            self.notices.append(f"No face was selected, so {kind.title()} takes {feature.face}")
 
     def open_feature(self, feature: Feature) -> None:
         """Starts on a new feature, or reopens one from the list."""

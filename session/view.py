@@ -81,14 +81,12 @@ class View:
         size = (float(self.depth(point)) if self.perspective else 1.0) / self.zoom[1]
         return pixels * self.ui_scale * min(max(size, _PIXEL_SIZES[0]), _PIXEL_SIZES[1])
 
-    def clipped(self, starts: Array, ends: Array) -> tuple[Array, Array, Array]:
-        """Segments cut back to the eye's side that can be seen, and which of them have anything left."""
-        near = self.clip[0] if self.perspective else -np.inf
-        a, b = self.depth(starts), self.depth(ends)
-        crossing = (a < near) != (b < near)
-        if not crossing.any():
-            return starts, ends, a >= near
-        share = (near - a) / np.where(crossing, b - a, 1.0)
-        cut = starts + share[..., None] * (ends - starts)
-        cut_starts = np.where((a < near)[..., None], cut, starts)
-        return cut_starts, np.where((b < near)[..., None], cut, ends), (a >= near) | (b >= near)
+    def clipped(self, ends: Array, near: float = NEAREST_DEPTH) -> tuple[Array, Array]:
+        """Segments, (..., 2, 3), cut off at a depth in perspective, and which of them have anything left."""
+        depths = self.depth(ends)[..., None]
+        behind = depths < (near if self.perspective else -np.inf)
+        if behind.any():
+            rises = depths[..., ::-1, :] - depths
+            shares = np.divide(near - depths, rises, out=np.zeros_like(rises), where=behind & ~behind[..., ::-1, :])
+            ends = ends + shares * (ends[..., ::-1, :] - ends)
+        return ends, ~behind.all(axis=(-2, -1))

@@ -11,7 +11,7 @@ from ..model.solids import Box, Cylinder, Prism, Shape, Stairs, Wedge
 from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
 from . import intersections
 from .picking import face_under
-from .snapping import decimal_sum, world_normal
+from .snapping import decimal_sum
 from .view import View
 from .world import World
 
@@ -52,7 +52,7 @@ def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
     subject = world.subject(hit.id)
     if subject and subject.solid and (face := face_under(subject.solid, subject.shown, view, pixel)):
         placement = subject.shown
-        normal, right = world_normal(placement, face.normal), unit(placement.linear @ face.u)
+        normal, right = intersections.world_normal(placement.linear, face.normal), unit(placement.linear @ face.u)
         return Workplane(placement, placement.linear @ face.corner, np.array((right, cross(normal, right), normal)))
     normal = hit.normal
     right = unit(cross((0, 0, 1), normal) if abs(normal[2]) < 0.999 else cross((0, 1, 0), normal))

@@ -1,12 +1,13 @@
 """The Draw tool: a footprint, dragged or clicked out, and then a height. Nothing is made until the last click."""
 
 import math
+from contextlib import suppress
 
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
-from ...model.solids import Block, Prism, Shape, build
+from ...model.solids import Block, Prism, Shape, build, limits
 from ...model.vectors import Vec2, unit
 from ..marks import Dot, Fill, Line, Mark, Tone
 from ..picking import Press
@@ -37,9 +38,12 @@ class Draw(Drag):
         # The last point follows the pointer.
         self._points = [first, first]
         self._is_polygon = False
-        self._typed_width: float | None = None
+        # The sizes that were typed and left with Tab, and which of the two is being typed now.
+        self._sizes: list[float | None] = [None, None]
+        self._side = 0
         self._height: float | None = None
-        self._height_from = self.start.pixel
+        # Where the pointer was when the footprint closed, on the screen and on the plane.
+        self._height_from, self._height_at = self.start.pixel, first
         self._first_release = True
 
     @property
@@ -49,6 +53,10 @@ class Draw(Drag):
         if self._is_polygon:
             return (("LMB", "Add Point"), ("ENTER", "Close"), ("BACKSPACE", "Remove Point"), ("0-9", "Type a Length"))
         return (("0-9", "Type a Size"), ("TAB", "Other Side"), ("ENTER", "Confirm"))
+
+    def typed_length(self) -> float | None:
+        typed = super().typed_length()
+        return None if typed is None else limits.coordinate(typed, "A size")
 
     def update(self) -> None:
         if self._height is not None:
@@ -63,7 +71,7 @@ class Draw(Drag):
             way = typed * (unit(way) if way.any() else np.array((1.0, 0.0)))
             point = (decimal_sum(last[0], way[0]), decimal_sum(last[1], way[1]))
         elif not self._is_polygon:
-            sizes = (typed, None) if self._typed_width is None else (self._typed_width, typed)
+            sizes = self._typed_sizes()
             x, y = (
                 free if size is None else decimal_sum(start, size if toward >= 0 else -size)
                 for free, start, toward, size in zip(point, last, way, sizes, strict=True)
@@ -71,11 +79,14 @@ class Draw(Drag):
             point = (x, y)
         self._points[-1] = point
 
+    def _typed_sizes(self) -> list[float | None]:
+        return [self.typed_length() if self.typed and i == self._side else size for i, size in enumerate(self._sizes)]
+
     def _proposed_height(self) -> float:
         if (typed := self.typed_length()) is not None:
             return typed
         plane, view = self._plane, self.view
-        corner, normal = plane.relative(view, (*self._points[-1], 0)), plane.axes[2]
+        corner, normal = plane.relative(view, (*self._height_at, 0)), plane.axes[2]
         if points_at_eye(view, corner, normal):
             free = view.length_of((self.pointer.pixel[1] - self._height_from[1]) / view.ui_scale, corner)
         else:
@@ -90,7 +101,7 @@ class Draw(Drag):
     def release(self) -> bool:
         if self._first_release:
             self._first_release = False
-            if self.dragging and self._height is None and not self.typed and self._typed_width is None:
+            if self.dragging and self._height is None and not self.typed and self._sizes == [None, None]:
                 self._close_footprint()
             # After a mere click the footprint goes on, with no button held.
             self._is_polygon = self._kind == "PRISM" and not self.dragging
@@ -103,9 +114,10 @@ class Draw(Drag):
     def key(self, key: str) -> bool:
         if key == "ENTER":
             return self._confirm(closing=not self.typed)
-        if key == "TAB" and self._height is None and not self._is_polygon and not self.problem:
-            width = abs(decimal_sum(self._points[1][0], -self._points[0][0]))
-            self._typed_width, self.typed = (width if self._typed_width is None else None), ""
+        if key == "TAB" and self._height is None and not self._is_polygon:
+            # Text that cannot be read stays, and the header says why.
+            with suppress(SetoutError):
+                self._sizes, self._side, self.typed = self._typed_sizes(), 1 - self._side, ""
         elif key == "BACKSPACE" and not self.typed and self._height is None and len(self._points) > 2:
             del self._points[-2]
         else:
@@ -123,7 +135,8 @@ class Draw(Drag):
                 self.problem = str(error) if self._height else "Move the pointer, or type a height"
                 return False
             return True
-        if self._is_polygon and not closing:
+        is_back_at_start = len(self._points) > 3 and self._points[-1] == self._points[0]
+        if self._is_polygon and not (closing or is_back_at_start):
             if self._points[-1] != self._points[-2]:
                 self._points.append(self._points[-1])
             self.typed = ""
@@ -141,7 +154,8 @@ class Draw(Drag):
         except SetoutError as error:
             self.problem = str(error)
             return
-        self._points, self._height, self._height_from, self.typed = points, 0.0, self.pointer.pixel, ""
+        self._height_from, self._height_at = self.pointer.pixel, self._points[-1]
+        self._points, self._height, self.typed = points, 0.0, ""
 
     def _is_over_first_point(self) -> bool:
         pixel, _ = self.view.project(self._plane.relative(self.view, (*self._points[0], 0)))

@@ -30,6 +30,7 @@ class Move(EditDrag):
         self._copies: list[int] = []
         primary = self.world.primary()
         self._selection = (self.world.selected(), primary.id if primary else None)
+        self._face = state.face
         self._take(state.group_led_by(lead))
 
     def proposed(self) -> Array:
@@ -54,6 +55,7 @@ class Move(EditDrag):
             copies, self._copies = self._copies, []
             self.world.remove(copies)
             self.world.select(*self._selection)
+            self.state.choose_face(self._face)
 
     def _take(self, group: Group) -> None:
         self.group, self.edit = group, Edit(self.world, group.movers)

@@ -4,8 +4,9 @@ import numpy as np
 
 from ...model.solids import Opening
 from ...model.vectors import Array
+from ..intersections import world_normal
 from ..picking import Press
-from ..snapping import decimal_sum, to_step, world_normal
+from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import PlaneTrack
 from ..world import Subject
@@ -22,7 +23,7 @@ class RectangleDrag(OperationDrag):
         self.extent, self.offset, self.size = face.extent, list(self.before.offset), list(self.before.size)
         self._corner = self.view.relative(placement.position) + placement.linear @ face.corner
         self._to_face = np.array((face.u, face.v)) @ np.linalg.pinv(placement.linear)
-        self._track = PlaneTrack(self.view, self._corner, world_normal(placement, face.normal), self.start.pixel)
+        self._track = PlaneTrack(self.view, self._corner, world_normal(placement.linear, face.normal), self.start.pixel)
 
     def way(self) -> Array:
         return self._to_face @ self._track.follow(self.pointer.pixel)

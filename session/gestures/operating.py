@@ -17,6 +17,8 @@ from .gesture import Drag
 
 # A push this close to the opposite face goes all the way, in pixels.
 STOP_PIXELS = 6
+# A step that would leave less than this of a wall goes all the way too.
+SKIN_IN_METRES = 0.025
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,25 +77,30 @@ class AmountDrag(OperationDrag):
     def update(self) -> None:
         amount = self._proposed()
         # An opening pushed to the far side is one that goes through, however thick the wall becomes.
-        through = isinstance(self.before, Opening) and amount in self.modeling.draft.stops[:1]
+        stops = self.modeling.draft.stops if isinstance(self.before, Opening) else ()
+        through = bool(stops) and (amount == stops[0] if self.typed else amount <= stops[0])
         self.modeling.change(amount=None if through else amount)
 
     def _proposed(self) -> float:
         if (typed := self.typed_length()) is not None:
             return typed
         arrow, free = self._arrow, self._track.follow(self.pointer.pixel)
+        wanted, step = self._amount + free / arrow.scale, self.state.grid_step
+        stepped = decimal_sum(self._amount, to_step(free / arrow.scale, step))
         if isinstance(self.before, Extrude | Opening):
             if target := self.find_target():
                 snapped = target.distance_along(self.subject.shown, arrow.foot[None], arrow.direction, free)
                 if snapped is not None:
                     self.target = target
                     return self._amount + snapped / arrow.scale
-            # Half a grid step at least, so that no step lands just short and leaves a skin.
-            reach = max(min(self._stop_reach, self.state.grid_step), self.state.grid_step / 2)
+            skin = min(step / 2, SKIN_IN_METRES / self.world.units.metres_per_unit)
             for stop in self.modeling.draft.stops:
-                if abs(self._amount + free / arrow.scale - stop) <= reach and self._can_reach(stop):
+                # Never past half way back, so that a thin wall can still be left as it is.
+                reach = max(min(self._stop_reach, step, -stop / 2), abs(wanted - stepped))
+                leaves_skin = stepped < 0 and abs(stepped - stop) < skin
+                if (leaves_skin or abs(wanted - stop) <= reach) and self._can_reach(stop):
                     return stop
-        return decimal_sum(self._amount, to_step(free / arrow.scale, self.state.grid_step))
+        return stepped
 
     def _can_reach(self, stop: float) -> bool:
         """Pushing a whole box to its far side leaves nothing, and must not keep the drag from the step before."""

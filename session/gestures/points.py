@@ -7,8 +7,9 @@ from ...model.errors import Reason, SetoutError
 from ...model.solids import Prism, with_shape
 from ...model.vectors import Vec2, unit
 from ..edits import Edit
+from ..intersections import world_normal
 from ..picking import Press
-from ..snapping import decimal_sum, to_step, world_normal
+from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import PlaneTrack
 from ..world import Subject
@@ -31,23 +32,23 @@ def remove_chosen_point(state: State) -> None:
 class PointDrag(EditDrag):
     hints = (("CTRL", "Snap to Grid"), ("SHIFT", "Lock to Axis"), ("0-9", "Type a Distance"))
 
-    def __init__(self, state: State, press: Press, subject: Subject, index: int, level: float, *, adding: bool) -> None:
-        """Takes the point at `index` or, when adding, a new one half way to the next. `level` is the handle's z."""
+    def __init__(self, state: State, press: Press, subject: Subject, index: int, level: float, share: float) -> None:
+        """Takes the point at `index` or adds one, that `share` of the way to the next. `level` is the handle's z."""
         super().__init__(state, press)
         prism = prism_of(subject)
         assert subject.block is not None and prism is not None
         self._subject, self._block, self._chosen_before = subject, subject.block, state.point
         self.moving = [subject.id]
         self.edit = Edit(self.world, [subject])
-        if adding:
-            x, y = np.add(prism.points[index], prism.points[(index + 1) % len(prism.points)]) / 2
+        if share:
+            x, y = np.dot((1 - share, share), (prism.points[index], prism.points[(index + 1) % len(prism.points)]))
             prism, index = prism.with_point_added(index, (float(x), float(y))), index + 1
             self._write(prism)
         self._prism, self._index = prism, index
         self._at = self._from = prism.points[index]
         self._inverse = np.linalg.pinv(subject.shown.linear)
         handle = self.view.relative(subject.shown.position) + subject.shown.linear @ (*self._from, level)
-        self._track = PlaneTrack(self.view, handle, world_normal(subject.shown, (0, 0, 1)), self.start.pixel)
+        self._track = PlaneTrack(self.view, handle, world_normal(subject.shown.linear, (0, 0, 1)), self.start.pixel)
         state.point = index
 
     def update(self) -> None:
@@ -58,13 +59,14 @@ class PointDrag(EditDrag):
     def _proposed(self) -> Vec2:
         way = (self._inverse @ self._track.follow(self.pointer.pixel))[:2]
         typed = self.typed_length()
-        if self.pointer.shift or typed is not None:
-            way = way * np.identity(2)[np.argmax(np.abs(way))]
+        locked = self.pointer.shift or typed is not None
+        allowed = np.identity(2)[np.argmax(np.abs(way))] if locked else np.ones(2)
+        way = way * allowed
         if typed is not None:
             way = typed * (unit(way) if way.any() else np.array((1.0, 0.0)))
         elif (target := self.find_target()) and target.normal is None:
             self.target = target
-            x, y, _ = self._inverse @ target.seen_from(self._subject.shown)
+            x, y = np.where(allowed, (self._inverse @ target.seen_from(self._subject.shown))[:2], self._from)
             return (float(x), float(y))
         elif self.pointer.ctrl:
             way = np.array([to_step(each, self.state.grid_step) for each in way])

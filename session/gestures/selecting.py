@@ -42,13 +42,13 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
     if primary is None or primary.id != hit.id or primary.solid is None:
         return step
     modeling = state.modeling
-    if modeling and (modeling.changes_solid or modeling.changes_frame or modeling.feature.id):
+    if modeling and (modeling.changes_solid or modeling.feature.id):
         return step
     face = None if pointer.double else face_under(primary.solid, primary.shown, view, pointer.pixel)
     state.choose_face(face.name if face else None)
     # An operation that has done nothing yet moves to the clicked face.
     if modeling and face and face.name != modeling.feature.face:
-        state.open_operation(modeling.feature.kind)
+        modeling.move_to(face.name)
     return step
 
 

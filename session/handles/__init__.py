@@ -1,13 +1,11 @@
 """The handles that a session offers in a view, in the order in which a press is offered to them."""
 
 from ...model.vectors import Vec2
-from .. import marks
+from ..marks import grab
 from ..state import State
 from ..view import View
 from . import gizmo, operation, shape
 from .handle import Handle
-
-GRAB_PIXELS = 6
 
 _KINDS = (gizmo.arrows, gizmo.rings, gizmo.corners, operation.sides, operation.arrow, operation.interior, shape.handles)
 
@@ -20,14 +18,16 @@ def handles_in(state: State, view: View) -> list[list[Handle]]:
     return [handles for kind in _KINDS if (handles := kind(state, view, primary))]
 
 
-def handle_at(state: State, view: View, pixel: Vec2) -> Handle | None:
+def handle_at(state: State, view: View, pixel: Vec2, *, hovering: bool = False) -> Handle | None:
+    """An edge reveals its marker to a hovering pointer, but a press elsewhere along it is meant for the face."""
     for handles in handles_in(state, view):
         reached = []
         for index, handle in enumerate(handles):
-            gap, depth = min(marks.distance(mark, view, pixel) for mark in (*handle.marks, *handle.reveals_on))
-            if gap <= GRAB_PIXELS:
-                # Among handles that the pointer is right on, the one in front wins.
-                reached.append((handle.yields, max(gap, 0.0), depth, index))
+            # Among handles that the pointer is right on, the one in front wins.
+            if found := grab(handle.marks, view, pixel):
+                reached.append((int(handle.yields), found, index))
+            elif hovering and handle.reveals_on and (found := grab(handle.reveals_on, view, pixel)):
+                reached.append((2, found, index))
         if reached:
             return handles[min(reached)[-1]]
     return None
