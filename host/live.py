@@ -85,7 +85,7 @@ def version() -> tuple[int, int, Hover]:
 
 def _keep_watch() -> None:
     if not bpy.app.background and not bpy.app.timers.is_registered(_watch):
-        bpy.app.timers.register(_watch, first_interval=_WATCH_SECONDS)
+        bpy.app.timers.register(_watch, first_interval=0)
 
 
 def _drop_everything() -> None:

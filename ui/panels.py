@@ -167,17 +167,20 @@ class SETOUT_PT_features(Sidebar, bpy.types.Panel):
         column.label(text=kind.title(), icon=SHAPE_ICONS[kind])
         skipped = api.skipped_features(obj)
         for feature in api.features(obj):
-            row = column.row(align=True)
             is_open = modeling is not None and modeling.feature.id == feature.id
-            name = row.row(align=True)
-            name.active, name.alert = not feature.muted, feature.id in skipped
-            text, icon = f"{_title(feature)}   {_measure(feature)}", widgets.OPERATIONS[feature.kind]
-            name.operator("setout.edit_feature", text=text, icon=icon, depress=is_open, translate=False).id = feature.id
-            mute = row.operator("setout.mute_feature", text="", icon="HIDE_ON" if feature.muted else "HIDE_OFF")
-            mute.id, mute.muted = feature.id, not feature.muted
-            row.operator("setout.remove_feature", text="", icon="X").id = feature.id
+            self._draw_row(column.row(align=True), feature, is_open=is_open, skipped=feature.id in skipped)
             if feature.id in skipped:
                 widgets.message(column, context, f"Skipped. {skipped[feature.id]}")
+
+    def _draw_row(self, row: bpy.types.UILayout, feature: api.Feature, *, is_open: bool, skipped: bool) -> None:
+        name, buttons = row.row(align=True), row.row(align=True)
+        name.alignment, name.active, name.alert = "LEFT", not feature.muted, skipped
+        name.emboss, buttons.emboss, buttons.alignment = "NORMAL" if is_open else "NONE", "NONE", "RIGHT"
+        text, icon = f"{_title(feature)}   {_measure(feature)}", widgets.OPERATIONS[feature.kind]
+        name.operator("setout.edit_feature", text=text, icon=icon, depress=is_open, translate=False).id = feature.id
+        mute = buttons.operator("setout.mute_feature", text="", icon="HIDE_ON" if feature.muted else "HIDE_OFF")
+        mute.id, mute.muted = feature.id, not feature.muted
+        buttons.operator("setout.remove_feature", text="", icon="X").id = feature.id
 
 
 class SETOUT_PT_options(Sidebar, bpy.types.Panel):

@@ -1,5 +1,6 @@
 """The toolbar's tools, with their header and their keys."""
 
+from pathlib import Path
 from typing import Any
 
 import bpy
@@ -70,14 +71,14 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
         widgets.operation_buttons(group(8.5), "EXTRUDE", "INSET", "BEVEL")
 
 
-def _tool(name: str, icon: str, description: str) -> type:
+def _tool(name: str, description: str) -> type:
     members = {
         "bl_space_type": "VIEW_3D",
         "bl_context_mode": "OBJECT",
         "bl_idname": f"setout.{name.lower()}_tool",
         "bl_label": f"Setout {name}",
         "bl_description": description,
-        "bl_icon": icon,
+        "bl_icon": str(Path(__file__).parent / "icons" / name.lower()),
         "bl_cursor": "CROSSHAIR" if name == "Draw" else "DEFAULT",
         "bl_keymap": _KEYMAP,
         "draw_settings": staticmethod(_draw_settings),
@@ -86,12 +87,10 @@ def _tool(name: str, icon: str, description: str) -> type:
 
 
 _TOOLS = (
-    _tool("Select", "ops.generic.select", "Select objects and the faces of blocks, and resize blocks by their handles"),
-    _tool("Move", "ops.transform.translate", "Move objects exactly, at any coordinates"),
-    _tool("Rotate", "ops.transform.rotate", "Rotate objects exactly, at any coordinates"),
-    _tool(
-        "Draw", "ops.mesh.primitive_cube_add_gizmo", "Draw a block on the ground or on a face: footprint, then height"
-    ),
+    _tool("Select", "Select objects and the faces of blocks, and resize blocks by their handles"),
+    _tool("Move", "Move objects exactly, at any coordinates"),
+    _tool("Rotate", "Rotate objects exactly, at any coordinates"),
+    _tool("Draw", "Draw a block on the ground or on a face: footprint, then height"),
 )
 
 

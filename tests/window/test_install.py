@@ -10,6 +10,7 @@ import setout
 from setout.model import errors
 
 from harness import each, real_input
+from harness.display import HEIGHT, WIDTH
 from installed_extension import MODULE
 
 
@@ -47,7 +48,7 @@ def test_every_scenario_starts_afresh(ui, _turn):
     assert not bpy.data.filepath
     assert bpy.context.mode == "OBJECT"
     assert ui.undo_steps() == (["Original"], 0)
-    assert (ui.window.width, ui.window.height) == (1600, 1000)
+    assert (ui.window.width, ui.window.height) == (WIDTH, HEIGHT)
     assert len(bpy.context.window_manager.windows) == len(ui.regions("WINDOW")) == 1
     assert not ui.window.modal_operators
     assert bpy.context.preferences.view.ui_scale == 1
@@ -142,7 +143,7 @@ def test_an_object_shows_at_its_pixel(ui, ortho):
     assert (xs.max(), ys.max()) == pytest.approx(ui.pixel((4, -1, 4)), abs=2)
 
     yield from ui.screenshot(ui.folder / "window.png")
-    assert bpy.data.images.load(str(ui.folder / "window.png")).size[:] == (1600, 1000)
+    assert bpy.data.images.load(str(ui.folder / "window.png")).size[:] == (WIDTH, HEIGHT)
 
 
 def test_a_scenario_outlives_opening_a_file(ui):

@@ -4,13 +4,26 @@ import os
 import subprocess
 from contextlib import contextmanager
 
-WIDTH, HEIGHT = 1600, 1000
+# Software rendering pays by the pixel, so the screen is small unless pictures are wanted.
+WIDTH, HEIGHT = map(int, os.environ.get("SETOUT_SCREEN", "1120x720").split("x"))
 
 
 @contextmanager
 def virtual_display(folder):
     """Yields the value for DISPLAY. The pixels are in `folder`/Xvfb_screen0."""
-    command = ["Xvfb", "-screen", "0", f"{WIDTH}x{HEIGHT}x24", "-fbdir", folder, "-nocursor", "-nolisten", "tcp"]
+    command = [
+        "Xvfb",
+        "-screen",
+        "0",
+        f"{WIDTH}x{HEIGHT}x24",
+        "-dpi",
+        "96",
+        "-fbdir",
+        folder,
+        "-nocursor",
+        "-nolisten",
+        "tcp",
+    ]
     # Xvfb picks a free display and prints its number when ready. Without -r, a held key would repeat.
     command += ["-displayfd", "1", "-noreset", "-r"]
     log = folder / "xvfb.log"

@@ -167,6 +167,8 @@ class Ui:
         end = time.monotonic() + seconds
         while time.monotonic() < end:
             yield 0.01
+        # One slow redraw can outlast the whole wait, and timers that fell due meanwhile must still get their turn.
+        yield from self.tick(2)
 
     @step
     def image(self, redraw=True):
@@ -180,8 +182,12 @@ class Ui:
         return pixels[region.y : region.y + region.height, region.x : region.x + region.width].astype("int16")
 
     @step
+    def window_image(self):
+        return (yield from self._window_pixels(self.window.screen.areas))
+
+    @step
     def screenshot(self, path):
-        save_png((yield from self._window_pixels(self.window.screen.areas)), path)
+        save_png((yield from self.window_image()), path)
 
     def check_all_steps_ran(self):
         forgotten = [steps.__name__ for steps in self._steps if inspect.getgeneratorstate(steps) == "GEN_CREATED"]
