@@ -62,7 +62,9 @@ def test_on_a_top_face_the_grid_starts_at_its_corner(locked):
 def test_on_a_wall_the_block_stands_out_and_stays_upright(lens, scale):
     desk = drawing(lens())
     desk.put(CUBE, scale=scale)
-    made = draw(desk, (-0.5, -1, -0.5), (0.5, -1, 0.25), (0, -2, 0))
+    desk.drag((-0.5, -1, -0.5), (0.5, -1, 0.25))
+    desk.type("2\n")
+    made = desk.world.active
     assert desk.extent(made) == near((-0.5, -3, -0.5, 0.5, -1, 0.25))
     assert desk.world.placement(made).linear[:, 2] == near((0, 0, 1))
 

@@ -41,6 +41,7 @@ def test_q2_what_is_behind_the_eye_is_never_taken(corners):
     desk = Desk(down_z())
     ahead = desk.put(UNIT_CUBE, (0, 0, -10))
     desk.put(UNIT_CUBE, (0, 0, 10))
+    desk.put(None, (0, 0, 10))
     assert marquee(desk, *corners) == {ahead}
 
 
@@ -52,6 +53,14 @@ def test_q2_a_floor_that_passes_behind_the_eye_is_clipped(start, end, taken):
     desk = Desk(down_z())
     floor = desk.put(Box((10, 0.1, 20)), (0, -1.05, 0))
     assert marquee(desk, start, end, shift=True) == ({floor} if taken else set())
+
+
+def test_q2_the_end_of_a_beam_that_is_behind_the_eye_touches_nothing():
+    desk = Desk(down_z())
+    # It passes the eye on the right, and ends behind it on the left.
+    beam = desk.put(Box((0.1, 0.1, 20)), (2, 0, 0), turn=("Y", -17))
+    assert marquee(desk, (400, 400), (100, 600)) == set()
+    assert marquee(desk, (900, 400), (800, 600)) == {beam}
 
 
 def test_q2_rightward_encloses_and_leftward_touches():

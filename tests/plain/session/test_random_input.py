@@ -51,6 +51,10 @@ class Monkey:
         weights = {self.move: 5, self.release: 2, self.key: 2, self.cancel: 0.7, self.press: 1, self.option: 0.3}
         if self.desk.editor.gesture is None:
             weights = {self.press: 8, self.hover: 1, self.select: 1, self.operate: 2, self.look: 1, self.option: 2}
+            # Most gestures need a block to work on.
+            primary = self.desk.world.primary()
+            if primary is None or primary.block is None or primary.locked:
+                weights[self.select] = 20
         self.random.choices([*weights, self.tool], [*weights.values(), 0.4 if self.desk.editor.gesture else 1])[0]()
 
     def press(self):
@@ -141,11 +145,11 @@ class Monkey:
     def _place(self):
         """Mostly on a handle or an object, since blind presses would nearly all be marquees."""
         desk, roll = self.desk, self.random.random()
-        if roll < 0.5 and (handles := desk.handles()):
+        if roll < 0.7 and (handles := desk.handles()):
             mark = self.pick(self.pick(handles.values()).marks)
             names = {Dot: "point", Cone: "base", Line: "points", Fill: "triangles"}
             point = self.pick(np.reshape(getattr(mark, names.get(type(mark), "ends")), (-1, 3)))
-        elif roll < 0.85:
+        elif roll < 0.92:
             id = self.pick([desk.world.active or self.locked, self.pick(desk.world.things)])
             point = desk.view.relative(desk.position(id)) + [self.random.uniform(-1, 1) for _ in range(3)]
         else:
