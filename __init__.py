@@ -3,6 +3,7 @@
 Blender code is imported only inside the functions, so that `model` and `session` load without bpy.
 """
 
+import atexit
 import logging
 
 
@@ -18,6 +19,9 @@ def register() -> None:
     live.start()
     drawing.start()
     ui.attach()
+    # Blender as a Python module hangs on exit while classes are registered. It unregisters only what it enabled.
+    if not __name__.startswith("bl_ext."):
+        atexit.register(unregister)
     if problem := kernel_problem():
         logging.getLogger("setout").warning("Setout: %s", problem)
 
@@ -28,6 +32,7 @@ def unregister() -> None:
     from . import operators, ui
     from .host import drawing, live
 
+    atexit.unregister(unregister)
     live.stop()
     drawing.stop()
     ui.detach()

@@ -24,7 +24,7 @@ def listed(values: Any, what: str) -> list[Any]:
     try:
         if not isinstance(values, str | bytes):
             return list(values)
-    except (TypeError, ReferenceError):
+    except (TypeError, OverflowError, ReferenceError):
         pass
     raise SetoutError(Reason.BAD_VALUE, f"{what} must be a list, not {type(values).__name__}")
 

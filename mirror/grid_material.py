@@ -6,7 +6,7 @@ import numpy as np
 from . import units
 
 NAME = "Setout Grid"
-_PIXELS = 512
+_PIXELS = 256
 
 
 def get_or_make() -> bpy.types.Material:
@@ -35,13 +35,12 @@ def get_or_make() -> bpy.types.Material:
 
 
 def _image() -> bpy.types.Image:
-    """One metre square, with a strong line on its border and a faint one every quarter."""
-    along = np.arange(_PIXELS) + 0.5
-    profile = np.full(_PIXELS, 0.8)
-    for period, half_width, shade in ((_PIXELS / 4, 1, 0.69), (_PIXELS, 3, 0.48)):
-        profile[np.minimum(along % period, -along % period) < half_width] = shade
+    """One metre square with a line around it. The faint checker still reads where the line is thinner than a pixel."""
+    along = (np.arange(_PIXELS) + 0.5) / _PIXELS
+    in_first_half, on_border = along < 0.5, np.minimum(along, 1 - along) < 0.012
+    shades = np.where(in_first_half[:, None] == in_first_half, 0.92, 0.86)
     pixels = np.ones((_PIXELS, _PIXELS, 4), dtype=np.float32)
-    pixels[..., :3] = np.minimum.outer(profile, profile)[..., None]
+    pixels[..., :3] = np.where(on_border[:, None] | on_border, 0.7, shades)[..., None]
     image = bpy.data.images.new(NAME, _PIXELS, _PIXELS)
     image.pixels.foreach_set(pixels.ravel())
     image.pack()

@@ -128,8 +128,8 @@ def _before_load(*_: Any) -> None:
 @persistent
 def _after_load(*_: Any) -> None:
     identity.forget()
-    recentring.forget_views()
     previews.heal_all()
+    recentring.start_on_file()
     changes.announce(Change.LOADED)
     selection.notice()
 

@@ -33,7 +33,9 @@ def read_slots(mesh: bpy.types.Mesh) -> dict[int, int]:
     keys = mesh.attributes.get(FACE_ATTRIBUTE)
     if keys is not None and (keys.domain, keys.data_type) == ("FACE", "INT"):
         indices = meshes.values(mesh.polygons, "material_index", np.int32)
-        slots.update(zip(meshes.values(keys.data, "value", np.int32).tolist(), indices.tolist(), strict=True))
+        # Backward, so that the block's own polygons win over any that were joined to it.
+        pairs = zip(meshes.values(keys.data, "value", np.int32).tolist(), indices.tolist(), strict=True)
+        slots.update(reversed(list(pairs)))
     if hasattr(baseline := record.get(PREVIEW_TAG), "to_list"):
         return {key: slots[key] for key in baseline.to_list() if key in slots}
     return slots

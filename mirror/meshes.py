@@ -80,7 +80,8 @@ def _has_other_data(mesh: bpy.types.Mesh) -> bool:
 
 def _write_points(mesh: bpy.types.Mesh, data: MeshData) -> None:
     mesh.attributes["position"].data.foreach_set("vector", data.positions.ravel())
-    mesh.uv_layers[0].uv.foreach_set("vector", data.uvs.ravel())
+    # A copied mesh shares its arrays with the original, and a write through `uv_layers[0].uv` would change both.
+    mesh.attributes[mesh.uv_layers[0].name].data.foreach_set("vector", data.uvs.ravel())
 
 
 def _fingerprint(positions: Array, corner_verts: Array, loop_starts: Array, uvs: Array) -> str:

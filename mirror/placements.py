@@ -3,6 +3,8 @@
 Reading never writes.
 """
 
+from dataclasses import replace
+
 import bpy
 import numpy as np
 
@@ -51,6 +53,23 @@ def needs_evaluation(obj: bpy.types.Object | None) -> bool:
             return True
         obj = obj.parent
     return False
+
+
+def note_native_move(obj: bpy.types.Object) -> None:
+    """Far from the origin, a small move could not be told from the rounding of a reparenting that follows it."""
+    stored = obj[store.KEY]
+    location = obj.location[:]
+    try:
+        base = ZERO if obj.parent else stored["origin"]
+        written = np.array([a - b for a, b in zip(stored["frame"], base, strict=False)], dtype=np.float32)
+        if location == tuple(stored.get("seen", written.tolist())):
+            return
+    except (KeyError, TypeError, ValueError):
+        return
+    if not obj.animation_data and not obj.library and np.isfinite(location).all() and store.readable_record(obj):
+        stored.pop("seen", None)
+        if location != tuple(written.tolist()):
+            stored["seen"] = location
 
 
 def parent_inverse(obj: bpy.types.Object) -> tuple[float, ...]:
@@ -132,12 +151,15 @@ def _reconciled(
     if rehung and obj.parent and record.parent and parent_inverse(obj) == record.parent.inverse:
         # The parent has only been renamed, unless Blender has also rewritten the location.
         rehung = not untouched.all()
-    if not rehung and (obj.parent or record.origin == base or _came_from_elsewhere(obj, record, origin)):
+    if not rehung and (obj.parent or record.origin == base or _came_from_elsewhere(obj, record, origin, untouched)):
         return Frame(vec3(np.where(untouched, stored.translation, np.add(stored_base, location))), rotation)
 
     # Blender has reparented the object, or BlenderGIS has shifted it. Either means to leave it where it was.
     translation = base + np.where(untouched, written, location)
-    former = _former_place(record, follow_history)
+    if record.seen is not None:
+        unmoved = written.astype(np.float32) == record.seen
+        stored = Frame(vec3(np.where(unmoved, stored.translation, np.add(stored_base, record.seen))), stored.rotation)
+    former = _former_place(replace(record, frame=stored), follow_history)
     try:
         kept = np.array(mount.to_local(former.translation))
     except SetoutError:
@@ -148,10 +170,11 @@ def _reconciled(
     stayed = gaps <= ARITHMETIC_NOISE * np.maximum(np.maximum(np.abs(written), np.abs(location)), 1.0)
     if rehung:
         # Blender's matrix products spread the largest number's rounding over all three axes, once per ancestor.
-        steps = 2 + _depth(obj) + (_depth(bpy.data.objects.get(record.parent.name)) + 1 if record.parent else 0)
-        places = np.subtract((former.translation, mount.anchor if obj.parent else origin.position), origin.position)
+        ancestors = _lineage(obj.parent) + _lineage(bpy.data.objects.get(record.parent.name) if record.parent else None)
+        steps = 2 + len(ancestors)
+        places = (np.subtract(former.translation, origin.position), *(each.location[:] for each in ancestors))
         stretch = float(np.abs(mount.inverse).sum(axis=1).max())
-        size = max(_largest(written, location), stretch * _largest(*places, mount.offset))
+        size = max(_largest(written, location), stretch * _largest(*places, written, mount.offset))
         stayed |= gaps.max() <= ARITHMETIC_NOISE * size * steps / 2
         kept_rotation = rotations.normalised(rotations.compose(rotations.inverse(mount.rotation), former.rotation))
         if rotations.gap(rotation, kept_rotation) <= 2 * steps * noise:
@@ -159,16 +182,17 @@ def _reconciled(
     return Frame(vec3(np.where(stayed, kept, translation)), rotation)
 
 
-def _depth(obj: bpy.types.Object | None) -> int:
-    return 1 + _depth(obj.parent) if obj and obj.parent else 0
+def _lineage(obj: bpy.types.Object | None) -> list[bpy.types.Object]:
+    return [obj, *_lineage(obj.parent)] if obj else []
 
 
-def _came_from_elsewhere(obj: bpy.types.Object, record: ObjectRecord, origin: origins.Origin) -> bool:
+def _came_from_elsewhere(obj: bpy.types.Object, record: ObjectRecord, origin: origins.Origin, untouched: Array) -> bool:
     """Appended or pasted from under another origin, and still mirrored against that one.
 
     A linked object can never be mirrored anew, so it counts as being where it is seen.
     """
-    return record.origin != origin.stored and not obj.library
+    shifted_by_gis = origin.position != origin.stored and not untouched.all()
+    return record.origin != origin.stored and not obj.library and not shifted_by_gis
 
 
 def _former_place(record: ObjectRecord, follow_history: bool) -> Frame:

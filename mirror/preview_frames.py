@@ -5,7 +5,7 @@ import bpy
 from ..model.errors import SetoutError
 from ..model.records import ObjectRecord
 from ..model.vectors import finite_numbers
-from . import guards, store, transforms
+from . import guards, transforms
 
 KEY = "setout_preview"
 

@@ -1,6 +1,6 @@
 """Moving the working origin, and mirroring anew the objects that Blender or BlenderGIS has rearranged."""
 
-from collections.abc import Iterable
+from collections.abc import Collection
 from contextlib import suppress
 
 import bpy
@@ -16,8 +16,9 @@ _MOST_NAMED = 5
 # From here on, float32's steps are about a thousandth of a unit.
 _COARSE = 8192.0
 
-# The origin that each scene's views were last looking from. Views are no part of an undo step.
+# The origin that each scene's views and 3D cursor were last placed from. Undo leaves both as they are.
 _viewed_from: dict[int, Vec3] = {}
+_last_names: dict[int, str] = {}
 
 
 def move_origin(scene: bpy.types.Scene, position: Vec3) -> bool:
@@ -39,7 +40,6 @@ def move_origin(scene: bpy.types.Scene, position: Vec3) -> bool:
             transforms.write(obj, placement, position)
     for each in scenes:
         old = origins.of_scene(each)
-        each.cursor.location = np.subtract(old.position, position) + each.cursor.location
         origins.write(each, OriginRecord(position, old.crs))
         _viewed_from[each.session_uid] = old.position
     follow_with_views()
@@ -59,7 +59,7 @@ def set_crs(scene: bpy.types.Scene, crs: str) -> bool:
 
 
 def follow_with_views() -> None:
-    """Keeps the views on the same true place after the origin has moved, by a command or by undo."""
+    """Keeps the views and the cursor on the same true place after the origin has moved, by a command or by undo."""
     windows = [window for manager in bpy.data.window_managers for window in manager.windows]
     for scene in bpy.data.scenes:
         before = _viewed_from.get(scene.session_uid)
@@ -68,6 +68,7 @@ def follow_with_views() -> None:
         _viewed_from[scene.session_uid] = now = origins.of_scene(scene).position
         if before == now:
             continue
+        scene.cursor.location = np.subtract(before, now) + scene.cursor.location
         elsewhere = {window.screen for window in windows if window.scene != scene}
         if windows and all(window.scene != scene for window in windows):
             continue
@@ -81,8 +82,13 @@ def follow_with_views() -> None:
                         view.view_location = np.subtract(before, now) + view.view_location
 
 
-def forget_views() -> None:
+def start_on_file() -> None:
+    """It may have been rearranged without Setout, and opening it sends no update."""
     _viewed_from.clear()
+    _last_names.clear()
+    for scene in bpy.data.scenes:
+        settle_scene(scene)
+        settle(scene.objects, scene)
 
 
 def settle_scene(scene: bpy.types.Scene) -> None:
@@ -95,16 +101,21 @@ def settle_scene(scene: bpy.types.Scene) -> None:
         if transforms.is_storable(placement):
             transforms.write(obj, placement, origin.position)
     store.write(scene, OriginRecord(origin.position, origin.crs).to_plain())
+    _viewed_from.pop(scene.session_uid, None)
 
 
-def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
+def settle(objects: Collection[bpy.types.Object], scene: bpy.types.Scene) -> None:
     """Rewrites the records of objects that were reparented, or brought in from under another origin.
 
     Reading gives the same answer before and after. But an appended object is drawn in the wrong place until then,
     and a new child's exact place can only be worked out while its parent has not moved on.
     """
     origin = list(origins.of_scene(scene).position)
-    for obj in objects:
+    names = {obj.session_uid: obj.name for obj in objects}
+    # Records name their parent, and renaming it sends no update for the children.
+    renamed = any(_last_names.get(uid, name) != name for uid, name in names.items())
+    _last_names.update(names)
+    for obj in scene.objects if renamed else objects:
         stored = obj.get(store.KEY)
         if not hasattr(stored, "keys"):
             continue
@@ -112,6 +123,7 @@ def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
         mirrored_at = stored.get("origin")
         still_a_root = not obj.parent and "parent" not in stored
         if still_a_root and hasattr(mirrored_at, "to_list") and mirrored_at.to_list() == origin:
+            placements.note_native_move(obj)
             continue
         record = store.readable_record(obj)
         if record is None or guards.is_linked(obj):
@@ -122,6 +134,8 @@ def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
             if transforms.is_storable(placement):
                 transforms.write(obj, placement)
                 _shorten_reach(obj, placement)
+        elif not foreign:
+            placements.note_native_move(obj)
 
 
 def _shorten_reach(obj: bpy.types.Object, placement: Placement) -> None:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import bpy
 
-from ..model.events import Announcer
+from ..model.events import MAX_CHAINED_EVENTS, Announcer
 from . import identity
 
 
@@ -69,8 +69,11 @@ def notice() -> None:
     global _announced, _revision
     if _quiet:
         return
-    state = read()
-    if state != _announced:
+    # Blender sends no update for what a listener selects from inside one, so it is looked for here.
+    for _ in range(MAX_CHAINED_EVENTS):
+        state = read()
+        if state == _announced:
+            return
         _announced = state
         _revision += 1
         changes.announce(state)

@@ -7,7 +7,7 @@ from typing import Any
 
 from .errors import Reason, SetoutError
 from .frames import Frame, coordinates
-from .vectors import ZERO, Vec3, finite_numbers
+from .vectors import ZERO, Vec3, finite_numbers, finite_vec3
 
 FORMAT_VERSION = 1
 MAX_TEXT_LENGTH = 256
@@ -31,6 +31,8 @@ class ObjectRecord:
     parent: Parentage | None = None
     # Present while the object is locked: Blender's own lock flags, to be put back by unlocking.
     flags_before_lock: tuple[bool, ...] | None = None
+    # Blender's location, if a native edit has changed it since. The frame stays, in case that edit is taken back.
+    seen: Vec3 | None = None
 
     def to_plain(self) -> dict[str, Any]:
         plain: dict[str, Any] = {"version": FORMAT_VERSION, "frame": _frame_to_plain(self.frame), "origin": self.origin}
@@ -40,6 +42,8 @@ class ObjectRecord:
             plain["world"] = _frame_to_plain(self.parent.world)
         if self.flags_before_lock is not None:
             plain["lock"] = [int(flag) for flag in self.flags_before_lock]
+        if self.seen is not None:
+            plain["seen"] = self.seen
         return plain
 
     @staticmethod
@@ -52,7 +56,8 @@ class ObjectRecord:
             if "lock" in plain:
                 flags = tuple(map(bool, finite_numbers(plain["lock"], LOCK_FLAGS, "The lock")))
             origin = coordinates(plain["origin"], "The origin")
-            return ObjectRecord(_frame_from_plain(plain["frame"]), origin, parent, flags)
+            seen = finite_vec3(plain["seen"], "The location") if "seen" in plain else None
+            return ObjectRecord(_frame_from_plain(plain["frame"]), origin, parent, flags, seen)
 
 
 @dataclass(frozen=True)

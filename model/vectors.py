@@ -35,7 +35,7 @@ def finite_number(value: object, what: str) -> float:
 def finite_numbers(values: Any, count: int, what: str) -> tuple[float, ...]:
     try:
         fits = len(values) == count and not isinstance(values, str | bytes | dict | set)
-    except TypeError:
+    except (TypeError, OverflowError, ReferenceError):
         fits = False
     if not fits:
         raise SetoutError(Reason.BAD_VALUE, f"{what} must be {count} numbers")

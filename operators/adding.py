@@ -40,7 +40,7 @@ class Add(Edit):
         for name in ("size", "height", "radius"):
             if metres != 1 and hasattr(self, name) and not self.properties.is_property_set(name):
                 value = getattr(self, name)
-                setattr(self, name, value / metres)
+                setattr(self, name, [each / metres for each in value] if name == "size" else value / metres)
         at = vec3(a + b for a, b in zip(live.world.origin, self.typed("location"), strict=True))
         id = live.world.add(self.bl_label.removeprefix("Add "), Block(self.shape()), Frame.checked(at))
         live.world.select((id,), id)

@@ -1,6 +1,5 @@
 """Setting up scenes, and reading back what Blender itself holds."""
 
-import os
 import subprocess
 import sys
 from contextlib import contextmanager
@@ -192,7 +191,7 @@ def run_in_new_blender(folder, source, before_import=""):
     blender = [bpy.app.binary_path, "--background", "--factory-startup", "--python-exit-code", "1", "--python"]
     command = [*(blender if bpy.app.binary_path else [sys.executable]), script]
     result = subprocess.run(
-        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=90, cwd=folder, env=os.environ
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=60, cwd=folder
     )
     assert result.returncode == 0 and "Traceback" not in result.stdout, result.stdout
     return result.stdout

@@ -1,0 +1,219 @@
+"""Nothing changes a locked object, by any route."""
+
+import math
+from contextlib import suppress
+
+import bpy
+import pytest
+from pytest import approx
+from setout import api
+from setout.api import Reason
+from setout.host import live
+
+from blender.scenes import SITE, copy_of, empty, load, named, object_state, refused, save, seen_at, select
+
+ops = bpy.ops.setout
+
+
+def previewed(block):
+    with api.preview(block, "EXTRUDE", "+Z") as preview:
+        preview.amount = 1
+        preview.apply()
+
+
+FRAME_CALLS = {
+    "move": lambda block: api.move(block, (1, 0, 0)),
+    "rotate": lambda block: api.rotate(block, "Z", 10),
+    "set_position": lambda block: api.set_position(block, (1, 1, 1)),
+    "set_orientation": lambda block: api.set_orientation(block, (1, 1, 0, 0)),
+}
+SOLID_CALLS = {
+    "resize": lambda block: api.resize(block, (3, 3, 3)),
+    "edit_shape": lambda block: api.edit_shape(block, size=(3, 3, 3)),
+    "extrude": lambda block: api.extrude(block, "+Z", 1),
+    "inset": lambda block: api.inset(block, "+Z", 0.2),
+    "bevel": lambda block: api.bevel(block, None, 0.1),
+    "hollow": lambda block: api.hollow(block, 0.1),
+    "cut_opening": lambda block: api.cut_opening(block, "-Y", (0.5, 0.5), (0.5, 0.5)),
+    "edit_feature": lambda block: api.edit_feature(block, 1, amount=2),
+    "remove_feature": lambda block: api.remove_feature(block, 1),
+    "set_face_material": lambda block: api.set_face_material(block, "+Z", api.grid_material()),
+    "set_base_material": lambda block: api.set_base_material(block, api.grid_material()),
+    "rebuild": api.rebuild,
+    "make_plain": api.make_plain,
+    "preview": previewed,
+}
+# These read, make something new, or concern the scene or the lock itself.
+OTHER_CALLS = """
+    add_block add_blocks add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
+    format_length grid_material is_block is_locked lock on_selection_changed orientation origin parse_length points
+    position revision set_crs set_origin shape size skipped_features unlock volume
+"""
+OPERATORS = {
+    "move": {"delta": (1, 0, 0)},
+    "rotate": {"angle": 1},
+    "extrude": {"face": "+Z", "amount": 1},
+    "inset": {"face": "+Z", "amount": 0.2},
+    "bevel": {"amount": 0.1},
+    "opening": {"face": "-Y", "size": (0.5, 0.5), "offset": (0.5, 0.5)},
+    "hollow": {"amount": 0.1},
+    "mute_feature": {"id": 1},
+    "remove_feature": {"id": 1},
+    "grid_material": {},
+    "assign_material": {},
+    "make_plain": {},
+}
+FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True}
+
+
+def pulled_block():
+    block = api.add_block(at=SITE)
+    api.extrude(block, "+X", 1)
+    select(block)
+    return block
+
+
+def test_l3_the_routes_listed_here_are_all_of_the_api():
+    functions = {name for name in api.__all__ if name.islower()}
+    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *OTHER_CALLS.split()}
+
+
+@pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS)
+def test_l3_a_script_is_refused_until_the_block_is_unlocked(name):
+    block, call = pulled_block(), (FRAME_CALLS | SOLID_CALLS)[name]
+    api.lock(block)
+    with refused(Reason.LOCKED, "'Block' is locked"):
+        call(block)
+    api.unlock(block)
+    before = api.revision()
+    call(block)
+    assert api.revision() > before
+
+
+@pytest.mark.parametrize("name", SOLID_CALLS)
+def test_l3_a_solid_cannot_be_changed_through_an_unlocked_sibling(name):
+    block = pulled_block()
+    sibling = copy_of(block, linked=True)
+    api.lock(block)
+    with refused(Reason.LOCKED, "shares its solid with 'Block'"):
+        SOLID_CALLS[name](sibling)
+    api.move(sibling, (0, 0, 1))
+    assert api.position(sibling)[2] == SITE[2] + 1
+
+
+@pytest.mark.parametrize("name", OPERATORS)
+def test_l3_an_operator_that_changes_an_unlocked_block_leaves_a_locked_one(name):
+    block = pulled_block()
+    api.lock(block)
+    ops.select_face(face="+Z")
+    before = object_state(block)
+    with pytest.raises(RuntimeError, match=r"locked|Select a face"):
+        getattr(ops, name)(**OPERATORS[name])
+    assert object_state(block) == before
+    api.unlock(block)
+    ops.select_face(face="+Z")
+    before = object_state(block)
+    assert getattr(ops, name)(**OPERATORS[name]) == {"FINISHED"} and object_state(block) != before
+
+
+@pytest.mark.parametrize("add", [api.add_block, api.add_stairs, api.add_cylinder])
+def test_l3_no_operator_field_or_native_transform_changes_a_locked_block(add):
+    block, fields = add(at=SITE), bpy.context.window_manager.setout_fields
+    api.extrude(block, "-Z", 1)
+    api.lock(block)
+    before = object_state(block)
+    # Moving the origin changes every object's mirror, and no true position.
+    names = [name for name in dir(ops) if not name.startswith(("unlock", "export", "origin"))]
+    assert len(names) > 25
+    for name in names:
+        select(block)
+        with suppress(RuntimeError):
+            getattr(ops, name)(**OPERATORS.get(name, {"id": 1} if name == "edit_feature" else {}))
+        assert object_state(block) == before and live.state.modeling is None, name
+    for field in fields.bl_rna.properties:
+        if field.is_runtime and not field.identifier.startswith("origin"):
+            select(block)
+            setattr(fields, field.identifier, FIELD_VALUES[field.type])
+            assert object_state(block) == before, field.identifier
+    bpy.ops.transform.translate(value=(1, 2, 3))
+    bpy.ops.transform.rotate(value=1)
+    bpy.ops.transform.resize(value=(2, 2, 2))
+    bpy.ops.object.location_clear()
+    assert object_state(block) == before
+
+
+def test_l3_a_locked_prism_keeps_its_points():
+    prism = api.add_prism([(0, 0), (2, 0), (2, 2), (0, 2)], 1)
+    select(prism)
+    api.lock(prism)
+    live.state.point = 0
+    with pytest.raises(RuntimeError, match="locked"):
+        ops.delete_point()
+    assert len(api.points(prism)) == 4
+
+
+def test_l3_locking_ends_an_open_preview():
+    block = pulled_block()
+    with api.preview(block, "EXTRUDE", "+Z") as preview:
+        preview.amount = 1
+        api.lock(block)
+        with refused(Reason.PREVIEW_CLOSED):
+            preview.apply()
+    assert max(vertex.co.z for vertex in block.data.vertices) == 1
+
+
+@pytest.mark.parametrize("locked_is_active", [False, True])
+def test_l3_in_a_mixed_selection_only_the_unlocked_change(locked_is_active):
+    locked, free = api.add_block(), api.add_block(at=(5, 0, 0))
+    api.lock(locked)
+    select(*([free, locked] if locked_is_active else [locked, free]))
+    before = object_state(locked)
+    ops.move(delta=(0, 0, 1), selection=True)
+    bpy.ops.transform.translate(value=(0, 0, 1))
+    ops.rotate(angle=math.pi, selection=True)
+    ops.grid_material()
+    assert object_state(locked) == before
+    assert api.position(free) == approx((-5 if locked_is_active else 5, 0, 2)) and free.data.materials[0]
+
+
+def test_l3_blenders_axis_locks_refuse_a_script_and_hold_an_operator():
+    block = api.add_block(at=SITE)
+    select(block)
+    block.lock_location[1] = block.lock_rotation[0] = True
+    with refused(Reason.LOCKED, "Y location"):
+        api.move(block, (1, 1, 0))
+    with refused(Reason.LOCKED, "rotation"):
+        api.rotate(block, "X", 10)
+    ops.move(delta=(1, 1, 0))
+    assert ops.rotate(angle=1, axis="X") == {"CANCELLED"}
+    api.rotate(block, "Z", 30)
+    assert api.position(block) == (SITE[0] + 1, *SITE[1:])
+    assert block.rotation_euler[:] == approx((0, 0, math.radians(30)))
+
+
+def test_l3_an_axis_lock_lets_a_far_child_be_placed_along_another_axis():
+    child = api.add_block(at=(0.1, 0.2, 0.3))
+    child.parent = api.add_block(at=SITE)
+    child.lock_location[1] = True
+    x, y, z = api.position(child)
+    api.set_position(child, (x, y, z + 1))
+    assert api.position(child, "PARENT")[:2] == (0.1, 0.2)
+
+
+def test_l1_a_locked_object_can_be_selected_and_unlocked_after_a_reload(tmp_path):
+    plain = empty()
+    plain.lock_location[2] = True
+    api.lock(plain)
+    load(save(tmp_path / "locked.blend"))
+    plain = named("Empty")
+    assert api.is_locked(plain) and not plain.hide_select
+    select(plain)
+    assert ops.unlock() == {"FINISHED"} and not api.is_locked(plain)
+    assert plain.lock_location[:] == (False, False, True) and not any(plain.lock_scale)
+
+
+def test_a_locked_block_goes_along_with_the_origin():
+    block = pulled_block()
+    api.lock(block)
+    api.set_origin(SITE)
+    assert api.position(block) == seen_at(block) == SITE and api.is_locked(block)

@@ -1,0 +1,26 @@
+"""Files from an earlier format or an older Blender open whole."""
+
+import os
+from pathlib import Path
+
+import bpy
+
+from blender import sample_file
+from blender.scenes import load, save
+
+
+def test_a_format_1_file_from_blender_4_2_opens_whole():
+    load(Path(__file__).parent / "files" / "format-1.blend")
+    sample_file.check()
+
+
+def test_a_file_saved_by_this_or_an_older_blender_opens_whole(tmp_path):
+    """`make test-versions` runs the versions from the oldest, with one folder for all."""
+    folder = Path(os.environ.get("SETOUT_EXCHANGE", tmp_path))
+    sample_file.make()
+    own = save(folder / "sample-{}.{}.blend".format(*bpy.app.version))
+    paths = sorted(folder.glob("sample-*.blend"))
+    assert own in paths
+    for path in paths:
+        load(path)
+        sample_file.check()
