@@ -21,9 +21,9 @@ def check_local(obj: bpy.types.Object) -> None:
 
 def check_object(obj: bpy.types.Object) -> None:
     check_local(obj)
+    store.object_record(obj)
     if locks.is_locked(obj):
         raise SetoutError(Reason.LOCKED, f"'{obj.name}' is locked")
-    store.object_record(obj)
 
 
 def check_mesh(obj: bpy.types.Object) -> None:

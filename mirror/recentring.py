@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 from contextlib import suppress
+from dataclasses import replace
 
 import bpy
 import numpy as np
@@ -9,7 +10,7 @@ import numpy as np
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
 from ..model.records import OriginRecord
-from ..model.vectors import ZERO, Array, Vec3
+from ..model.vectors import ZERO, Array, Vec3, vec3
 from . import constraints, guards, keyframes, origins, placements, previews, store, transforms
 
 _MOST_NAMED = 5
@@ -136,6 +137,18 @@ def settle(objects: Collection[bpy.types.Object], scene: bpy.types.Scene) -> Non
                 _shorten_reach(obj, placement)
         elif not foreign:
             placements.note_native_move(obj)
+            if obj.parent:
+                _bring_parent_home(obj.parent, record.origin)
+
+
+def _bring_parent_home(parent: bpy.types.Object, childs_origin: Vec3) -> None:
+    """Moving the origin gives each root a record. One that has none was appended if its child knows another origin."""
+    if parent.parent or store.KEY in parent or childs_origin == origins.of_object(parent, None).position:
+        return
+    old = placements.read(parent)
+    placement = replace(old, frame=Frame(vec3(np.add(childs_origin, parent.location)), old.frame.rotation))
+    if _why_stuck(parent) is None and transforms.is_storable(placement):
+        transforms.write(parent, placement)
 
 
 def _shorten_reach(obj: bpy.types.Object, placement: Placement) -> None:

@@ -155,6 +155,16 @@ def test_an_appended_family_lands_at_its_true_positions(block, tmp_path):
     assert [seen_at(obj) for obj in arrived] == [approx(SITE, abs=1e-4), approx(OTHER, abs=1e-4)]
 
 
+def test_a_block_appended_under_an_ordinary_empty_lands_at_its_true_position(tmp_path):
+    api.set_origin(NEAR_SITE)
+    parent(api.add_block(at=SITE), scenes.empty(location=(1, 2, 3)))
+    path = save(tmp_path / "library.blend")
+    scenes.start_afresh()
+    api.set_origin(OTHER)
+    block, _ = scenes.bring_in(path, "Block", "Empty")
+    assert api.position(block) == approx(SITE, abs=1e-9) and seen_at(block) == approx(SITE, abs=1e-4)
+
+
 def test_linked_data_is_read_and_refused_by_name(block, tmp_path):
     origin, path = api.origin(), save(tmp_path / "library.blend")
     scenes.start_afresh()

@@ -4,7 +4,6 @@ import random
 
 import bpy
 import numpy as np
-import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
