@@ -1,4 +1,4 @@
-# Every target does its own set-up. docs/contributing.md describes them.
+# Every target does its own set-up. docs/architecture.md describes them.
 PYTHON ?= $(if $(shell python3.11 -V 2>&1 | grep '^Python 3'),python3.11,python3)
 VENV ?= .venv
 SETOUT_CACHE ?= $(HOME)/.cache/setout

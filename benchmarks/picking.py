@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterator
+from dataclasses import replace
 
 import bpy
 from setout.host import live
@@ -61,6 +62,14 @@ def rows(count: int) -> Iterator[Row]:
         live.editor.set_tool(tool)
         timed = side_by_side(hover, ray_cast(view, near), _TURNS)
         yield Row(f"Hover and packet, {tool.value.title()}", size, *timed, 0.15 if largest else None)
+
+    def redraw(turn: int) -> None:
+        moved = replace(view)
+        packet.build(display.marks_in(live.state, None, moved), moved)
+
+    yield Row(
+        "Packet from nothing, as in each frame of an orbit", size, *side_by_side(redraw, ray_cast(view, near), 50), None
+    )
 
 
 def dense_mesh_row(count: int) -> Row:

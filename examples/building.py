@@ -7,7 +7,11 @@ import sys
 from pathlib import Path
 
 import bpy
-from setout import api
+
+try:
+    from setout import api  # after `pip install`
+except ImportError:
+    from bl_ext.user_default.setout import api  # as an extension
 
 CORNER = (500000.123, 5400000.456, 212.3)  # easting, northing, height
 

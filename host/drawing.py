@@ -48,8 +48,7 @@ def _draw_marks() -> None:
         return
     context, world = bpy.context, live.world
     view = views.view_of(context.region, context.scene)
-    seen = (view.eye, view.rotation.tobytes(), view.zoom, view.centre, view.size, view.ui_scale, view.clip)
-    key = (seen, live.version(), state.tool, world.playing, world.cursor, bool(context.space_data.local_view))
+    key = (view, live.version(), state.tool, world.playing, world.cursor, bool(context.space_data.local_view))
     kept = _batches.get(view.id)
     if kept is None or kept[0] != key:
         built = packet.build(display.marks_in(state, live.editor.gesture, view), view)

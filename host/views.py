@@ -1,20 +1,37 @@
 """From Blender's regions and events to the session's plain views and pointers."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import bpy
 import numpy as np
 
 from ..mirror import origins
-from ..model.vectors import vec3
+from ..model.vectors import Vec3, vec3
 from ..session.inputs import Pointer
 from ..session.view import View
 
+Rows = tuple[tuple[float, ...], ...]
+
+_NAVIGATION = {f"VIEW3D_OT_{name}" for name in ("walk", "fly", "rotate", "move", "zoom", "dolly", "view_roll")}
+
 
 def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
-    matrix = np.array(region.data.view_matrix, dtype=np.float64)
-    projection = region.data.window_matrix
-    half_width, half_height = region.width / 2, region.height / 2
+    """The same object for as long as the view holds still, so that whatever was worked out for it can be kept."""
+    return _view(
+        tuple(map(tuple, region.data.view_matrix)),
+        tuple(map(tuple, region.data.window_matrix)),
+        (region.width, region.height),
+        origins.of_scene(scene).position,
+        bpy.context.preferences.system.ui_scale or 1.0,
+        region.as_pointer(),
+    )
+
+
+@lru_cache(maxsize=16)
+def _view(to_view: Rows, projection: Rows, size: tuple[int, int], origin: Vec3, ui_scale: float, id: int) -> View:
+    matrix = np.array(to_view, dtype=np.float64)
+    half_width, half_height = size[0] / 2, size[1] / 2
     depth_scale, depth_shift = projection[2][2], projection[2][3]
     perspective = projection[3][3] == 0
     if perspective:
@@ -25,15 +42,15 @@ def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
         shift = (projection[0][3], projection[1][3])
         clip = ((depth_shift + 1) / depth_scale, (depth_shift - 1) / depth_scale) if depth_scale else (-np.inf, np.inf)
     return View(
-        eye=vec3(origins.of_scene(scene).position - np.linalg.solve(matrix[:3, :3], matrix[:3, 3])),
+        eye=vec3(origin - np.linalg.solve(matrix[:3, :3], matrix[:3, 3])),
         rotation=matrix[:3, :3],
         zoom=(projection[0][0] * half_width, projection[1][1] * half_height),
         centre=((1 + shift[0]) * half_width, (1 + shift[1]) * half_height),
-        size=(region.width, region.height),
+        size=size,
         perspective=perspective,
         clip=clip,
-        ui_scale=bpy.context.preferences.system.ui_scale or 1.0,
-        id=region.as_pointer(),
+        ui_scale=ui_scale,
+        id=id,
     )
 
 
@@ -65,5 +82,4 @@ def redraw(*region_types: str) -> None:
 
 
 def is_navigating(window: bpy.types.Window) -> bool:
-    names = (operator.bl_idname for operator in window.modal_operators if operator)
-    return any(name.startswith("VIEW3D_OT") for name in names)
+    return any(operator.bl_idname in _NAVIGATION for operator in window.modal_operators if operator)

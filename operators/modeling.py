@@ -7,13 +7,13 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from .. import api
-from ..host import history, inspection, live, tools, views
+from ..host import history, inspection, live, tools
 from ..model.solids import Feature, Opening
 from ..session.gestures.gesture import Step
 from ..session.modeling import new_feature
 from ..session.options import Tool
 from .base import Adjustable, has_block, reporting
-from .tools import NotWhileNavigating
+from .tools import OnAKey
 
 
 def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start: Callable[[], None]) -> set[str]:
@@ -44,7 +44,7 @@ def _face() -> Any:
 class Operation(Adjustable):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return has_block(cls, context) and not (context.window and views.is_navigating(context.window))
+        return has_block(cls, context)
 
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         return open_session(self, context, self._open)
@@ -147,7 +147,7 @@ class SETOUT_OT_hollow(Operation, bpy.types.Operator):
     amount: _amount("The thickness of the walls")
 
 
-class SETOUT_OT_open(NotWhileNavigating, bpy.types.Operator):
+class SETOUT_OT_open(OnAKey, bpy.types.Operator):
     """Open a face operation on the active block"""
 
     bl_idname = "setout.open"

@@ -1,5 +1,7 @@
 """Choosing tools and their options."""
 
+from typing import Any
+
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
@@ -7,13 +9,17 @@ from ..host import live, tools, views
 from ..session.options import Tool
 
 
-class NotWhileNavigating:
+class OnAKey:
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return context.mode == "OBJECT" and not (context.window and views.is_navigating(context.window))
+        return bool(context.mode == "OBJECT")
+
+    def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        # Not in the poll, which would grey the buttons out each time that the view is orbited.
+        return {"CANCELLED"} if views.is_navigating(context.window) else set(self.execute(context))
 
 
-class SETOUT_OT_choose_tool(NotWhileNavigating, bpy.types.Operator):
+class SETOUT_OT_choose_tool(OnAKey, bpy.types.Operator):
     bl_idname = "setout.choose_tool"
     bl_label = "Choose Tool"
 
@@ -33,7 +39,7 @@ class SETOUT_OT_choose_tool(NotWhileNavigating, bpy.types.Operator):
         return {"FINISHED"}
 
 
-class SETOUT_OT_scale(NotWhileNavigating, bpy.types.Operator):
+class SETOUT_OT_scale(OnAKey, bpy.types.Operator):
     """Unavailable: a frame has no scale, and a block is sized by its dimensions"""
 
     bl_idname = "setout.scale"
@@ -44,7 +50,7 @@ class SETOUT_OT_scale(NotWhileNavigating, bpy.types.Operator):
         return {"CANCELLED"}
 
 
-class SETOUT_OT_step_grid(NotWhileNavigating, bpy.types.Operator):
+class SETOUT_OT_step_grid(OnAKey, bpy.types.Operator):
     """Make the grid step finer or coarser"""
 
     bl_idname = "setout.step_grid"

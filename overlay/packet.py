@@ -3,6 +3,8 @@
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
+from itertools import accumulate
 
 import numpy as np
 
@@ -30,28 +32,34 @@ class Packet:
 
 
 def build(shown: Iterable[tuple[Mark, Emphasis]], view: View) -> Packet | None:
-    positions, colours, indices, count = [], [], [], 0
-    for mark, emphasis in shown:
-        colour = colour_of(mark.tone, emphasis)
-        if isinstance(mark, Fill):
-            points = mark.triangles.reshape(-1, 3)
-            tints = np.broadcast_to((*colour, mark.opacity), (len(points), 4))
-            corners = np.arange(len(points), dtype=np.int32).reshape(-1, 3)
-        elif flat := _flattened(mark, view, colour, EXTRA_PIXELS[emphasis]):
-            triangles, depth = flat
-            points, tints, corners = view.unproject(triangles.pixels, depth), triangles.colours, triangles.indices
-        else:
-            continue
-        # Depth means nothing to an orthographic view, and would only use up float32's digits.
-        positions.append(points if view.perspective else view.unproject(view.project(points)[0], 0.0))
-        colours.append(tints)
-        indices.append(corners + count)
-        count += len(points)
-    if not count:
+    pieces = [piece for mark, emphasis in shown if (piece := _piece(mark, emphasis, view))]
+    if not pieces:
         return None
+    starts = accumulate((len(piece.positions) for piece in pieces[:-1]), initial=0)
     return Packet(
-        np.concatenate(positions, dtype=np.float32), np.concatenate(colours, dtype=np.float32), np.concatenate(indices)
+        np.concatenate([piece.positions for piece in pieces]),
+        np.concatenate([piece.colours for piece in pieces]),
+        np.concatenate([piece.indices + start for piece, start in zip(pieces, starts, strict=True)]),
     )
+
+
+# A change of hover changes one or two marks, and the others keep their triangles.
+@lru_cache(maxsize=256)
+def _piece(mark: Mark, emphasis: Emphasis, view: View) -> Packet | None:
+    colour = colour_of(mark.tone, emphasis)
+    if isinstance(mark, Fill):
+        points = mark.triangles.reshape(-1, 3)
+        tints = np.broadcast_to((*colour, mark.opacity), (len(points), 4))
+        corners = np.arange(len(points), dtype=np.int32).reshape(-1, 3)
+    elif flat := _flattened(mark, view, colour, EXTRA_PIXELS[emphasis]):
+        triangles, depth = flat
+        points, tints, corners = view.unproject(triangles.pixels, depth), triangles.colours, triangles.indices
+    else:
+        return None
+    if not view.perspective:
+        # Depth means nothing to an orthographic view, and would only use up float32's digits.
+        points = view.unproject(view.project(points)[0], 0.0)
+    return Packet(points.astype(np.float32), tints.astype(np.float32), corners) if len(points) else None
 
 
 def _flattened(

@@ -28,7 +28,7 @@ def _handle(state: State, press: Press) -> Gesture | None:
     handle = handle_at(state, press.view, press.pointer.pixel)
     if handle is None:
         return None
-    gesture = handle.begin(press)
+    gesture = handle.begin(state, press)
     gesture.handle = handle.key
     return gesture
 

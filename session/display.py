@@ -1,6 +1,7 @@
 """Everything that a session shows in a view, back to front."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -19,6 +20,8 @@ Shown = tuple[Mark, Emphasis]
 # The half size of the dashed box around something that has no extent, such as an empty.
 _BARE_BOX_PIXELS = 14
 _DIMENSION_GAP_PIXELS = 24
+# For each edge of a box, the side that it lies on along each axis; 0 along its own.
+_EDGE_SIDES = box_corners((-1, -1, -1), (1, 1, 1))[BOX_EDGES].mean(axis=1)
 
 
 def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
@@ -59,23 +62,40 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
         if isinstance(modeling.feature, Opening) and modeling.placed:
             selected = None
     elif selected is None:
-        yield Segments(_box_edges(view, primary, solid.bounds), Tone.BOX), Emphasis.NORMAL
+        yield from ((mark, Emphasis.NORMAL) for mark in _box_marks(view, primary, solid.bounds))
     if state.world.playing:
         return
     for name in dict.fromkeys((state.hover.face, selected)):
         if name is not None and (face := solid.find(name)):
             emphasis = Emphasis.HOVERED if name == state.hover.face else Emphasis.NORMAL
-            yield from ((mark, emphasis) for mark in _face_marks(view, primary, solid, face, name == selected))
+            yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, name == selected))
 
 
-def _face_marks(view: View, subject: Subject, solid: Solid, face: Face, selected: bool) -> Iterator[Mark]:
+# These two return the same marks for the same arguments, so that the overlay can keep their triangles.
+@lru_cache(maxsize=8)
+def _box_marks(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> list[Mark]:
+    """The far edges are faint. Drawn alike, they would make the block look like glass."""
+    edges = _box_edges(view, subject, bounds)
+    corners = np.empty((8, 3))
+    corners[BOX_EDGES] = edges
+    sides, centre = corners[[4, 2, 1]] - corners[0], corners.mean(axis=0)
+    # Which of its two faces the eye sees along each axis: 1 the high one, -1 the low one, 0 neither.
+    if view.perspective:
+        eye = np.linalg.lstsq(sides.T, -centre, rcond=None)[0]
+        seen = np.sign(eye) * (np.abs(eye) > 0.5)
+    else:
+        seen = np.sign(np.linalg.lstsq(sides.T, -view.forward, rcond=None)[0].round(9))
+    near = (_EDGE_SIDES * seen > 0).any(axis=1) | (not seen.any())
+    far: list[Mark] = [] if near.all() else [Segments(edges[~near], Tone.BOX, 1.0, opacity=0.3)]
+    return [*far, Segments(edges[near], Tone.BOX, 2.0)]
+
+
+@lru_cache(maxsize=8)
+def _face_marks(view: View, subject: Subject, face: Face, selected: bool) -> list[Mark]:
     position, linear = view.relative(subject.shown.position), subject.shown.linear
     tone = nearest_axis_tone(face.normal)
-    if selected:
-        triangles = solid.vertices[solid.triangles[solid.triangle_faces == face.index]]
-        yield Fill(position + triangles @ linear.T, tone, 0.14)
-    for loop in face.loops:
-        yield Line(position + loop @ linear.T, tone, 2.5 if selected else 1.5, closed=True)
+    lines = [Line(position + loop @ linear.T, tone, 2.5 if selected else 1.5, closed=True) for loop in face.loops]
+    return [Fill(position + face.triangles @ linear.T, tone, 0.14), *lines] if selected else [*lines]
 
 
 def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array:

@@ -6,6 +6,7 @@ from ..model.commands import SetFrame
 from ..model.groups import turned_together
 from ..model.rotations import Quat
 from ..model.vectors import Vector
+from .snapping import tidied
 from .world import Change, Subject, World
 
 
@@ -21,7 +22,9 @@ class Group:
         self.movers = [member for member in self.members if ids.isdisjoint(member.ancestors)]
 
     def moved(self, delta: Vector) -> list[Change]:
-        return [(mover.id, SetFrame(mover.placement.moved(delta))) for mover in self.movers]
+        return [
+            (mover.id, SetFrame(tidied(mover.placement.moved(delta), mover.placement.frame))) for mover in self.movers
+        ]
 
     def turned(self, turn: Quat, *, local: bool, to_pivot: Vector) -> list[Change]:
         placements = [mover.placement for mover in self.movers]

@@ -6,6 +6,7 @@ Points are relative to the eye. Sizes are pixels at UI scale 1.
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
+from functools import lru_cache
 
 import numpy as np
 
@@ -118,19 +119,42 @@ def _distance(mark: Mark, view: View, pixel: Vec2) -> tuple[float, float]:
     if isinstance(mark, Fill):
         found = intersections.first_triangle(view.ray(pixel), mark.triangles, 0.0 if view.perspective else -np.inf)
         return (np.inf, np.inf) if found is None else (0.0, found[0])
+    outline = _outline(mark, view)
+    (left, bottom), (right, top) = outline.reach
+    if not (left <= pixel[0] <= right and bottom <= pixel[1] <= top):
+        return (np.inf, np.inf)
+    offsets = pixel - outline.starts
+    along = (offsets * outline.slopes).sum(axis=1).clip(0, 1)
+    gaps = np.hypot(*(offsets - along[:, None] * outline.runs).T)
+    nearest = int(gaps.argmin())
+    return float(gaps[nearest]) / view.ui_scale - outline.half_width, float(outline.depths[nearest])
+
+
+@dataclass(frozen=True, eq=False)
+class _Outline:
+    """A mark as segments on the screen. A dot is one of no length."""
+
+    starts: Array
+    runs: Array
+    # Each run over its squared length.
+    slopes: Array
+    depths: Array
+    half_width: float
+    # The lowest and highest pixel from which it can be grabbed.
+    reach: list[list[float]]
+
+
+@lru_cache(maxsize=1024)
+def _outline(mark: Line | Segments | Cone | Dot, view: View) -> _Outline:
     if isinstance(mark, Dot):
-        at, depth = view.project(mark.point)
-        gap = float(np.hypot(*(at - pixel))) / view.ui_scale - mark.radius
-        return (gap, float(depth)) if view.in_front(mark.point) else (np.inf, np.inf)
-    if isinstance(mark, Cone):
+        ends, half = np.array([(mark.point, mark.point)]), mark.radius
+    elif isinstance(mark, Cone):
         ends, half = np.array([(mark.base, mark.tip)]), mark.radius / 2
     else:
         ends = mark.ends if isinstance(mark, Segments) else edges_of(mark.points, closed=mark.closed)
         half = mark.width / 2
-    pixels, depths = view.project(ends)
-    starts, runs = pixels[:, 0], pixels[:, 1] - pixels[:, 0]
-    along = np.clip(((pixel - starts) * runs).sum(axis=1) / np.maximum((runs * runs).sum(axis=1), 1e-12), 0, 1)
-    gaps = np.hypot(*(starts + along[:, None] * runs - pixel).T)
-    gaps[~view.in_front(ends).all(axis=1)] = np.inf
-    nearest = int(np.argmin(gaps))
-    return float(gaps[nearest]) / view.ui_scale - half, float(depths[nearest].mean())
+    pixels, depths = view.project(ends[view.in_front(ends).all(axis=1)])
+    runs, margin = pixels[:, 1] - pixels[:, 0], (half + GRAB_PIXELS) * view.ui_scale
+    slopes = runs / np.maximum((runs * runs).sum(axis=1, keepdims=True), 1e-12)
+    low, high = pixels.min(axis=(0, 1), initial=np.inf) - margin, pixels.max(axis=(0, 1), initial=-np.inf) + margin
+    return _Outline(pixels[:, 0], runs, slopes, depths.mean(axis=1), half, [low.tolist(), high.tolist()])

@@ -1,13 +1,14 @@
 """Snapping to steps, and to the corners and faces of other blocks."""
 
+import math
 from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
 
 import numpy as np
 
-from ..model.frames import Placement
-from ..model.vectors import Array, Vec2
+from ..model.frames import Frame, Placement
+from ..model.vectors import Array, Vec2, vec3
 from . import intersections
 from .marks import Dot, Mark, Tone
 from .picking import face_under
@@ -26,6 +27,16 @@ def to_step(value: float, step: float) -> float:
 
 def decimal_sum(a: float, b: float) -> float:
     return float(Decimal(repr(float(a))) + Decimal(repr(float(b))))
+
+
+def tidied(frame: Frame, before: Frame | None = None) -> Frame:
+    """212.3 + 0.15 is 212.45000000000002 in doubles. A new coordinate one step off a round one becomes that."""
+    old = before.translation if before else (None, None, None)
+    translation = vec3(
+        round(new, 6) if new != was and abs(round(new, 6) - new) <= math.ulp(new) else new
+        for new, was in zip(frame.translation, old, strict=True)
+    )
+    return Frame(translation, frame.rotation)
 
 
 @dataclass(frozen=True, eq=False)

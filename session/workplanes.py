@@ -11,7 +11,7 @@ from ..model.solids import Box, Cylinder, Prism, Shape, Stairs, Wedge
 from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
 from . import intersections
 from .picking import face_under
-from .snapping import decimal_sum
+from .snapping import decimal_sum, tidied
 from .view import View
 from .world import World
 
@@ -40,7 +40,7 @@ class Workplane:
     def frame(self, at: Vector, basis: Array) -> Frame:
         """A frame at plane coordinates, with the rows of `basis`, in plane axes, as its X, Y and Z."""
         position = self.host.position + (self.corner + np.asarray(at) @ self.axes)
-        return Frame(vec3(position), rotations.from_matrix((basis @ self.axes).T))
+        return tidied(Frame(vec3(position), rotations.from_matrix((basis @ self.axes).T)))
 
 
 def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:

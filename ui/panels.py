@@ -124,7 +124,7 @@ class SETOUT_PT_object(Sidebar, bpy.types.Panel):
         for axis, degrees in zip("XYZ", inspection.euler_degrees(primary), strict=True):
             row.label(text=f"{axis} {round(degrees, 2) + 0.0:g}°")
         if primary.block:
-            _xyz(column, context, "size", "Dimensions")
+            _xyz(column, context, "size", "Base Dimensions" if primary.block.features else "Dimensions")
             for name, field in (("steps", "steps"), ("segments", "sides")):
                 if hasattr(primary.block.shape, name):
                     column.prop(context.window_manager.setout_fields, field)

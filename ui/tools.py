@@ -65,7 +65,9 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
             options, "snap_to_blocks", toggle=True, icon="SNAP_ON" if options.snap_to_blocks else "SNAP_OFF"
         )
     if live.state.modeling:
-        group(5).prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
+        amount = group(8)
+        amount.label(text="Amount")
+        amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
         widgets.apply_and_cancel(group(8))
     elif name != "draw":
         widgets.operation_buttons(group(8.5), "EXTRUDE", "INSET", "BEVEL")

@@ -7,7 +7,7 @@ from ...model.solids import with_shape
 from ...model.vectors import AXIS_NAMES, Array, unit, vec3
 from ..edits import Edit
 from ..picking import Press
-from ..snapping import to_step
+from ..snapping import tidied, to_step
 from ..state import State
 from ..tracks import AxisTrack
 from ..world import Subject
@@ -42,7 +42,7 @@ class Resize(EditDrag):
             opposite = 1 - self._side
             shift = old.bounds[opposite][axis] - shape.bounds[opposite][axis]
             placement, id = self._subject.placement, self._subject.id
-            frame = placement.moved(placement.linear[:, axis] * shift)
+            frame = tidied(placement.moved(placement.linear[:, axis] * shift), placement.frame)
             self.edit.apply([(id, SetBlock(with_shape(self._block, shape))), (id, SetFrame(frame))])
         self._length = length
 

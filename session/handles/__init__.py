@@ -1,5 +1,7 @@
 """The handles that a session offers in a view, in the order in which a press is offered to them."""
 
+from weakref import WeakKeyDictionary
+
 from ...model.vectors import Vec2
 from ..marks import grab
 from ..state import State
@@ -9,13 +11,23 @@ from .handle import Handle
 
 _KINDS = (gizmo.arrows, gizmo.rings, gizmo.corners, operation.sides, operation.arrow, operation.interior, shape.handles)
 
+# Each view's handles, and all that they were made from. Hovering asks for them on every move of the pointer.
+_kept: WeakKeyDictionary[View, tuple[object, list[list[Handle]]]] = WeakKeyDictionary()
+
 
 def handles_in(state: State, view: View) -> list[list[Handle]]:
     """One list for each kind. A locked object has none."""
     primary = state.world.primary()
     if state.tool is None or primary is None or primary.locked or not state.world.is_visible(primary.id, view):
         return []
-    return [handles for kind in _KINDS if (handles := kind(state, view, primary))]
+    modeling = state.modeling and (state.modeling.draft, state.modeling.feature, state.modeling.placed)
+    cursor = state.world.cursor if state.options.pivot == "CURSOR" else None
+    choices = (state.options.local, state.options.pivot, cursor, state.face, state.point, state.corner)
+    key = (primary, state.tool, choices, modeling)
+    kept = _kept.get(view)
+    if kept is None or kept[0] != key:
+        kept = _kept[view] = (key, [handles for kind in _KINDS if (handles := kind(state, view, primary))])
+    return kept[1]
 
 
 def handle_at(state: State, view: View, pixel: Vec2, *, hovering: bool = False) -> Handle | None:

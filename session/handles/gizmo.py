@@ -34,7 +34,7 @@ def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
         Handle(
             ("arrow", axis),
             arrow_marks(view, foot, direction, AXIS_TONES[axis]),
-            partial(AxisMove, state, lead=primary, axis=axis, direction=direction),
+            partial(AxisMove, lead=primary, axis=axis, direction=direction),
         )
         for axis, direction in enumerate(directions)
         if direction.any() and not points_at_eye(view, foot, direction)
@@ -55,7 +55,7 @@ def rings(state: State, view: View, primary: Subject) -> list[Handle]:
         # The far side fades, which tells the eye which way a ring leans.
         opacity = np.clip(1 + 2.5 * (spokes @ toward), 0.3, 1.0)
         ring = Line(pivot + radius * spokes, AXIS_TONES[axis], 2.5, closed=True, opacity=opacity)
-        begin = partial(Turn, state, primary=primary, axis=axis, direction=axes[axis])
+        begin = partial(Turn, primary=primary, axis=axis, direction=axes[axis])
         handles.append(Handle(("ring", axis), [ring], begin))
     return handles
 
@@ -72,7 +72,7 @@ def corners(state: State, view: View, primary: Subject) -> list[Handle]:
     for index, vertex in enumerate(vertices):
         offset = primary.shown.linear @ vertex
         dot = Dot(position + offset, Tone.CHOSEN if np.array_equal(offset, chosen) else Tone.POINT, 4.0)
-        handles.append(Handle(("corner", index), [dot], partial(_ChooseCorner, state, corner=vec3(vertex))))
+        handles.append(Handle(("corner", index), [dot], partial(_ChooseCorner, corner=vec3(vertex))))
     return handles
 
 

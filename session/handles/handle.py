@@ -7,6 +7,7 @@ from ...model.vectors import Array
 from ..gestures.gesture import Gesture
 from ..marks import Cone, Mark, Segments, Tone
 from ..picking import Press
+from ..state import State
 from ..view import View
 
 ARROW_PIXELS = 90
@@ -19,7 +20,7 @@ class Handle:
 
     key: Hashable
     marks: Sequence[Mark]
-    begin: Callable[[Press], Gesture]
+    begin: Callable[[State, Press], Gesture]
     # If there are any, the handle shows only while the pointer is on it or on one of these.
     reveals_on: Sequence[Mark] = ()
 

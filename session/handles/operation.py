@@ -26,7 +26,7 @@ def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
     if not view.in_front(foot) or points_at_eye(view, foot, found.direction):
         return []
     marks = arrow_marks(view, foot, found.direction, nearest_axis_tone(found.face.normal), gap=0)
-    return [Handle("amount", marks, partial(AmountDrag, state, subject=primary, arrow=found, grabbed=foot))]
+    return [Handle("amount", marks, partial(AmountDrag, subject=primary, arrow=found, grabbed=foot))]
 
 
 def sides(state: State, view: View, primary: Subject) -> list[Handle]:
@@ -38,7 +38,7 @@ def sides(state: State, view: View, primary: Subject) -> list[Handle]:
         Handle(
             ("side", axis, side),
             [Dot(middle, Tone.POINT, 4.0, square=True)],
-            partial(MoveSide, state, subject=primary, axis=axis, side=side),
+            partial(MoveSide, subject=primary, axis=axis, side=side),
         )
         for middle, (axis, side) in zip(middles, ((1, 0), (0, 1), (1, 1), (0, 0)), strict=True)
     ]
@@ -49,7 +49,7 @@ def interior(state: State, view: View, primary: Subject) -> list[Handle]:
     if corners is None:
         return []
     marks: list[Mark] = [Fill(quad_triangles(corners), Tone.CHOSEN, 0.1), Line(corners, Tone.CHOSEN, 2.0, closed=True)]
-    return [Handle("rectangle", marks, partial(SlideRectangle, state, subject=primary))]
+    return [Handle("rectangle", marks, partial(SlideRectangle, subject=primary))]
 
 
 def _rectangle(state: State, view: View, primary: Subject) -> Array | None:

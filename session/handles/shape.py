@@ -51,7 +51,7 @@ def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
             if outward.any() and view.in_front(point) and not points_at_eye(view, point, outward):
                 facing = view.toward_eye(point) @ outward > -0.05
                 dot = Dot(point, AXIS_TONES[axis], 5.0 if facing else 4.0, square=True, opacity=1.0 if facing else 0.55)
-                begin = partial(Resize, state, subject=primary, axis=axis, side=side, offset=offset)
+                begin = partial(Resize, subject=primary, axis=axis, side=side, offset=offset)
                 found.append(Handle(("resize", axis, side), [dot], begin))
     return found
 
@@ -61,7 +61,7 @@ def _points(state: State, view: View, primary: Subject, prism: Prism, sides: lis
     squares = [mark for side in sides for mark in side.marks]
     found = []
     for index, edge in enumerate(edges_of(points)):
-        begin = partial(PointDrag, state, subject=primary, index=index, level=level)
+        begin = partial(PointDrag, subject=primary, index=index, level=level)
         dot = Dot(edge[0], Tone.CHOSEN if index == state.point else Tone.POINT, 4.5)
         found.append(Handle(("point", index), [dot], partial(begin, share=0.0)))
         # From above, a resize handle covers the middle of an edge that lies along the bounds.

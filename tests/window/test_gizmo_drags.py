@@ -92,7 +92,8 @@ def test_t5_no_press_or_key_counts_while_walking(ui):
     run(ui, "view3d.walk", invoke=True)
     yield from ui.key("TWO")
     with ui.override():
-        assert not bpy.ops.setout.press.poll() and not bpy.ops.setout.choose_tool.poll()
+        assert not bpy.ops.setout.press.poll()
+    assert run(ui, "setout.choose_tool", invoke=True, tool="MOVE") == {"CANCELLED"}
     yield from ui.click(ui.pixel(ZERO))
     assert not block.select_get() and live.state.tool.value == "SELECT"
 

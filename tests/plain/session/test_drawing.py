@@ -206,3 +206,16 @@ def test_steps_and_risers_follow_the_unit_scale():
     desk.world.units = Units(0.01, "cm")
     shape = desk.block(draw(desk, (0, 0, 0), (101, 299, 0), (0, 0, 179))).shape
     assert (shape.size, shape.steps) == ((100, 300, 180), 10)
+
+
+def test_a_block_drawn_at_map_coordinates_gets_round_coordinates():
+    desk = drawing(perspective(around=MAP), origin=MAP)
+    made = draw(desk, MAP, np.add(MAP, (2, 1, 0)), (0, 0, 0.3))
+    assert desk.position(made) == (500001.123, 5400000.956, 212.45)
+
+
+def test_a_closed_polygon_rises_from_the_point_that_closed_it():
+    desk = drawing(shape="PRISM")
+    click_out(desk, (0, 0), (3, 0), (0, 3), (0, 0))
+    desk.click((0, 0, 2))
+    assert desk.block(desk.world.active).shape.height == 2
