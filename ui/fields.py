@@ -4,6 +4,7 @@ They are text, because a FloatProperty is float32 even with a getter and a sette
 window manager's property, so a field that changes the model pushes its own.
 """
 
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -168,6 +169,10 @@ CLASSES = (SetoutFields,)
 
 
 def attach() -> None:
+    # Blender 4.2 never releases this class, and as a Python module it crashes on exit if the class still leads to bpy.
+    # Python empties the modules that are alive by then, so the class holds them all.
+    root = __name__.removesuffix("ui.fields")
+    SetoutFields.modules = [module for name, module in sys.modules.items() if name.startswith(root)]
     bpy.types.WindowManager.setout_fields = PointerProperty(type=SetoutFields)
 
 

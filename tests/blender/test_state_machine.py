@@ -286,9 +286,11 @@ class Scene(RuleBasedStateMachine):
 
     def rehang(self, name, parent):
         """An object keeps its doubles if it has any. Its children pass through a float32 scale."""
+        # Parenting to the same parent again only rounds the location, which cannot be told from an edit.
+        changed = self.model.things[name].parent != parent
         self.model.things[name].parent = parent
         self.allow(name, SINGLE, CONVERSION)
-        if "setout" in named(name):
+        if changed and "setout" in named(name):
             self.slack[name] = DOUBLE * (1e7 + self.reach(name))
 
     @step(index=picks, other=picks)

@@ -172,7 +172,8 @@ def keys(obj):
 
 
 @pytest.mark.parametrize("auto", [False, True])
-def test_auto_keying_records_a_move_as_it_does_a_native_one(auto):
+def test_auto_keying_records_a_move_as_it_does_a_native_one(auto, monkeypatch):
+    monkeypatch.setattr(bpy.context.preferences.edit, "use_keyframe_insert_available", False)
     ours, native = api.add_block(), api.add_block()
     bpy.context.scene.tool_settings.use_keyframe_insert_auto = auto
     for frame in (1, 10):
