@@ -20,7 +20,7 @@ def register() -> None:
     drawing.start()
     ui.attach()
     # Blender as a Python module hangs on exit while classes are registered. It unregisters only what it enabled.
-    if not __name__.startswith("bl_ext."):
+    if not bpy.app.binary_path and not __name__.startswith("bl_ext."):
         atexit.register(unregister)
     if problem := kernel_problem():
         logging.getLogger("setout").warning("Setout: %s", problem)

@@ -29,6 +29,8 @@ def set_locked(obj: bpy.types.Object, locked: bool) -> bool:
     if locks.is_locked(obj) == locked:
         return False
     guards.check_local(obj)
+    if obj.override_library:
+        raise SetoutError(Reason.LINKED, f"'{obj.name}' is a library override, whose lock would not be saved")
     store.object_record(obj)
     transforms.check_storable(obj, placements.read(obj))
     if obj.type == "MESH":

@@ -137,7 +137,8 @@ def _reconciled(
     location = vec3(obj.location)
     rotation, noise = channels.read_rotation(obj)
     base = ZERO if obj.parent else origin.position
-    if record is None:
+    # An override gets its library's record back on loading, and that knows nothing of this file's origin.
+    if record is None or (obj.override_library and not obj.parent and record.origin != base):
         return Frame(vec3(np.add(base, location)), rotation)
 
     stored = record.frame

@@ -182,6 +182,28 @@ def test_linked_data_is_read_and_refused_by_name(block, tmp_path):
         api.extrude(local, "+X", 1)
 
 
+def test_an_editable_override_can_be_moved_and_copied_but_not_reshaped(block, tmp_path):
+    origin, path = api.origin(), save(tmp_path / "library.blend")
+    scenes.start_afresh()
+    api.set_origin(origin)
+    override = scenes.bring_in(path, "Block", link=True)[0].override_create(remap_local_usages=True)
+    override.override_library.is_system_override = True
+    with refused(Reason.LINKED, "'Block'"):
+        api.move(override, (1, 0, 0))
+    override.override_library.is_system_override = False
+    api.move(override, (0, 0.001, 0))
+    with refused(Reason.LINKED, "mesh of 'Block'"):
+        api.extrude(override, "+X", 1)
+    assert api.position(api.duplicate(override)) == (SITE[0], SITE[1] + 0.001, SITE[2])
+    with refused(Reason.LINKED, "override"):
+        api.lock(override)
+    api.move(override, (0, 0, 1))
+    api.set_origin(OTHER)
+    moved = api.position(override)
+    load(save(tmp_path / "overridden.blend"))
+    assert api.position(bpy.data.objects["Block", None]) == approx(moved, abs=1e-5)
+
+
 @pytest.mark.parametrize("kind", ["FULL_COPY", "LINK_COPY", "NEW"])
 def test_scenes_have_origins_of_their_own_unless_they_share_objects(block, kind):
     first, origin = bpy.context.scene, api.origin()
