@@ -194,6 +194,12 @@ class Face:
     def center(self) -> Vec3:
         return vec3(self.lifted(self._area_and_centre[1]))
 
+    @property
+    def triangles(self) -> Array:
+        """(n, 3, 3). Of this face alone, so that outlining it during a preview does not triangulate the solid."""
+        triangles: Array = self.points[triangulate_outline(self.flat_points, self.loop_starts)]
+        return triangles
+
     @cached_property
     def inner_point(self) -> Vec3:
         centre, loops = self._area_and_centre[1], self.flat_loops

@@ -1,4 +1,4 @@
-"""Runs scenarios inside a real Blender window. docs/contributing.md says how to write one.
+"""Runs scenarios inside a real Blender window. docs/architecture.md says how to write one.
 
 In pytest: plugin, driver, display. In Blender: runner, loading, reset, ui, inputs, keys, screen.
 
