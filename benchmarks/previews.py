@@ -1,6 +1,5 @@
 """One update of a preview, beside bmesh's copy, operate and write."""
 
-import math
 import statistics
 from collections.abc import Iterator
 from functools import partial
@@ -17,13 +16,14 @@ _TURNS = 40
 
 
 def many_sided(faces: int) -> bpy.types.Object:
-    """Half a disc, so that it has one large flat wall to work on."""
-    angles = [math.pi * i / (faces - 3) for i in range(faces - 2)]
-    return api.add_prism([(20 * math.cos(angle), 20 * math.sin(angle)) for angle in angles], 3)
+    """A drum with a chamfered rim."""
+    drum = api.add_cylinder(size=(200, 200, 3), segments=faces // 2)
+    api.bevel(drum, "+Z", 0.2)
+    return drum
 
 
 def with_bmesh(base: Any, target: bpy.types.Mesh, kind: str, index: int, turn: int) -> None:
-    copy, amount = base.copy(), _amount(kind, turn)
+    copy, amount = base.copy(), _amount(turn)
     copy.faces.ensure_lookup_table()
     face = copy.faces[index]
     if kind == "EXTRUDE":
@@ -38,34 +38,34 @@ def with_bmesh(base: Any, target: bpy.types.Mesh, kind: str, index: int, turn: i
     target.update()
 
 
-def _amount(kind: str, turn: int) -> float:
-    # A bevel must stay within the narrow faces beside the wall.
-    return (1 + turn) * (0.0005 if kind == "BEVEL" else 0.02)
+def with_setout(preview: api.Preview, turn: int) -> None:
+    preview.amount = _amount(turn)
+
+
+def _amount(turn: int) -> float:
+    return (2 + turn) * 0.005
 
 
 def rows(faces: int) -> Iterator[Row]:
     scenes.clear()
     block, size = many_sided(faces), f"{faces:,} faces"
-    wall = min(api.faces(block), key=lambda face: face.normal[1])
     base = bmesh.new()
     base.from_mesh(block.data)
-    index = min(base.faces, key=lambda face: face.normal.y).index
     target = bpy.data.meshes.new("Baseline")
 
-    for kind in ("EXTRUDE", "INSET", "BEVEL"):
-        baseline = partial(with_bmesh, base, target, kind, index)
-        with api.preview(block, kind, wall) as preview:
-            timed = side_by_side(
-                lambda turn, kind=kind: setattr(preview, "amount", _amount(kind, turn)), baseline, _TURNS
-            )  # noqa: B023
-        yield Row(f"{kind.title()} preview, topology holding", size, *timed, 4.0 if kind == "BEVEL" else 1.0)
+    # One side, and for Bevel the underside with all of its edges.
+    for kind, axis in (("EXTRUDE", 1), ("INSET", 1), ("BEVEL", 2)):
+        face = min(api.faces(block), key=lambda each, axis=axis: each.normal[axis])
+        index = min(base.faces, key=lambda each, axis=axis: each.normal[axis]).index
+        baseline, name = partial(with_bmesh, base, target, kind, index), f"{kind.title()} preview"
+        with api.preview(block, kind, face) as preview:
+            timed = side_by_side(partial(with_setout, preview), baseline, _TURNS)
+        yield Row(f"{name}, topology holding", size, *timed, 4.0 if kind == "BEVEL" else 1.0)
         firsts = []
         for turn in range(_TURNS // 2):
-            with api.preview(block, kind, wall) as preview:
-                firsts.append(sample(lambda turn, kind=kind: setattr(preview, "amount", _amount(kind, turn)), turn))  # noqa: B023
-        yield Row(
-            f"{kind.title()} preview, topology changing", size, statistics.median(firsts), median(baseline, 20), 4.0
-        )
+            with api.preview(block, kind, face) as preview:
+                firsts.append(sample(partial(with_setout, preview), turn))
+        yield Row(f"{name}, topology changing", size, statistics.median(firsts), median(baseline, _TURNS // 2), 4.0)
 
 
 def long_history_row() -> Row:

@@ -5,7 +5,7 @@ from numbers import Integral
 from ..errors import Reason, SetoutError
 from ..vectors import finite_number
 
-MAX_SIZE = 100_000.0
+MAX_SIZE = 1_000_000.0  # A kilometre, even in a scene whose unit is the millimetre.
 MIN_SIZE = 0.001
 MAX_FEATURES = 1_000
 MAX_POINTS = 1_024

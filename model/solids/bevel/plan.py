@@ -3,6 +3,7 @@
 Every new vertex moves away from an old one in proportion to the amount, so one plan serves all amounts.
 """
 
+from contextlib import suppress
 from functools import lru_cache, partial
 from itertools import pairwise
 
@@ -17,19 +18,33 @@ from ..geometry import crosses, dots, lengths, units
 from ..naming import Tag
 from ..outcome import Motion, Outcome
 from ..solid import Solid
-from ..topology import Contact, Defect, Topology
+from ..topology import Defect, Topology
 from ..validate import check_face_count, validate
 from .corners import solve_corner
 
 # Faces that differ by less than about a twentieth of a degree have no edge worth bevelling between them.
 _LEAST_BEND = 1e-3
+# How far apart, in tolerances, corner points are joined in each further try. Validation decides which will do.
+_HAIRS = (11, 6, 20)
 
 
 def bevel(solid: Solid, feature: Bevel) -> Outcome:
     try:
         return _bevelled(solid, feature)
-    except Contact as contact:  # A narrow bevel of a sound solid has no cause to touch anything: the fault is ours.
-        raise Defect(str(contact)) from None
+    except Defect as defect:
+        if outcome := _welded(solid, feature):
+            return outcome
+        # Never a Contact: a narrow bevel of a sound solid has no cause to touch anything, so the fault is ours.
+        raise Defect(str(defect)) from None
+
+
+def _welded(solid: Solid, feature: Bevel) -> Outcome | None:
+    """At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge."""
+    for hair in _HAIRS:
+        with suppress(Defect, SetoutError):
+            plan = _plan(solid, feature.face, feature.segments, feature.id, hair * solid.tolerance / feature.amount)
+            return Outcome(plan.validated(feature.amount), feature.face) if feature.amount < plan.limit else None
+    return None
 
 
 def _bevelled(solid: Solid, feature: Bevel) -> Outcome:
@@ -72,8 +87,8 @@ class _Plan:
 
 
 @lru_cache(maxsize=2)
-def _plan(solid: Solid, face: str | None, segments: int, feature_id: int) -> _Plan:
-    builder = _Builder(solid, _chosen_edges(solid, face), segments, feature_id)
+def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: float = 0.0) -> _Plan:
+    builder = _Builder(solid, _chosen_edges(solid, face), segments, feature_id, weld)
     origins = solid.vertices[builder.origins]
     velocities = np.concatenate((np.zeros_like(solid.vertices), np.array(builder.velocities)))
     starts, ends, labels = builder.edges()
@@ -111,9 +126,9 @@ def _chosen_edges(solid: Solid, face: str | None) -> Array:
 class _Builder:
     """Collects the new vertices, faces and edges, one old vertex at a time."""
 
-    def __init__(self, solid: Solid, chosen: Array, segments: int, feature_id: int) -> None:
+    def __init__(self, solid: Solid, chosen: Array, segments: int, feature_id: int, weld: float) -> None:
         topology = self.topology = solid.topology
-        self.chosen, self.segments, self.prefix = chosen, segments, f"bevel{feature_id}"
+        self.chosen, self.segments, self.prefix, self.weld = chosen, segments, f"bevel{feature_id}", weld
         touched = np.unique(topology.corners[chosen])
         check_face_count(
             int(chosen.sum()) // 2 * segments + int((np.bincount(topology.corners[chosen]) > 2).sum()) * segments**2
@@ -150,6 +165,7 @@ class _Builder:
         fan, faces = fan[first:] + fan[:first], faces[first:] + faces[:first]
         bevelled = tuple(self.chosen[fan].tolist())
         corner, spokes = solve_corner(self.geometry[fan].tobytes(), bevelled, self.segments)
+        corner = corner.welded(self.weld) if self.weld else corner
         base = len(self.origins)
         self.origins += [vertex] * len(corner.points)
         self.velocities += corner.points

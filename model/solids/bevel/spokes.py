@@ -41,6 +41,17 @@ class Corner:
         self.points.append(point)
         return len(self.points) - 1
 
+    def welded(self, distance: float) -> "Corner":
+        """With points that lie within the distance of each other joined at their mean."""
+        points = np.array(self.points)
+        first_near = (np.linalg.norm(points[:, None] - points, axis=2) <= distance).argmax(axis=1)
+        groups = np.unique(first_near, return_inverse=True)[1]
+        paths, patches = (
+            [list(dict.fromkeys(groups[run].tolist())) for run in runs] for runs in (self.paths, self.patches)
+        )
+        means = [points[groups == group].mean(axis=0) for group in range(groups.max() + 1)]
+        return Corner(means, paths, [patch for patch in patches if len(patch) == 3])
+
 
 def arc_weights(left: Array, right: Array, segments: int) -> Array:
     """A circular arc between two faces, as shares of the unit step into the right face and into the left one."""

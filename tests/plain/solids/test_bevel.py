@@ -3,7 +3,7 @@ import math
 import numpy as np
 import pytest
 from setout.model.errors import Reason
-from setout.model.solids import Bevel, Box, Cylinder, Extrude, Hollow, Inset, Opening, Stairs, Wedge, build
+from setout.model.solids import Bevel, Box, Cylinder, Extrude, Hollow, Inset, Opening, Prism, Stairs, Wedge, build
 
 from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
 
@@ -82,8 +82,10 @@ def test_a_bevel_is_refused_before_it_eats_another_face(shape, features):
 
 
 def test_absurd_amounts_are_refused():
-    with refused(Reason.OVER_LIMIT):
+    with refused(Reason.TOO_LARGE):
         block_of(Box((64, 64, 64)), Bevel(None, 1e6))
+    with refused(Reason.OVER_LIMIT):
+        block_of(Box((64, 64, 64)), Bevel(None, 1e7))
     for amount in (math.nan, -1):
         with refused(Reason.BAD_VALUE):
             Bevel(None, amount)
@@ -92,3 +94,18 @@ def test_absurd_amounts_are_refused():
 def test_a_face_with_no_convex_edge_is_refused():
     with refused(Reason.NO_EDGES):
         block_of(CUBE, Inset("+Z", 0.5), Bevel("inset1", 0.1))
+
+
+@pytest.mark.parametrize("degrees", [0.01, 0.1, -0.1, 0.5, 1, -1, 2])
+@pytest.mark.parametrize("segments", [1, 3])
+@pytest.mark.parametrize("amount", [0.01, 0.05, 0.3])
+def test_a_wall_is_bevelled_at_a_corner_that_is_slightly_off_square(degrees, segments, amount):
+    leaning = Prism([(0, 0), (20, 0), (20 + 20 * math.tan(math.radians(degrees)), 20), (0, 20)], 3)
+    solid = solid_of(leaning, Bevel("side1", amount, segments))
+    assert len(solid.faces) == 6 + 4 * segments
+    assert solid.face("side1").extent == pytest.approx((20 - 2 * amount, 3 - 2 * amount), abs=1e-4)
+
+
+def test_a_kilometre_in_millimetres_takes_every_operation():
+    steps = Inset("+Z", 200), Extrude("inset1", -2800), Opening("-Y", (900, 2100), (5000, 200)), Bevel("+Z", 20)
+    assert solid_of(Box((1e6, 2e4, 3000)), *steps).genus == 1

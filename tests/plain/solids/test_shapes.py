@@ -98,7 +98,7 @@ def test_an_outline_that_is_not_a_simple_polygon_is_refused(points):
         (lambda: Box("abc"), Reason.BAD_VALUE),
         (lambda: Box((1, 0, 1)), Reason.BAD_VALUE),
         (lambda: Box((1, math.nan, 1)), Reason.BAD_VALUE),
-        (lambda: Box((1, 1e6, 1)), Reason.OVER_LIMIT),
+        (lambda: Box((1, 1e7, 1)), Reason.OVER_LIMIT),
         (lambda: Cylinder(SIZE, 2), Reason.BAD_VALUE),
         (lambda: Cylinder(SIZE, 8.5), Reason.BAD_VALUE),
         (lambda: Cylinder(SIZE, 10**5000), Reason.OVER_LIMIT),
