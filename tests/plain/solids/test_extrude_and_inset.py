@@ -95,4 +95,4 @@ def test_operations_hold_at_any_scale(scale):
 
 def test_a_block_cannot_be_pulled_past_the_size_limit():
     with refused(Reason.OVER_LIMIT):
-        block_of(CUBE, Extrude("+X", 60_000), Extrude("+X", 60_000))
+        block_of(CUBE, Extrude("+X", 600_000), Extrude("+X", 600_000))
