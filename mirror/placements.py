@@ -151,7 +151,7 @@ def _reconciled(
     rehung = not hangs_as_recorded(obj, record)
     if rehung and obj.parent and record.parent and parent_inverse(obj) == record.parent.inverse:
         # The parent has only been renamed, unless Blender has also rewritten the location.
-        rehung = not untouched.all()
+        rehung = not (untouched.all() or location == record.seen)
     if not rehung and (obj.parent or record.origin == base or _came_from_elsewhere(obj, record, origin, untouched)):
         return Frame(vec3(np.where(untouched, stored.translation, np.add(stored_base, location))), rotation)
 
@@ -161,6 +161,8 @@ def _reconciled(
         unmoved = written.astype(np.float32) == record.seen
         stored = Frame(vec3(np.where(unmoved, stored.translation, np.add(stored_base, record.seen))), stored.rotation)
     former = _former_place(replace(record, frame=stored), follow_history)
+    if former is None:
+        return Frame(vec3(translation), rotation)
     try:
         kept = np.array(mount.to_local(former.translation))
     except SetoutError:
@@ -196,15 +198,15 @@ def _came_from_elsewhere(obj: bpy.types.Object, record: ObjectRecord, origin: or
     return record.origin != origin.stored and not obj.library and not shifted_by_gis
 
 
-def _former_place(record: ObjectRecord, follow_history: bool) -> Frame:
-    """The world frame that the object would have, had it been left hanging as recorded."""
+def _former_place(record: ObjectRecord, follow_history: bool) -> Frame | None:
+    """The world frame that the object would have, had it been left hanging as recorded, if that is known."""
     parentage = record.parent
     if parentage is None:
         return record.frame
     # Only one step back is followed: the former parent may by now be this object's child.
     parent = bpy.data.objects.get(parentage.name) if follow_history and parentage.name else None
     if parent is None or parent.type == "ARMATURE":
-        return parentage.world
+        return parentage.world if record.seen is None else None
     inverse = np.reshape(parentage.inverse, (4, 4))
     former = Placement(record.frame, shown(parent, follow_history=False).carrying(inverse[:3, :3], inverse[:3, 3]))
     return Frame(former.position, former.orientation)

@@ -83,6 +83,17 @@ def test_a_small_native_move_is_not_taken_for_the_rounding_of_parenting(block):
     assert moved[1] > SITE[1] + 0.5 and api.position(block) == approx(moved, abs=1e-8)
 
 
+def test_renaming_a_parent_keeps_a_native_move_of_its_child(block):
+    holder = api.add_block(at=OTHER)
+    parent(block, holder)
+    select(block)
+    bpy.ops.transform.translate(value=(0, 1, 0))
+    moved = api.position(block)
+    holder.name = "Renamed"
+    scenes.update()
+    assert api.position(block) == moved
+
+
 def test_a_child_parented_far_away_is_drawn_exactly_once_the_origin_is_near():
     block = api.add_block(at=SITE)
     parent(block, api.add_block(at=OTHER))
