@@ -142,7 +142,7 @@ def test_input_past_a_limit_is_refused():
         lambda: api.add_block(at=(2e12, 0, 0)),
         lambda: api.move(block, (1, 0, 0)),
         lambda: api.set_origin((0, 2e12, 0)),
-        lambda: api.resize(block, (100_001, 1, 1)),
+        lambda: api.resize(block, (1_000_001, 1, 1)),
         lambda: api.add_prism([(i, i * i % 7) for i in range(1025)], 1),
         lambda: api.add_block(name="x" * 257),
         lambda: api.set_crs("x" * 257),
