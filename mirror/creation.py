@@ -1,6 +1,7 @@
 """Making, copying and removing objects."""
 
 from collections.abc import Iterable, Sequence
+from typing import Any
 
 import bpy
 import numpy as np
@@ -9,7 +10,7 @@ from ..model import rotations
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.records import ObjectRecord
-from ..model.solids import Block, MeshData, build
+from ..model.solids import Block, Solid, build
 from . import blocks, guards, meshes, origins, previews, store
 
 
@@ -21,22 +22,20 @@ def add_blocks(
     if guards.is_linked(collection) or collection.override_library:
         raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
     origin = origins.of_scene(bpy.context.scene).position
-    objects: list[bpy.types.Object] = []
-    last: tuple[Block, MeshData, bpy.types.Mesh] | None = None
-    try:
-        for name, block, frame in entries:
-            mesh, data = _new_mesh(name, block, last)
-            last = (block, data, mesh)
-            obj = bpy.data.objects.new(name, mesh)
-            objects.append(obj)
-            obj.location = [true - shift for true, shift in zip(frame.translation, origin, strict=True)]
-            if frame.rotation != rotations.IDENTITY:
-                obj.rotation_euler = rotations.to_euler(frame.rotation)
-            obj[store.KEY] = ObjectRecord(frame, origin).to_plain()
-    except SetoutError:
-        remove(objects)
-        raise
-    for obj in objects:
+    # Everything that can be refused comes first. Separate passes are also quicker: each stays in the processor's cache.
+    built = [(name, block, build(block).solid, frame) for name, block, frame in entries]
+    records = [blocks.new_record(block, solid) for _, block, solid, _ in built]
+    templates: dict[int, tuple[str, bpy.types.Mesh]] = {}
+    new_meshes = [
+        _new_mesh(name, block, solid, record, templates)
+        for (name, block, solid, _), record in zip(built, records, strict=True)
+    ]
+    objects = [bpy.data.objects.new(name, mesh) for (name, *_), mesh in zip(built, new_meshes, strict=True)]
+    for obj, (*_, frame) in zip(objects, built, strict=True):
+        obj.location = [true - shift for true, shift in zip(frame.translation, origin, strict=True)]
+        if frame.rotation != rotations.IDENTITY:
+            obj.rotation_euler = rotations.to_euler(frame.rotation)
+        obj[store.KEY] = ObjectRecord(frame, origin).to_plain()
         collection.objects.link(obj)
     if objects:
         store.raise_revision()
@@ -74,21 +73,17 @@ def remove(objects: Sequence[bpy.types.Object]) -> None:
 
 
 def _new_mesh(
-    name: str, block: Block, last: tuple[Block, MeshData, bpy.types.Mesh] | None
-) -> tuple[bpy.types.Mesh, MeshData]:
-    """Copying the previous mesh is several times faster than filling a new one, and boxes all share a topology."""
-    if last and last[0] == block:
-        mesh, data = last[2].copy(), last[1]
-    else:
-        solid = build(block).solid
-        data = solid.mesh
-        if last and last[1].corner_verts is data.corner_verts and not block.features and not last[0].features:
-            mesh = last[2].copy()
-            meshes.move_points(mesh, data)
-            mesh[store.KEY] = blocks.new_record(block, solid)
-        else:
-            mesh = bpy.data.meshes.new(name)
-            blocks.write(mesh, block, solid)
-            return mesh, data
-    mesh.name = name
-    return mesh, data
+    name: str, block: Block, solid: Solid, record: dict[str, Any], templates: dict[int, tuple[str, bpy.types.Mesh]]
+) -> bpy.types.Mesh:
+    """Copying a mesh of the same topology, which all boxes share, is several times faster than filling a new one."""
+    if (template := templates.get(id(solid.mesh.corner_verts))) is None:
+        mesh = bpy.data.meshes.new(name)
+        blocks.write(mesh, block, solid)
+        templates[id(solid.mesh.corner_verts)] = (name, mesh)
+        return mesh
+    mesh = template[1].copy()
+    meshes.move_points(mesh, solid.mesh)
+    mesh[store.KEY] = record
+    if name != template[0]:
+        mesh.name = name
+    return mesh
