@@ -28,6 +28,7 @@ field_message = ""
 _unsubscribe: list[Callable[[], None]] = []
 # The window that the open operation was started in, and the tool that was active there.
 _opened_under: tuple[int, Tool | None] = (0, None)
+_scenes_when_opened = 0
 _redo_pending = False
 _shown = 0
 
@@ -59,8 +60,9 @@ def follow_tool(window: bpy.types.Window) -> None:
 
 
 def operation_opened(window: bpy.types.Window | None) -> None:
-    global _opened_under
+    global _opened_under, _scenes_when_opened
     _opened_under = (window.as_pointer() if window else 0, tools.active(window))
+    _scenes_when_opened = len(bpy.data.scenes)
     changed()
 
 
@@ -69,9 +71,16 @@ def changed() -> None:
     global _shown
     _shown += 1
     views.redraw("WINDOW", "UI", "TOOL_HEADER")
+    views.redraw_tool_settings()
     readouts.show(editor.gesture)
+    readouts.refresh_status((state.modeling is not None, refusal()))
     if editor.gesture or state.modeling:
         _keep_watch()
+
+
+def refusal() -> str:
+    """Why the last value was not taken, or nothing."""
+    return field_message or (state.modeling and state.modeling.problem) or ""
 
 
 def hover_changed() -> None:
@@ -94,6 +103,7 @@ def _drop_everything() -> None:
     state.close_operation()
     state.hover, field_message = Hover(), ""
     readouts.show(None)
+    readouts.refresh_status((False, ""))
 
 
 def _on_change(change: Change) -> None:
@@ -144,9 +154,18 @@ def _watch() -> float | None:
             if bpy.ops.ed.redo.poll():
                 bpy.ops.ed.redo()
         previews.heal_edit_mode()
+        _heal_new_scenes()
         if before != (editor.gesture, state.modeling):
             changed()
     return _WATCH_SECONDS if editor.gesture or state.modeling else None
+
+
+def _heal_new_scenes() -> None:
+    """A full copy of the scene copies the preview, and Blender reports no update for its objects."""
+    global _scenes_when_opened
+    if len(bpy.data.scenes) != _scenes_when_opened:
+        _scenes_when_opened = len(bpy.data.scenes)
+        previews.heal_all()
 
 
 def _check_operation(window: bpy.types.Window) -> None:

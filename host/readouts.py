@@ -19,6 +19,7 @@ _ICONS = {
 
 _shown_in: int | None = None
 _hints: tuple[Hint, ...] = ()
+_between_gestures = (False, "")
 
 
 def show(gesture: Gesture | None) -> None:
@@ -37,8 +38,15 @@ def show(gesture: Gesture | None) -> None:
     hints = (*gesture.hints, ("ESC", "Cancel")) if gesture and text else ()
     if hints != _hints:
         _hints = hints
-        for window in bpy.context.window_manager.windows:
-            window.workspace.status_text_set(_draw_status if hints else None)
+        _set_status()
+
+
+def refresh_status(shown: tuple[bool, str]) -> None:
+    """Takes what the status bar says between gestures: whether an operation is open, and the last refusal."""
+    global _between_gestures
+    if shown != _between_gestures:
+        _between_gestures = shown
+        _set_status()
 
 
 def draw_hints(layout: bpy.types.UILayout, hints: Iterable[Hint]) -> None:
@@ -52,6 +60,13 @@ def draw_hints(layout: bpy.types.UILayout, hints: Iterable[Hint]) -> None:
             row.label(text=action)
         else:
             row.label(text=f"{key.title()}  {action}")
+
+
+def _set_status() -> None:
+    # Also the only way to have the status bar redrawn: it is in no screen's areas.
+    if not bpy.app.background:
+        for window in bpy.context.window_manager.windows:
+            window.workspace.status_text_set(_draw_status if _hints else None)
 
 
 def _draw_status(header: bpy.types.Header, _: bpy.types.Context) -> None:

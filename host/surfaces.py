@@ -35,6 +35,12 @@ class BlenderSurfaces:
         return float((location[:] - ray.origin) @ ray.direction / (ray.direction @ ray.direction)), np.array(normal[:])
 
 
+def evaluated_objects() -> list[int]:
+    """Differs once an object has been hidden or revealed."""
+    ids: list[int] = meshes.values(bpy.context.evaluated_depsgraph_get().objects, "session_uid", np.int32).tolist()
+    return ids
+
+
 def read_scenery() -> Scenery:
     depsgraph = bpy.context.evaluated_depsgraph_get()
     collection = bpy.context.view_layer.objects

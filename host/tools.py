@@ -7,6 +7,7 @@ from . import views
 
 IDS = {tool: f"setout.{tool.value.lower()}_tool" for tool in Tool}
 _BY_ID = {id: tool for tool, id in IDS.items()}
+_BLENDERS_OWN = "builtin.select_box"
 
 
 def active(window: bpy.types.Window | None) -> Tool | None:
@@ -23,8 +24,13 @@ def activate(tool: Tool) -> None:
 
 
 def hand_back() -> None:
-    """Leaves no window on a tool that is about to be unregistered: clicks in it would do nothing."""
+    """Leaves no workspace on a tool that is about to be unregistered: clicks in it would do nothing."""
     for window, area in views.viewports():
         if active(window):
             with bpy.context.temp_override(window=window, area=area):
-                bpy.ops.wm.tool_set_by_id(name="builtin.select_box")
+                bpy.ops.wm.tool_set_by_id(name=_BLENDERS_OWN)
+    # The operator reaches only what is on show, in Object Mode. The others are set up when they next show.
+    for workspace in bpy.data.workspaces:
+        for tool in workspace.tools:
+            if tool.idname in _BY_ID:
+                tool.idname = _BLENDERS_OWN

@@ -18,6 +18,7 @@ _NAVIGATION = {f"VIEW3D_OT_{name}" for name in ("walk", "fly", "rotate", "move",
 
 def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
     """The same object for as long as the view holds still, so that whatever was worked out for it can be kept."""
+    space = bpy.context.space_data
     return _view(
         tuple(map(tuple, region.data.view_matrix)),
         tuple(map(tuple, region.data.window_matrix)),
@@ -25,11 +26,14 @@ def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
         origins.of_scene(scene).position,
         bpy.context.preferences.system.ui_scale or 1.0,
         region.as_pointer(),
+        space is not None and space.type == "VIEW_3D" and not space.overlay.show_overlays,
     )
 
 
 @lru_cache(maxsize=16)
-def _view(to_view: Rows, projection: Rows, size: tuple[int, int], origin: Vec3, ui_scale: float, id: int) -> View:
+def _view(
+    to_view: Rows, projection: Rows, size: tuple[int, int], origin: Vec3, ui_scale: float, id: int, bare: bool
+) -> View:
     matrix = np.array(to_view, dtype=np.float64)
     half_width, half_height = size[0] / 2, size[1] / 2
     depth_scale, depth_shift = projection[2][2], projection[2][3]
@@ -51,6 +55,7 @@ def _view(to_view: Rows, projection: Rows, size: tuple[int, int], origin: Vec3, 
         clip=clip,
         ui_scale=ui_scale,
         id=id,
+        bare=bare,
     )
 
 
@@ -74,11 +79,40 @@ def find(view_id: int) -> tuple[bpy.types.Window, bpy.types.Area, bpy.types.Regi
     return None
 
 
+def space_of(view_id: int) -> bpy.types.SpaceView3D | None:
+    """Never kept either, and a new region can have the address of one that was closed."""
+    context = bpy.context
+    if (region := context.region) is not None and region.as_pointer() == view_id:
+        return context.space_data
+    found = find(view_id)
+    return found[1].spaces.active if found else None
+
+
 def redraw(*region_types: str) -> None:
     for _, area in viewports():
         for region in area.regions:
             if region.type in region_types:
                 region.tag_redraw()
+
+
+def redraw_tool_settings() -> None:
+    """The Properties editor shows them too."""
+    for window in bpy.context.window_manager.windows:
+        for area in window.screen.areas:
+            if area.type == "PROPERTIES" and area.spaces.active.context == "TOOL":
+                area.tag_redraw()
+
+
+def starts_navigation(event: bpy.types.Event) -> bool:
+    """Whether the keymap navigates on this press, as Industry Compatible does with Alt. A tool's keys come first."""
+    keymap = bpy.context.window_manager.keyconfigs.user.keymaps.get("3D View")
+    return keymap is not None and any(
+        item.active
+        and item.type == event.type
+        and item.idname.replace("view3d.", "VIEW3D_OT_") in _NAVIGATION
+        and (item.shift, item.ctrl, item.alt) == (event.shift, event.ctrl, event.alt)
+        for item in keymap.keymap_items
+    )
 
 
 def is_navigating(window: bpy.types.Window) -> bool:

@@ -37,6 +37,7 @@ class BlenderWorld:
         self._read_at: tuple[int, int] = (0, 0)
         self._cache: dict[Any, Any] = {}
         self._scenery: Scenery | None = None
+        self._in_scenery: list[int] = []
 
     def invalidate(self, *, objects: bool = True) -> None:
         self._generation += 1
@@ -92,17 +93,16 @@ class BlenderWorld:
         return [subject for id in dict.fromkeys(ids) if (subject := self.subject(id))]
 
     def scenery(self) -> Scenery:
-        self._fresh()
-        if self._scenery is None:
-            self._scenery = surfaces.read_scenery()
+        cache = self._fresh()
+        if "evaluated" not in cache:
+            # Blender reports hiding as it does selecting, yet a hidden object has no instances to read.
+            cache["evaluated"] = surfaces.evaluated_objects()
+        if self._scenery is None or cache["evaluated"] != self._in_scenery:
+            self._scenery, self._in_scenery = surfaces.read_scenery(), cache["evaluated"]
         return self._scenery
 
     def is_visible(self, id: int, view: View) -> bool:
-        cache = self._fresh()
-        if ("space", view.id) not in cache:
-            found = views.find(view.id)
-            cache["space", view.id] = found[1].spaces.active if found else None
-        obj, space = identity.find(id), cache["space", view.id]
+        obj, space = identity.find(id), views.space_of(view.id)
         return obj is not None and bool(obj.visible_get(viewport=space) if space else obj.visible_get())
 
     def can_select(self, id: int, view: View) -> bool:
@@ -112,8 +112,8 @@ class BlenderWorld:
         obj = identity.find(id)
         if obj is None or obj.hide_select or not self.is_visible(id, view):
             return False
-        space = cache["space", view.id]
-        if space and not getattr(space, _SELECT_FILTERS.get(obj.type, ""), True):
+        space = views.space_of(view.id)
+        if space and not getattr(space, f"show_object_select_{_FILTER_NAMES.get(obj.type, obj.type.lower())}", True):
             return False
         return cache["selectable"] is None or id in cache["selectable"]
 
@@ -170,22 +170,8 @@ class BlenderWorld:
         return self._cache
 
 
-_SELECT_FILTERS = {
-    kind: f"show_object_select_{kind.lower()}"
-    for kind in (
-        "MESH",
-        "CURVE",
-        "FONT",
-        "META",
-        "ARMATURE",
-        "LATTICE",
-        "EMPTY",
-        "LIGHT",
-        "CAMERA",
-        "SPEAKER",
-        "VOLUME",
-    )
-}
+# The object types that a viewport's selectability filters spell differently.
+_FILTER_NAMES = {"SURFACE": "surf", "GPENCIL": "grease_pencil", "GREASEPENCIL": "grease_pencil"}
 
 
 def _existing(id: int) -> bpy.types.Object:

@@ -25,6 +25,8 @@ class Add(Edit):
         precision=4,
         options={"SKIP_SAVE"},
     )
+    # What a size that was not given is measured in: the defaults are metres, and Blender remembers the last call's.
+    metres_per_unit: FloatProperty(default=1.0, options={"HIDDEN"})
 
     def shape(self) -> Shape:
         raise NotImplementedError
@@ -35,12 +37,12 @@ class Add(Edit):
     def change(self: Any, context: bpy.types.Context) -> None:
         if not self.properties.is_property_set("location"):
             self.location = context.scene.cursor.location
-        # The defaults are metres, whatever a unit of this scene is.
         metres = live.world.units.metres_per_unit
+        factor, self.metres_per_unit = inspection.as_typed(self.metres_per_unit) / metres, metres
         for name in ("size", "height", "radius"):
-            if metres != 1 and hasattr(self, name) and not self.properties.is_property_set(name):
+            if factor != 1 and hasattr(self, name) and not self.properties.is_property_set(name):
                 value = getattr(self, name)
-                setattr(self, name, [each / metres for each in value] if name == "size" else value / metres)
+                setattr(self, name, [each * factor for each in value] if name == "size" else value * factor)
         at = vec3(a + b for a, b in zip(live.world.origin, self.typed("location"), strict=True))
         id = live.world.add(self.bl_label.removeprefix("Add "), Block(self.shape()), Frame.checked(at))
         live.world.select((id,), id)

@@ -11,6 +11,7 @@ from ..host import inspection, live
 
 def reporting(operator: bpy.types.Operator, action: Callable[[], object]) -> set[str]:
     """Runs the action. If it returns False it has changed nothing, and gets no undo step."""
+    live.field_message = ""
     try:
         done = action() is not False
     except api.SetoutError as error:

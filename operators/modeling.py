@@ -52,6 +52,8 @@ class Operation(Adjustable):
     def change(self: Any, context: bpy.types.Context) -> None:
         if problem := inspection.problem_with(inspection.primary_object()):
             raise problem
+        if self.options.is_repeat_last and hasattr(self, "face") and live.state.face is not None:
+            self.face = live.state.face
         try:
             self._open()
             modeling = live.state.modeling
@@ -130,6 +132,13 @@ class SETOUT_OT_opening(Operation, bpy.types.Operator):
         name="Through", description="Cut to the first open space", default=True, options={"SKIP_SAVE"}
     )
     amount: _amount("When not cut through: how far to pull. A negative amount pushes")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("face", "size", "offset", "through", "amount"):
+            column = self.layout.column()
+            column.enabled = name != "amount" or not self.through
+            column.prop(self, name)
 
     def values(self) -> dict[str, Any]:
         size, offset = (tuple(map(inspection.as_typed, pair)) for pair in (self.size, self.offset))

@@ -63,6 +63,9 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         if live.editor.gesture:
             return {"CANCELLED"}
+        if event.alt and views.starts_navigation(event):
+            return {"PASS_THROUGH"}
+        live.field_message = ""
         live.follow_tool(context.window)
         live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
         self._gesture = live.editor.gesture

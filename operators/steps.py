@@ -7,13 +7,14 @@ from ..host import history
 
 def _step_operator(name: str) -> type:
     def execute(self: bpy.types.Operator, context: bpy.types.Context) -> set[str]:
-        return {"FINISHED"}
+        return {"CANCELLED" if self.options.is_repeat_last else "FINISHED"}
 
     idname = history.operator_name(name)
     members = {
         "bl_idname": f"setout.{idname}",
         "bl_label": name,
-        "bl_options": {"INTERNAL", "UNDO"},
+        # Registered, or Repeat Last and F9 would reach past an edit to an older operator. They should past a click.
+        "bl_options": {"INTERNAL", "UNDO"} | (set() if name == "Select" else {"REGISTER"}),
         "execute": execute,
     }
     return type(f"SETOUT_OT_{idname}", (bpy.types.Operator,), members)

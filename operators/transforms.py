@@ -1,4 +1,4 @@
-"""Move and Rotate by value, for scripts and for Adjust Last Operation."""
+"""Move, Duplicate and Rotate by value, for scripts, Adjust Last Operation and Repeat Last."""
 
 import math
 
@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 
 from ..host import history, inspection, live
 from ..model import rotations
+from ..model.errors import SetoutError
 from ..model.vectors import AXIS_NAMES
 from ..session.groups import Group
 from ..session.world import Change
@@ -50,6 +51,31 @@ class SETOUT_OT_move(Transform, bpy.types.Operator):
         self.write(self.group().moved([inspection.as_typed(value) for value in self.delta]), turned=False)
 
 
+class SETOUT_OT_duplicate(Transform, bpy.types.Operator):
+    """Copy the active object, and move the copy by a distance along the world's axes"""
+
+    bl_idname = "setout.duplicate"
+    bl_label = "Duplicate"
+
+    delta: FloatVectorProperty(name="Move", subtype="TRANSLATION", precision=4, options={"SKIP_SAVE"})
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        # A copy is no part of an open preview.
+        return Adjustable.execute(self, context)
+
+    def change(self, context: bpy.types.Context) -> None:
+        world = live.world
+        copies = world.duplicate([member.id for member in self.group().members])
+        lead = world.subject(copies[0])
+        assert lead is not None
+        try:
+            self.write(Group(world, lead, copies).moved(list(map(inspection.as_typed, self.delta))), turned=False)
+        except SetoutError:
+            world.remove(copies)
+            raise
+        world.select(copies, lead.id)
+
+
 class SETOUT_OT_rotate(Transform, bpy.types.Operator):
     """Turn the active object about an axis through the Rotate tool's pivot"""
 
@@ -67,4 +93,4 @@ class SETOUT_OT_rotate(Transform, bpy.types.Operator):
         self.write(group.turned(turn, local=self.local, to_pivot=live.state.to_pivot(group.lead)), turned=True)
 
 
-CLASSES = (SETOUT_OT_move, SETOUT_OT_rotate)
+CLASSES = (SETOUT_OT_move, SETOUT_OT_duplicate, SETOUT_OT_rotate)

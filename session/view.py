@@ -35,6 +35,8 @@ class View:
     clip: Vec2 = (NEAREST_DEPTH, np.inf)
     ui_scale: float = 1.0
     id: int = 0
+    # Nothing is drawn over it, so it has no handles to grab.
+    bare: bool = False
 
     @cached_property
     def _to_world(self) -> Array:

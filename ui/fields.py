@@ -24,7 +24,7 @@ def attempt(action: Callable[[], object], step: str | None = None) -> None:
         live.field_message = str(error)
     live.state.follow_scene()
     # While an operation is open, a move belongs to its preview and to the step of its Apply.
-    if step and api.revision() != before and live.state.modeling is None:
+    if step and api.revision() != before and (step != "Move" or live.state.modeling is None):
         history.push_named(step)
     live.changed()
 
@@ -37,7 +37,9 @@ def _length(
         return "" if value is None else api.format_length(value)
 
     def set(self: object, text: str) -> None:
-        attempt(lambda: write(api.parse_length(text)), step)
+        # Tabbing through an empty field sets it too.
+        if text or read() is not None:
+            attempt(lambda: write(api.parse_length(text)), step)
 
     return StringProperty(name=name, description=description, get=get, set=set)
 
@@ -110,12 +112,14 @@ def _opening(value: str, index: int, name: str, description: str) -> Any:
 
 
 def _count(name: str, least: int, value: str) -> Any:
+    """For the scene, where Blender pushes one step as a drag ends. The setter runs for every number on the way."""
     return IntProperty(
         name=name,
+        options=set(),
         min=least,
         soft_max=64,
         get=lambda self: _shape_value(value) or least,
-        set=lambda self, count: attempt(lambda: _edit_shape(**{value: count}), "Resize"),
+        set=lambda self, count: attempt(lambda: _edit_shape(**{value: count})),
     )
 
 
@@ -126,8 +130,6 @@ class SetoutFields(bpy.types.PropertyGroup):
     size_x: _size(0)
     size_y: _size(1)
     size_z: _size(2)
-    steps: _count("Steps", 1, "steps")
-    sides: _count("Segments", 3, "segments")
     origin_x: _origin(0)
     origin_y: _origin(1)
     origin_z: _origin(2)
@@ -174,7 +176,9 @@ def attach() -> None:
     root = __name__.removesuffix("ui.fields")
     SetoutFields.modules = [module for name, module in sys.modules.items() if name.startswith(root)]
     bpy.types.WindowManager.setout_fields = PointerProperty(type=SetoutFields)
+    bpy.types.Scene.setout_steps = _count("Steps", 1, "steps")
+    bpy.types.Scene.setout_segments = _count("Segments", 3, "segments")
 
 
 def detach() -> None:
-    del bpy.types.WindowManager.setout_fields
+    del bpy.types.WindowManager.setout_fields, bpy.types.Scene.setout_steps, bpy.types.Scene.setout_segments

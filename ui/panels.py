@@ -125,9 +125,9 @@ class SETOUT_PT_object(Sidebar, bpy.types.Panel):
             row.label(text=f"{axis} {round(degrees, 2) + 0.0:g}°")
         if primary.block:
             _xyz(column, context, "size", "Base Dimensions" if primary.block.features else "Dimensions")
-            for name, field in (("steps", "steps"), ("segments", "sides")):
+            for name in ("steps", "segments"):
                 if hasattr(primary.block.shape, name):
-                    column.prop(context.window_manager.setout_fields, field)
+                    column.prop(context.scene, f"setout_{name}")
 
     def _draw_warnings(self, layout: bpy.types.UILayout, context: bpy.types.Context, obj: bpy.types.Object) -> None:
         if problem := inspection.problem_with(obj):

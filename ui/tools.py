@@ -67,6 +67,7 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
     if live.state.modeling:
         amount = group(8)
         amount.label(text="Amount")
+        amount.alert = bool(live.refusal())
         amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
         widgets.apply_and_cancel(group(8))
     elif name != "draw":
@@ -98,7 +99,11 @@ _TOOLS = (
 
 def _draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
     if tools.active(context.window):
-        readouts.draw_hints(header.layout, _OPEN_HINTS if live.state.modeling else _HINTS)
+        # The sidebar says why too, but it is closed in a new file.
+        if refusal := live.refusal():
+            header.layout.label(text=refusal, icon="ERROR", translate=False)
+        else:
+            readouts.draw_hints(header.layout, _OPEN_HINTS if live.state.modeling else _HINTS)
         header.layout.separator(factor=2)
 
 

@@ -46,7 +46,7 @@ class Move(EditDrag):
     def step(self) -> Step:
         values = {"delta": vec3(self.delta), "selection": self.state.options.affect == "SELECTION"}
         # Adjust Last Operation moves the primary, so it is not offered for a slide of any other object.
-        adjustable = not self._copies and self.lead.id == self._selection[1]
+        adjustable = self.lead.id == self._selection[1]
         return Step("Duplicate" if self._copies else "Move", (values if adjustable else {}) | {"ids": self.moving})
 
     def cancel(self) -> None:

@@ -17,7 +17,7 @@ _kept: WeakKeyDictionary[View, tuple[object, list[list[Handle]]]] = WeakKeyDicti
 
 def handles_in(state: State, view: View) -> list[list[Handle]]:
     """One list for each kind. A locked object has none."""
-    primary = state.world.primary()
+    primary = None if view.bare else state.world.primary()
     if state.tool is None or primary is None or primary.locked or not state.world.is_visible(primary.id, view):
         return []
     modeling = state.modeling and (state.modeling.draft, state.modeling.feature, state.modeling.placed)
