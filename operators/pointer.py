@@ -95,6 +95,9 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
             return {"RUNNING_MODAL"}
         if step:
             history.push(step)
+        if event.type == "LEFTMOUSE" and self._gesture and context.region:
+            # The press dropped the highlight, and Blender sends no move until the pointer makes one.
+            live.editor.hover(self._gesture.view, views.pointer_of(event, context.region))
         return {"FINISHED"}
 
     def cancel(self, context: bpy.types.Context) -> None:

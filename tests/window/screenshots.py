@@ -4,9 +4,10 @@ from pathlib import Path
 
 import bpy
 import pytest
+from setout import api
+
 from harness import timeout
 from harness.screen import save_png
-from setout import api
 from stagehand import along, begin, fields, on_ring, options, pull, run, seen_at, select, show_sidebar
 
 PICTURES = Path(__file__).parents[2] / "docs" / "images"

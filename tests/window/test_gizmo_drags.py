@@ -123,6 +123,8 @@ def test_m2_rings_turn_in_world_and_local_and_count_past_a_whole_turn(ui):
     yield from ui.let_go()
     assert math.degrees(block.matrix_world.to_euler().z) == pytest.approx(30)
     options().local = True
+    # From the first view the local X ring is now edge-on, and would be dragged on another plane.
+    ui.look((12, -2, 7), ZERO)
     y, z = block.matrix_world.col[1].xyz, block.matrix_world.col[2].xyz
     yield from ui.drag(on_ring(ui, ZERO, 150, y, z), on_ring(ui, ZERO, 105, y, z), ctrl=True)
     assert [math.degrees(angle) for angle in block.matrix_world.to_euler()] == pytest.approx((-45, 0, 30), abs=1e-4)
