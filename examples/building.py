@@ -60,6 +60,19 @@ for part in (slab, walls, floor, stairs, room, parapet, ramp):
     api.set_base_material(part, api.grid_material())
     api.rotate(part, "Z", 17.5, pivot=CORNER)
 
+
+def paint(name, colour):
+    material = bpy.data.materials.new(name)
+    material.use_nodes, material.diffuse_color = True, (*colour, 1)
+    material.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (*colour, 1)
+    return material
+
+
+# Where a player can go: orange.
+route = paint("Route", (0.9, 0.25, 0.03))
+api.set_base_material(stairs, route)
+api.set_face_material(ramp, "slope", route)
+
 output = Path(sys.argv[sys.argv.index("--") + 1] if "--" in sys.argv else ".").resolve()
 output.mkdir(parents=True, exist_ok=True)
 api.export(output / "building.glb", collision=True)
@@ -70,19 +83,18 @@ except api.SetoutError as refusal:  # some Linux distributions build Blender wit
 
 # From here on it is plain Blender: some ground, a sun and a camera for a picture.
 scene = bpy.context.scene
-ground = bpy.data.materials.new("Ground")
-ground.use_nodes = True
-ground.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0.16, 0.2, 0.15, 1)
-api.set_base_material(api.add_block(size=(400, 400, 1), at=at(0, 0, -0.5), name="Ground"), ground)
+ground = api.add_block(size=(400, 400, 1), at=at(0, 0, -0.5), name="Ground")
+api.set_base_material(ground, paint("Ground", (0.07, 0.09, 0.11)))
 scene.world = bpy.data.worlds.new("Sky")
 scene.world.use_nodes = True
-scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.32, 0.42, 0.6, 1)
-bpy.ops.object.light_add(type="SUN", rotation=(0.9, 0, -0.45))
-bpy.context.object.data.energy, bpy.context.object.data.color = 4, (1, 0.9, 0.76)
+scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.3, 0.38, 0.52, 1)
+bpy.ops.object.light_add(type="SUN", rotation=(0.7, 0, -0.65))
+bpy.context.object.data.energy, bpy.context.object.data.color = 2.8, (1, 0.92, 0.8)
 bpy.ops.object.camera_add(location=(21.5, -13.5, 16), rotation=(1.07, 0, 0.765))
 scene.camera = bpy.context.object
-scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 16, 3
-scene.cycles.use_denoising = False
+scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 8, 3
+scene.cycles.use_denoising = bool(scene.cycles.denoiser)  # not every build has one
+scene.view_settings.view_transform = "Standard"
 scene.render.resolution_x, scene.render.resolution_y = 960, 640
 scene.render.filepath = "//building.png"
 bpy.ops.wm.save_as_mainfile(filepath=str(output / "building.blend"))

@@ -87,10 +87,8 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
             previews.heal_object(obj)
         recentring.settle_scene(scene)
         recentring.settle(objects, scene)
-    only_scene = all(isinstance(each, bpy.types.Scene) for each in updated) and not depsgraph.id_type_updated(
-        "COLLECTION"
-    )
-    changes.announce(Change.SCENE if only_scene else Change.OBJECTS)
+    only_scene = all(isinstance(each, bpy.types.Scene) for each in updated)
+    changes.announce(Change.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Change.OBJECTS)
     if depsgraph.id_type_updated("SCENE") and selection.changes:
         selection.notice()
 

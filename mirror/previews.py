@@ -87,10 +87,6 @@ class Preview:
         return obj if obj is not None and obj.type == "MESH" and obj.data.session_uid == self._mesh_id else None
 
 
-def any_open() -> bool:
-    return any(preview.is_open for preview in _open.values())
-
-
 def may_have_escaped() -> bool:
     return _ever_shown
 

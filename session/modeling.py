@@ -110,7 +110,7 @@ class Modeling:
     def move_to(self, face: str) -> None:
         """Starts again on another face. A move or turn that came meanwhile still belongs to this operation."""
         self.reset()
-        self._start(new_feature(self.feature.kind, face))
+        self._start(self._initial if isinstance(self._initial, Hollow) else replace(self._initial, face=face))
 
     def reset(self) -> None:
         """Back to the baseline, still open."""

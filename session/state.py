@@ -1,14 +1,14 @@
 """What the editor knows besides the scene. None of it is ever saved."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from ..model import lengths
 from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
-from ..model.solids import Block, Feature, build
+from ..model.solids import Block, Feature, Opening, build
 from ..model.vectors import Array, Vec3
 from .groups import Group
 from .modeling import DEFAULT_FACE, Modeling, new_feature
@@ -94,6 +94,10 @@ class State:
         defaulted = self.face is None and feature.face is not None
         if defaulted:
             feature = new_feature(kind, self._default_face())
+        if isinstance(feature, Opening):
+            # Typing one of its sizes places it, and the other should then be a metre, not one of any unit.
+            metre = 1 / self.world.units.metres_per_unit
+            feature = replace(feature, size=(metre, metre))
         self.open_feature(feature)
         if defaulted and kind != "OPENING":
             self.notices.append(f"No face was selected, so {kind.title()} takes {feature.face}")

@@ -121,6 +121,7 @@ def test_the_guides_building(ui):
     yield from ui.let_go()
 
     select(walls)
+    ui.look((15.5, -13, 11.5), (5.6, 5.6, 1.8))
     options().affect, options().show_dimensions = "PRIMARY", True
     yield from ui.key("TWO")
     yield from ui.move(along(ui, seen_at(walls), "Z"))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from setout.model.commands import SetFrame
 from setout.model.frames import Frame
+from setout.model.lengths import Units
 from setout.model.solids import Box, Hollow, Opening
 
 from plain.session.desk import MAP, WALL, Desk, in_both_projections, near, orthographic
@@ -148,3 +149,12 @@ def test_a_rectangle_can_be_dragged_anew_on_a_face_that_it_has_divided():
     desk.open("OPENING", "-Y").change(size=(1, 3), offset=(1, 0))
     desk.drag(on_wall(3, 0.5), on_wall(3.5, 1))
     assert rectangle(desk) == (3, 0.5, 0.5, 0.5)
+
+
+def test_a_typed_opening_starts_a_metre_high_in_a_millimetre_scene():
+    desk = Desk()
+    desk.world.units = Units(0.001, "mm")
+    desk.chosen(Box((4000, 300, 3000)))
+    desk.open("OPENING", "-Y")
+    desk.state.modeling.change(size=(900, desk.state.modeling.feature.size[1]))
+    assert rectangle(desk) == (0, 0, 900, 1000)
