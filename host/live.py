@@ -11,6 +11,7 @@ import bpy
 from ..mirror import handlers, previews, selection
 from ..mirror.handlers import Change
 from ..session.editor import Editor
+from ..session.gestures.gesture import EditDrag
 from ..session.options import Tool
 from ..session.state import Hover
 from . import readouts, tools, views
@@ -35,6 +36,7 @@ _shown = 0
 
 def start() -> None:
     handlers.install()
+    handlers.dragging = lambda: isinstance(editor.gesture, EditDrag) and editor.gesture.dragging
     _unsubscribe.append(handlers.changes.subscribe(_on_change))
     # First, so that the selected face is dropped before anyone else hears of the new primary.
     _unsubscribe.append(selection.changes.subscribe(_on_selection, first=True))

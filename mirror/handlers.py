@@ -27,6 +27,14 @@ class Change(Enum):
 changes: "Announcer[Change]" = Announcer()
 
 
+def _never() -> bool:
+    return False
+
+
+# Set by the host. While one of Setout's own drags runs, an update holds nothing that needs repair.
+dragging: Callable[[], bool] = _never
+
+
 def install() -> None:
     for name, handler in _HANDLERS:
         handlers = getattr(bpy.app.handlers, name)
@@ -71,9 +79,15 @@ def _remove_handlers() -> None:
 
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if transforming() and not previews.may_have_escaped():
+    if dragging() or (transforming() and not previews.may_have_escaped()):
         changes.announce(Change.OBJECTS)
-        return
+    else:
+        _repair(scene, depsgraph)
+    if depsgraph.id_type_updated("SCENE") and selection.changes:
+        selection.notice()
+
+
+def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     updated = [update.id.original for update in depsgraph.updates]
     objects = [each for each in updated if isinstance(each, bpy.types.Object)]
     if transforming():
@@ -89,8 +103,6 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         recentring.settle(objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each in updated)
     changes.announce(Change.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Change.OBJECTS)
-    if depsgraph.id_type_updated("SCENE") and selection.changes:
-        selection.notice()
 
 
 @persistent

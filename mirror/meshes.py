@@ -34,6 +34,8 @@ def write(mesh: bpy.types.Mesh, data: MeshData) -> None:
 def move_points(mesh: bpy.types.Mesh, data: MeshData) -> None:
     """For a mesh that already has this topology."""
     _write_points(mesh, data)
+    # Neither `foreach_set` nor `update` drops the mesh's cached bounds and ray tree. Assigning to a vertex does.
+    mesh.vertices[0].co = data.positions[0].tolist()
     mesh.update()
 
 

@@ -158,3 +158,18 @@ def test_the_base_material_covers_the_faces_without_their_own(red):
     api.set_face_material(block, "+Z", red)
     api.set_base_material(block, api.grid_material())
     assert painted_areas(block) == {"Red": 4, "Setout Grid": 20} and api.grid_material() == block.data.materials[0]
+
+
+def test_blender_sees_the_new_bounds_and_surface_when_only_points_have_moved():
+    def top_of(obj):
+        bpy.context.view_layer.update()
+        return obj.dimensions.z / 2 + sum(corner[2] for corner in obj.bound_box) / 8, obj.ray_cast(
+            (0, 0, 9), (0, 0, -1)
+        )[1].z
+
+    low, high = api.add_blocks([(2, 2, 2), (2, 2, 6)], [(0, 0, 0), (5, 0, 0)])
+    assert (*top_of(low), *top_of(high)) == pytest.approx((1, 1, 3, 3), abs=1e-5)
+    with api.preview(low, "EXTRUDE", "+Z") as preview:
+        for amount in (1, 2, 0.5):
+            preview.amount = amount
+            assert top_of(low) == pytest.approx((1 + amount, 1 + amount), abs=1e-5)
