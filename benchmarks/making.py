@@ -42,8 +42,13 @@ def rows(count: int) -> Iterator[Row]:
 
 
 def growth_row() -> Row:
-    """The whole process after 1,000 more drags and previews, beside what it took after the first 200."""
-    scenes.of_blocks(100)
+    after, before = in_own_process("growth", 100)
+    return Row("Memory after 1,000 drags and previews, against before", "100", after, before, None, "MB")
+
+
+def _measure_growth(count: int) -> None:
+    """The whole process after 1,000 more drags and previews, and what it took after the first 200."""
+    scenes.of_blocks(count)
     readings = []
     for turn in range(1201):
         x, y = dragging.grab(Tool.MOVE)
@@ -55,7 +60,7 @@ def growth_row() -> Row:
             bpy.context.view_layer.update()
         if turn in (200, 1200):
             readings.append(megabytes())
-    return Row("Memory after 1,000 drags and previews, against before", "100", readings[1], readings[0], None, "MB")
+    print("RESULT", *reversed(readings))
 
 
 def _measure(kind: str, count: int) -> None:
@@ -68,8 +73,10 @@ def _measure(kind: str, count: int) -> None:
 
 
 if __name__ == "__main__":
-    if sys.argv[1] == "blocks":
+    kind, count = sys.argv[1], int(sys.argv[2])
+    if kind != "cubes":
         setout.register()
-    _measure(sys.argv[1], int(sys.argv[2]))
-    if sys.argv[1] == "blocks":
-        setout.unregister()
+    if kind == "growth":
+        _measure_growth(count)
+    else:
+        _measure(kind, count)

@@ -88,8 +88,10 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
 
 
 def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    updated = [update.id.original for update in depsgraph.updates]
-    objects = [each for each in updated if isinstance(each, bpy.types.Object)]
+    updated = [(each.id.original, each.is_updated_transform or each.is_updated_geometry) for each in depsgraph.updates]
+    # After an undo or a change of relations every object is listed, though few have anything new.
+    listed = [(obj, changed) for obj, changed in updated if isinstance(obj, bpy.types.Object)]
+    objects = [obj for obj, changed in listed if changed]
     if transforming():
         # Shift+D has made its copy by now. Its frame must be left to the transform.
         for obj in objects:
@@ -100,8 +102,8 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         for obj in objects:
             previews.heal_object(obj)
         recentring.settle_scene(scene)
-        recentring.settle(objects, scene)
-    only_scene = all(isinstance(each, bpy.types.Scene) for each in updated)
+        recentring.settle(scene.objects if recentring.any_renamed(obj for obj, _ in listed) else objects, scene)
+    only_scene = all(isinstance(each, bpy.types.Scene) for each, _ in updated)
     changes.announce(Change.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Change.OBJECTS)
 
 

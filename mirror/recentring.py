@@ -1,6 +1,6 @@
 """Moving the working origin, and mirroring anew the objects that Blender or BlenderGIS has rearranged."""
 
-from collections.abc import Collection
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -88,6 +88,7 @@ def start_on_file() -> None:
     _viewed_from.clear()
     _last_names.clear()
     for scene in bpy.data.scenes:
+        any_renamed(scene.objects)
         settle_scene(scene)
         settle(scene.objects, scene)
 
@@ -105,18 +106,22 @@ def settle_scene(scene: bpy.types.Scene) -> None:
     _viewed_from.pop(scene.session_uid, None)
 
 
-def settle(objects: Collection[bpy.types.Object], scene: bpy.types.Scene) -> None:
+def any_renamed(objects: Iterable[bpy.types.Object]) -> bool:
+    """Records name their parent, and renaming it sends no update for the children."""
+    names = {obj.session_uid: obj.name for obj in objects}
+    renamed = any(_last_names.get(uid, name) != name for uid, name in names.items())
+    _last_names.update(names)
+    return renamed
+
+
+def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     """Rewrites the records of objects that were reparented, or brought in from under another origin.
 
     Reading gives the same answer before and after. But an appended object is drawn in the wrong place until then,
     and a new child's exact place can only be worked out while its parent has not moved on.
     """
     origin = list(origins.of_scene(scene).position)
-    names = {obj.session_uid: obj.name for obj in objects}
-    # Records name their parent, and renaming it sends no update for the children.
-    renamed = any(_last_names.get(uid, name) != name for uid, name in names.items())
-    _last_names.update(names)
-    for obj in scene.objects if renamed else objects:
+    for obj in objects:
         stored = obj.get(store.KEY)
         if not hasattr(stored, "keys"):
             continue
