@@ -82,8 +82,7 @@ def _is_simple(path: Array, spoke: Spoke, after: Spoke) -> bool:
         return False
     i, j = np.nonzero(np.abs(np.subtract.outer(range(len(starts)), range(len(starts)))) > 1)
     straddles = np.zeros((len(starts), len(starts)), bool)
-    straddles[i, j] = (
-        crosses_2d(along[i], starts[j] - starts[i]) * crosses_2d(along[i], ends[j] - starts[i]) < -(SAME**2)
-    )
+    start_side, end_side = (crosses_2d(along[i], tips[j] - starts[i]) for tips in (starts, ends))
+    straddles[i, j] = start_side * end_side < -(SAME**2)
     gaps = np.minimum(*(segment_distances(tips[j], starts[i], ends[i]) for tips in (starts, ends)))
     return not ((straddles & straddles.T).any() or (gaps < SAME).any())

@@ -124,12 +124,19 @@ def test_no_height_makes_no_block():
     assert desk.world.things == {} and "type a height" in desk.header()
 
 
-@pytest.mark.parametrize("keys", ["1e300\t", "1\t1\n1e300\n", "1e6\t1\n"])
+@pytest.mark.parametrize("keys", ["1e300\t", "1\t1\n1e300\n", "1000001\t1\n"])
 def test_a_size_beyond_the_limit_is_refused_as_it_is_typed(keys):
     desk = drawing()
     desk.click((0, 0, 0))
     desk.type(keys)
     assert "at most" in desk.header() and np.isfinite(desk.packet().positions).all()
+
+
+def test_a_size_at_the_limit_is_taken():
+    desk = drawing()
+    desk.click((0, 0, 0))
+    desk.type("1e6\t1\n2\n")
+    assert desk.block(desk.world.active).shape.size == (1e6, 1, 2)
 
 
 @pytest.mark.parametrize("closing", ["first point", "enter", "double click"])
