@@ -1,9 +1,13 @@
 """The only module that touches manifold3d. It is loaded on first use, so that plain boxes work without it."""
 
 import importlib
+import importlib.util
+import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -23,10 +27,18 @@ class Soup(NamedTuple):
     labels: Array
 
 
+def stray_dll_folders(module_file: Path) -> list[Path]:
+    """Blender 4.2 and 4.3 unpack a wheel as it is, so the DLLs that belong beside the module stay in a subfolder."""
+    return sorted(module_file.parent.glob("manifold3d-*.data/platlib"))
+
+
 @cache
 def kernel_problem() -> str | None:
     """Why manifold3d cannot be used, or None."""
     try:
+        if sys.platform == "win32" and (spec := importlib.util.find_spec("manifold3d")) and spec.origin:
+            for folder in stray_dll_folders(Path(spec.origin)):
+                os.add_dll_directory(str(folder))
         module = importlib.import_module("manifold3d")
         version = tuple(module.version()) if hasattr(module, "version") else ()
     except ModuleNotFoundError:

@@ -4,6 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
+from setout.model.solids.kernel import stray_dll_folders
 
 from build_zip import MANIFEST, build_zip
 from kernel_wheels import checked_wheel, pinned_hashes
@@ -27,6 +28,15 @@ def test_the_zip_holds_every_package_whole_and_nothing_else(tmp_path):
 )
 def test_each_platform_has_one_kernel(python, platform):
     assert sum(Path(wheel).match(f"manifold3d-*-{python}-{platform}.whl") for wheel in MANIFEST["wheels"]) == 1
+
+
+@pytest.mark.parametrize("name", [name for name in pinned_hashes() if "-win_" in name])
+def test_every_dll_is_within_reach_when_a_windows_wheel_is_only_unzipped(name, tmp_path):
+    with zipfile.ZipFile(checked_wheel(name)) as wheel:
+        wheel.extractall(tmp_path)
+    (module,) = tmp_path.glob("*.pyd")
+    needed = {dll.parent for dll in tmp_path.glob("**/*.dll")}
+    assert needed and needed <= {tmp_path, *stray_dll_folders(module)}
 
 
 def test_the_tests_use_the_kernel_that_ships():
