@@ -36,7 +36,7 @@ def rows(count: int) -> Iterator[Row]:
             if with_update:
                 bpy.context.view_layer.update()
 
-        taken = median(event, turns)
+        taken = median(event, turns if with_update else 200)
         live.editor.cancel()
         return taken
 

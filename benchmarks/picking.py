@@ -15,7 +15,7 @@ from setout.session.picking import Press
 from setout.session.view import View
 
 from . import scenes
-from .timing import Row, Work, side_by_side
+from .timing import Row, Work, median, side_by_side
 
 _TURNS = 200
 
@@ -62,6 +62,8 @@ def rows(count: int) -> Iterator[Row]:
         live.editor.set_tool(tool)
         timed = side_by_side(hover, ray_cast(view, near), _TURNS)
         yield Row(f"Hover and packet, {tool.value.title()}", size, *timed, 0.15 if largest else None)
+    # In a large scene each `ray_cast` empties the processor's caches, which slows whatever is timed after it.
+    yield Row("Hover and packet, Rotate, with no ray cast between", size, median(hover, _TURNS), timed[1], None)
 
     def redraw(turn: int) -> None:
         moved = replace(view)

@@ -6,10 +6,12 @@ from collections.abc import Iterator
 import bpy
 import setout
 
-from . import dragging, making, picking, previews, scenes
+from . import dragging, exporting, making, picking, previews, scenes
 from .timing import Row
 
 GROUPS = ("dragging", "picking", "native", "previews", "making")
+# Slow, and Blender's exporters print a great deal.
+ON_REQUEST = ("exporting",)
 
 
 def rows(groups: list[str], counts: list[int]) -> Iterator[Row]:
@@ -30,11 +32,14 @@ def rows(groups: list[str], counts: list[int]) -> Iterator[Row]:
         for count in counts:
             yield from making.rows(count)
         yield making.growth_row()
+    if "exporting" in groups:
+        for count in counts:
+            yield from exporting.rows(count)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
+    parser.add_argument("--only", nargs="+", choices=GROUPS + ON_REQUEST, default=list(GROUPS))
     parser.add_argument("--blocks", nargs="+", type=int, default=[100, 1000, 10_000])
     options = parser.parse_args()
     setout.register()
