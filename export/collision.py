@@ -90,8 +90,7 @@ def _copies_shown(block: Block, source: bpy.types.Object, shown: bpy.types.Mesh)
 
 
 def _whole(mesh: bpy.types.Mesh, scratch: Scratch) -> Collider:
-    points = _points(mesh)
-    triangles = meshes.values(mesh.loop_triangles, "vertices", np.int32, 3).reshape(-1, 3)
+    points, triangles = _points(mesh), meshes.triangles(mesh)
     return Collider(_mesh(points, triangles, scratch), _is_convex(points, triangles))
 
 
@@ -110,7 +109,7 @@ def _is_convex(points: Array, triangles: Array) -> bool:
 
 
 def _points(mesh: bpy.types.Mesh) -> Array:
-    return meshes.values(mesh.vertices, "co", np.float32, 3).reshape(-1, 3).astype(np.float64)
+    return meshes.points(mesh).astype(np.float64)
 
 
 def _mesh(points: Array, triangles: Array, scratch: Scratch) -> bpy.types.Mesh:

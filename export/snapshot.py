@@ -20,9 +20,10 @@ def take(objects: Sequence[bpy.types.Object], scratch: Scratch) -> list[Node]:
     copies = _Copies(scratch)
     nodes: dict[bpy.types.Object, Node] = {}
     with _evaluated(objects, scratch) as depsgraph:
-        for obj in sorted(objects, key=lambda obj: (len(_ancestors(obj)), obj.name_full)):
+        for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
             # The exporters turn lights and cameras to their formats' axes, and FBX's turns the children with them.
-            carriers = (each for each in _ancestors(obj) if each in nodes and each.type not in ("LIGHT", "CAMERA"))
+            ancestors = placements.lineage(obj.parent)
+            carriers = (each for each in ancestors if each in nodes and each.type not in ("LIGHT", "CAMERA"))
             parent = next((nodes[each] for each in carriers), None)
             placement = placements.shown(obj)
             nodes[obj] = placed(obj.name, parent, placement.position, placement.linear)
@@ -82,13 +83,6 @@ def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Nod
         node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
         node.data, node.source = data, source
         found.append(node)
-    return found
-
-
-def _ancestors(obj: bpy.types.Object) -> list[bpy.types.Object]:
-    found = []
-    while obj := obj.parent:
-        found.append(obj)
     return found
 
 

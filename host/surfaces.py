@@ -87,9 +87,8 @@ def _instances(depsgraph: bpy.types.Depsgraph) -> list[tuple[int, Array, Array, 
 def _triangles(mesh: bpy.types.Mesh) -> tuple[Array, Array, Array] | None:
     if not mesh.polygons:
         return None
-    positions = meshes.values(mesh.vertices, "co", np.float32, 3).reshape(-1, 3)
-    corners = meshes.values(mesh.loop_triangles, "vertices", np.int32, 3).reshape(-1, 3)
-    return positions[corners], positions.min(axis=0), positions.max(axis=0)
+    positions = meshes.points(mesh)
+    return positions[meshes.triangles(mesh)], positions.min(axis=0), positions.max(axis=0)
 
 
 def _bone_heads(armatures: list[bpy.types.Object]) -> Points:

@@ -189,13 +189,9 @@ def _subject(obj: bpy.types.Object) -> Subject:
         block = None
     corners = obj.bound_box
     bounds = (ZERO, ZERO) if obj.type in surfaces.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
-    ancestors = []
-    parent = obj.parent
-    while parent:
-        ancestors.append(parent.session_uid)
-        parent = parent.parent
+    ancestors = tuple(each.session_uid for each in placements.lineage(obj.parent))
     shown = placements.shown(obj) if obj.constraints else placement
-    return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), tuple(ancestors))
+    return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), ancestors)
 
 
 def _in_selectable_collections() -> set[int] | None:

@@ -7,7 +7,7 @@ import bpy
 
 from ..model.errors import Reason, SetoutError
 from ..model.solids import Block, Solid, block_from_text, block_to_text, build
-from . import materials, meshes, store
+from . import guards, materials, meshes, store
 
 _parse = lru_cache(maxsize=64)(block_from_text)
 
@@ -37,8 +37,7 @@ def read(obj: bpy.types.Object) -> Block:
 def read_intact(obj: bpy.types.Object) -> Block:
     """The block, provided that its mesh may be rewritten without losing anyone's work."""
     block = read(obj)
-    if obj.data.is_editmode:
-        raise SetoutError(Reason.WRONG_MODE, f"'{obj.name}' is in Edit Mode")
+    guards.check_object_mode(obj)
     if edited_outside(obj.data) or _has_weights(obj):
         raise SetoutError(
             Reason.MESH_EDITED,

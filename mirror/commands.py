@@ -103,8 +103,7 @@ def _built(block: Block) -> Solid:
 
 def _check_mesh_in_object_mode(obj: bpy.types.Object) -> None:
     guards.check_mesh(obj)
-    if obj.data.is_editmode:
-        raise SetoutError(Reason.WRONG_MODE, f"'{obj.name}' is in Edit Mode")
+    guards.check_object_mode(obj)
 
 
 def _plan_frame(obj: bpy.types.Object, command: SetFrame, yielding: bool) -> Callable[[], None] | None:

@@ -37,6 +37,11 @@ def check_mesh(obj: bpy.types.Object) -> None:
                 raise SetoutError(Reason.LOCKED, f"'{obj.name}' shares its solid with '{other.name}', which is locked")
 
 
+def check_object_mode(obj: bpy.types.Object) -> None:
+    if obj.data.is_editmode:
+        raise SetoutError(Reason.WRONG_MODE, f"'{obj.name}' is in Edit Mode")
+
+
 def allowed_frame(obj: bpy.types.Object, old: Frame, new: Frame, *, yielding: bool) -> Frame:
     """The frame to write. Where Blender's per-axis locks object, a `yielding` change gives way; another is refused."""
     locked_axes = obj.lock_location[:]

@@ -63,6 +63,14 @@ def values(collection: bpy.types.bpy_prop_collection, name: str, dtype: type, wi
     return buffer
 
 
+def points(mesh: bpy.types.Mesh) -> Array:
+    return values(mesh.vertices, "co", np.float32, 3).reshape(-1, 3)
+
+
+def triangles(mesh: bpy.types.Mesh) -> Array:
+    return values(mesh.loop_triangles, "vertices", np.int32, 3).reshape(-1, 3)
+
+
 def _flags(mesh: bpy.types.Mesh, name: str) -> Array:
     attribute = mesh.attributes.get(name)
     is_flags = attribute is not None and attribute.data_type == "BOOLEAN"

@@ -46,13 +46,9 @@ def shown(obj: bpy.types.Object, *, follow_history: bool = True) -> Placement:
     return Placement(mount=Mount(anchor=position, linear=matrix[:3, :3]))
 
 
-def needs_evaluation(obj: bpy.types.Object | None) -> bool:
+def needs_evaluation(obj: bpy.types.Object) -> bool:
     """Whether reading it uses something that Blender computes, which is stale until the view layer is updated."""
-    while obj:
-        if obj.constraints or (obj.parent and not _hangs_plainly(obj)):
-            return True
-        obj = obj.parent
-    return False
+    return any(each.constraints or (each.parent and not _hangs_plainly(each)) for each in lineage(obj))
 
 
 def note_native_move(obj: bpy.types.Object) -> None:
@@ -70,6 +66,15 @@ def note_native_move(obj: bpy.types.Object) -> None:
         stored.pop("seen", None)
         if location != tuple(written.tolist()):
             stored["seen"] = location
+
+
+def lineage(obj: bpy.types.Object | None) -> list[bpy.types.Object]:
+    """The object, its parent, and so on up."""
+    found = []
+    while obj:
+        found.append(obj)
+        obj = obj.parent
+    return found
 
 
 def parent_inverse(obj: bpy.types.Object) -> tuple[float, ...]:
@@ -173,7 +178,7 @@ def _reconciled(
     stayed = gaps <= ARITHMETIC_NOISE * np.maximum(np.maximum(np.abs(written), np.abs(location)), 1.0)
     if rehung:
         # Blender's matrix products spread the largest number's rounding over all three axes, once per ancestor.
-        ancestors = _lineage(obj.parent) + _lineage(bpy.data.objects.get(record.parent.name) if record.parent else None)
+        ancestors = lineage(obj.parent) + lineage(bpy.data.objects.get(record.parent.name) if record.parent else None)
         steps = 2 + len(ancestors)
         places = (np.subtract(former.translation, origin.position), *(each.location[:] for each in ancestors))
         stretch = float(np.abs(mount.inverse).sum(axis=1).max())
@@ -183,10 +188,6 @@ def _reconciled(
         if rotations.gap(rotation, kept_rotation) <= 2 * steps * noise:
             rotation = kept_rotation
     return Frame(vec3(np.where(stayed, kept, translation)), rotation)
-
-
-def _lineage(obj: bpy.types.Object | None) -> list[bpy.types.Object]:
-    return [obj, *_lineage(obj.parent)] if obj else []
 
 
 def _came_from_elsewhere(obj: bpy.types.Object, record: ObjectRecord, origin: origins.Origin, untouched: Array) -> bool:

@@ -1,4 +1,4 @@
-"""Moving and turning several objects as one rigid group."""
+"""Turning several objects as one rigid group."""
 
 from collections.abc import Iterable
 

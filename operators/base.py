@@ -27,12 +27,14 @@ def tell(operator: bpy.types.Operator, level: str) -> None:
         operator.report({level}, live.state.notices.pop(0))
 
 
-def has_block(operator: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
-    obj = inspection.primary_object()
-    if context.mode == "OBJECT" and obj is not None and api.is_block(obj):
-        return True
-    operator.poll_message_set("Select a Setout block in Object Mode")
-    return False
+class OnABlock:
+    @classmethod
+    def poll(cls: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
+        obj = inspection.primary_object()
+        if context.mode == "OBJECT" and obj is not None and api.is_block(obj):
+            return True
+        cls.poll_message_set("Select a Setout block in Object Mode")
+        return False
 
 
 class Edit:
@@ -58,12 +60,6 @@ class Edit:
             return api.revision() != before or self.options.is_repeat  # type: ignore[attr-defined]
 
         return reporting(self, action)
-
-
-class BlockEdit(Edit):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_block(cls, context)
 
 
 class Adjustable(Edit):

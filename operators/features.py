@@ -6,21 +6,17 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 from .. import api
 from ..host import inspection, live
 from ..session.gestures.points import remove_chosen_point
-from .base import BlockEdit, Edit, has_block, reporting
+from .base import Edit, OnABlock, reporting
 from .modeling import open_session
 
 
-class SETOUT_OT_edit_feature(bpy.types.Operator):
+class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):
     """Reopen this feature. The later ones follow its change"""
 
     bl_idname = "setout.edit_feature"
     bl_label = "Edit Feature"
 
     id: IntProperty(name="Feature")
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_block(cls, context)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return open_session(self, context, self._open)
@@ -34,7 +30,7 @@ class SETOUT_OT_edit_feature(bpy.types.Operator):
         live.state.open_feature(feature)
 
 
-class SETOUT_OT_mute_feature(BlockEdit, bpy.types.Operator):
+class SETOUT_OT_mute_feature(OnABlock, Edit, bpy.types.Operator):
     """Leave this feature out for now, or bring it back"""
 
     bl_idname = "setout.mute_feature"
@@ -48,7 +44,7 @@ class SETOUT_OT_mute_feature(BlockEdit, bpy.types.Operator):
         api.edit_feature(inspection.primary_object(), self.id, muted=self.muted)
 
 
-class SETOUT_OT_remove_feature(BlockEdit, bpy.types.Operator):
+class SETOUT_OT_remove_feature(OnABlock, Edit, bpy.types.Operator):
     """Remove this feature. The later ones replay without it"""
 
     bl_idname = "setout.remove_feature"
@@ -61,17 +57,13 @@ class SETOUT_OT_remove_feature(BlockEdit, bpy.types.Operator):
         api.remove_feature(inspection.primary_object(), self.id)
 
 
-class SETOUT_OT_select_face(bpy.types.Operator):
+class SETOUT_OT_select_face(OnABlock, bpy.types.Operator):
     """Select a face of the active block by name, or none"""
 
     bl_idname = "setout.select_face"
     bl_label = "Select Face"
 
     face: StringProperty(name="Face", options={"SKIP_SAVE"})
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_block(cls, context)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return reporting(self, self._select)
@@ -82,7 +74,7 @@ class SETOUT_OT_select_face(bpy.types.Operator):
         live.state.choose_face(self.face or None)
 
 
-class SETOUT_OT_assign_material(BlockEdit, bpy.types.Operator):
+class SETOUT_OT_assign_material(OnABlock, Edit, bpy.types.Operator):
     """Give the selected face this material"""
 
     bl_idname = "setout.assign_material"

@@ -12,7 +12,7 @@ from ..model.solids import Feature, Opening
 from ..session.gestures.gesture import Step
 from ..session.modeling import new_feature
 from ..session.options import Tool
-from .base import Adjustable, has_block, reporting
+from .base import Adjustable, OnABlock, reporting
 from .tools import OnAKey
 
 
@@ -41,11 +41,7 @@ def _face() -> Any:
     return StringProperty(name="Face", description="The selected face, unless given", options={"SKIP_SAVE"})
 
 
-class Operation(Adjustable):
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return has_block(cls, context)
-
+class Operation(OnABlock, Adjustable):
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         return open_session(self, context, self._open)
 

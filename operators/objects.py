@@ -4,7 +4,7 @@ import bpy
 
 from .. import api
 from ..host import inspection, live
-from .base import BlockEdit, Edit
+from .base import Edit, OnABlock
 
 
 class SelectionEdit(Edit):
@@ -68,7 +68,7 @@ class SETOUT_OT_grid_material(SelectionEdit, bpy.types.Operator):
             shading.color_type = "TEXTURE"
 
 
-class SETOUT_OT_rebuild(BlockEdit, bpy.types.Operator):
+class SETOUT_OT_rebuild(OnABlock, Edit, bpy.types.Operator):
     """Rebuild the mesh from the block's features, discarding the changes made to it outside Setout"""
 
     bl_idname = "setout.rebuild"

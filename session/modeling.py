@@ -102,7 +102,7 @@ class Modeling:
             solid, face = self.solid, self.face
         else:
             solid = self.draft.preview(feature)
-            face = self.draft.result(feature)
+            face = self.draft.result()
         if solid is not self.solid:
             self._stage.show(solid)
         self.feature, self.solid, self.face, self.problem = feature, solid, face, None

@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import Reason, SetoutError
 from ..vectors import Array
 from . import kernel
-from .geometry import PARALLEL, clip_loop, crosses, dots, lengths, overlapping_boxes, units
+from .geometry import PARALLEL, clip_loop, crosses, dots, lengths, overlapping_boxes
 from .solid import Solid
 
 _CANDIDATES = 48
@@ -15,10 +15,7 @@ def convex_pieces(solid: Solid) -> list[tuple[Array, Array]]:
     """Vertices and triangles of pieces that do not overlap, and together fill the solid."""
     if not isinstance(solid, Solid):
         raise SetoutError(Reason.BAD_VALUE, f"Expected a solid, not {type(solid).__name__}")
-    topology = solid.topology
-    along = units(solid.vertices[topology.ends] - solid.vertices[topology.corners])
-    bends = dots(crosses(topology.normals[topology.corner_faces], topology.normals[topology.neighbours]), along)
-    if bends.min() > -PARALLEL and not solid.shells.any():
+    if solid.bends.min() > -PARALLEL and not solid.shells.any():
         return [(solid.vertices, solid.triangles)]
     return [(cell.vertices, cell.triangles) for cell in _joined(_cells(solid), solid.tolerance)]
 

@@ -70,7 +70,7 @@ class Draft:
         self._latest, self._layout, self._result = feature, solid.layout, outcome.face
         return solid
 
-    def result(self, feature: Feature | None = None) -> str | None:
+    def result(self) -> str | None:
         """The resulting face in the last preview; before any, the face that the session is on."""
         return self._latest.face if self._layout is None else self._result
 

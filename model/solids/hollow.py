@@ -67,8 +67,7 @@ class _Walls:
     def _add_mitres(self) -> None:
         topology, vertices = self.solid.topology, self.solid.vertices
         left, right = topology.normals[topology.corner_faces], topology.normals[topology.neighbours]
-        along = units(vertices[topology.ends] - vertices[topology.corners])
-        concave = dots(crosses(left, right), along) < -PARALLEL
+        concave = self.solid.bends < -PARALLEL
         sections = {}
         for edge in np.flatnonzero(concave).tolist():
             section = sections[edge] = self.thickness * _section(-left[edge], -right[edge])

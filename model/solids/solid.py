@@ -9,7 +9,17 @@ import numpy as np
 
 from ..errors import Reason, SetoutError
 from ..vectors import Array, Vec2, Vec3, vec3
-from .geometry import components, crosses, crosses_2d, dots, encloses, following, segment_distances, tolerance_for
+from .geometry import (
+    components,
+    crosses,
+    crosses_2d,
+    dots,
+    encloses,
+    following,
+    segment_distances,
+    tolerance_for,
+    units,
+)
 from .ngons import Layout, MeshData, lay_out
 from .topology import Topology, next_in_loops
 from .triangles import triangulate_faces, triangulate_outline
@@ -89,6 +99,17 @@ class Solid:
     def shells(self) -> Array:
         """For each face, the first face of the connected surface that it belongs to."""
         return components(len(self.topology.tags), self.topology.corner_faces, self.topology.neighbours)
+
+    @property
+    def edge_directions(self) -> Array:
+        return units(self.vertices[self.topology.ends] - self.vertices[self.topology.corners])
+
+    @property
+    def bends(self) -> Array:
+        """For each corner's edge, the sine of the angle between its faces' normals: above zero where it is convex."""
+        normals = self.topology.normals
+        creases = crosses(normals[self.topology.corner_faces], normals[self.topology.neighbours])
+        return dots(creases, self.edge_directions)
 
     @property
     def volume(self) -> float:

@@ -110,10 +110,8 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
 
 
 def _chosen_edges(solid: Solid, face: str | None) -> Array:
-    topology = solid.topology
-    along = units(solid.vertices[topology.ends] - solid.vertices[topology.corners])
+    topology, bends = solid.topology, solid.bends
     left, right = topology.normals[topology.corner_faces], topology.normals[topology.neighbours]
-    bends = dots(crosses(left, right), along)
     chosen: Array = (bends > _LEAST_BEND) | ((bends > 0) & (dots(left, right) < 0))
     if face is not None:
         index = solid.face(face).index
@@ -143,7 +141,7 @@ class _Builder:
         self.sharp_ends = topology.corners.copy()
 
         left, right = topology.normals[topology.corner_faces], topology.normals[topology.neighbours]
-        along = units(solid.vertices[topology.ends] - solid.vertices[topology.corners])
+        along = solid.edge_directions
         # The planes give an edge's direction more exactly than its ends do.
         creases = crosses(left, right)
         creased = lengths(creases) > _LEAST_BEND

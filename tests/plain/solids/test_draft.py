@@ -18,7 +18,7 @@ def test_every_preview_starts_from_the_baseline():
     assert [draft.preview(Extrude("+X", amount)).volume for amount in (1, 2, 0, -1, 1)] == exactly([12, 16, 8, 4, 12])
     with refused(Reason.NOTHING_LEFT):
         draft.preview(Extrude("+X", -2))
-    assert draft.result(Extrude("+X", 1)) == "+X"
+    assert draft.result() == "+X"
     assert draft.commit(Extrude("+X", 1)) == add_feature(block, Extrude("+X", 1))
 
 
