@@ -122,6 +122,7 @@ def test_s6_the_background_has_no_overlay_and_the_api_shows_none():
     select(api.add_block())
     bpy.ops.setout.extrude(face="+X", amount=1)
     assert live.state.hover == Hover()
+    assert not drawing._handlers and not drawing._batches
     assert not [value for value in vars(drawing).values() if type(value).__name__ in ("PyCapsule", "GPUShader")]
     assert not [name for name in dir(api) if any(word in name.lower() for word in ("hover", "overlay", "shader"))]
 

@@ -23,6 +23,7 @@ from stagehand import (
     on_ring,
     options,
     pull,
+    raw,
     run,
     select,
     show_sidebar,
@@ -39,6 +40,38 @@ def middle(ui, image, reach=130):
 def empty():
     bpy.ops.object.empty_add(radius=0.01)
     return bpy.context.object
+
+
+def custom_properties():
+    kinds = ("objects", "meshes", "materials", "scenes", "collections", "workspaces", "screens")
+    return {(kind, data.name, key) for kind in kinds for data in getattr(bpy.data, kind) for key in data.keys()}  # noqa: SIM118
+
+
+def reports(ui):
+    """The text of the Info editor, which Python can reach only through the clipboard."""
+    area = next(area for area in ui.window.screen.areas if area.type == "OUTLINER")
+    area.type = "INFO"
+    try:
+        with bpy.context.temp_override(window=ui.window, area=area):
+            bpy.ops.info.select_all(action="SELECT")
+            bpy.ops.info.report_copy()
+    finally:
+        area.type = "OUTLINER"
+    return bpy.context.window_manager.clipboard
+
+
+def test_t2_scale_is_dim_and_only_says_that_it_is_unavailable(ui):
+    block = api.add_block()
+    yield from begin(ui, "select", block)
+    header = ui.on(ui.regions("TOOL_HEADER")[0])
+    image = yield from header.image()
+    rotate, scale = image[:, 125:165], image[:, 180:222]
+    assert scale.min() + 40 < scale.max() < rotate.max() - 40
+    before, said = raw(block), reports(ui).count("Scale is unavailable")
+    yield from ui.key("FOUR")
+    yield from header.click((200, header.region.height // 2))
+    assert reports(ui).count("Scale is unavailable") == said + 2
+    assert (raw(block), active_tool(ui), steps(ui)) == (before, "setout.select_tool", [])
 
 
 def test_t4_number_keys_belong_to_setout_only_under_its_tools(ui):
@@ -89,6 +122,7 @@ def test_t1_g1_g2_each_tool_draws_its_own_gizmo_on_the_primary(ui):
 
 
 def test_g2_s1_hover_brightens_a_handle_and_changes_no_data(ui):
+    properties = custom_properties()
     yield from begin(ui, "move", empty())
     grip = along(ui, ZERO, "Z", 76)
     data = [len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "materials")]
@@ -104,6 +138,9 @@ def test_g2_s1_hover_brightens_a_handle_and_changes_no_data(ui):
     assert (plain == (yield from ui.image(redraw=False))[grip[1], grip[0]]).all()
     assert data == [len(getattr(bpy.data, kind)) for kind in ("objects", "meshes", "materials")]
     assert not bpy.context.object.keys() and "setout" not in bpy.context.scene and steps(ui) == []
+    assert custom_properties() == properties
+    # Blender gives the window manager a group for each pointer property, and never saves it.
+    assert not any(group.keys() for group in bpy.context.window_manager.values())
 
 
 def test_nothing_is_rebuilt_while_nothing_changes(ui):
@@ -165,6 +202,11 @@ def test_g4_the_overlay_shows_through_walls_clip_planes_and_exposure_and_keeps_g
     finally:
         bpy.types.SpaceView3D.draw_handler_remove(handler, "WINDOW")
     select(bpy.data.objects["Empty"])
+    # In perspective the overlay's one depth is nearer than any wall, so only this view would show a depth test.
+    ui.look((8, -10, 7), ZERO, ortho=True)
+    yield from ui.tick(2)
+    assert count(around((yield from ui.image()), along(ui, ZERO, "Z")), BLUE)
+    ui.look((8, -10, 7), ZERO)
     ui.space.clip_end = 2
     bpy.context.scene.view_settings.exposure = 3
     bpy.context.scene.render.engine = "BLENDER_WORKBENCH"

@@ -61,6 +61,14 @@ def test_p2_the_nearest_triangle_wins_not_the_nearest_box(lens):
     assert (body(desk, (3, 3, 0)).id, body(desk, (1, 1, 2)).id) == (in_the_notch, ell)
 
 
+@in_both_projections
+def test_p2_a_later_box_can_hold_the_nearer_triangle(lens):
+    desk = Desk(lens((3, 14, 2), (3, 3, 1)))
+    desk.put(ELL)
+    before_its_wall = desk.put(UNIT_CUBE, (3, 3, 1))
+    assert body(desk, (3, 3, 1)).id == before_its_wall
+
+
 def test_p2_triangles_are_tested_only_where_the_box_is_hit():
     desk = Desk(top())
     for at in ((0, 0, -5), (5, 0, 0), (0, 0, 0)):
