@@ -27,10 +27,3 @@ def listed(values: Any, what: str) -> list[Any]:
     except (TypeError, OverflowError, ReferenceError):
         pass
     raise SetoutError(Reason.BAD_VALUE, f"{what} must be a list, not {type(values).__name__}")
-
-
-def one_of(value: object, choices: tuple[str, ...], what: str) -> str:
-    if isinstance(value, str) and value.upper() in choices:
-        return value.upper()
-    given = repr(value[:40]) if isinstance(value, str) else type(value).__name__
-    raise SetoutError(Reason.BAD_VALUE, f"{what} must be one of {', '.join(choices)}, not {given}")

@@ -1,6 +1,5 @@
 """Making blocks, and changing their base shapes."""
 
-import dataclasses
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -97,17 +96,7 @@ def edit_shape(obj: bpy.types.Object, **values: Any) -> None:
     """Changes `size`, a prism's `points` or `height`, a cylinder's `segments` or the `steps` of stairs."""
     obj = live_object(obj)
     block = blocks.read_intact(obj)
-    base = block.shape
-    for name, value in values.items():
-        if name == "size":
-            base = base.resized(value)
-        elif name == "points" and isinstance(base, Prism):
-            base = base.with_points(value)
-        elif name in ("height", "segments", "steps") and hasattr(base, name):
-            base = dataclasses.replace(base, **{name: value})
-        else:
-            raise SetoutError(Reason.BAD_VALUE, f"The {base.kind.lower()} '{obj.name}' has no {name}")
-    commands.apply([(obj, SetBlock(with_shape(block, base)))])
+    commands.apply([(obj, SetBlock(with_shape(block, block.shape.edited(**values))))])
 
 
 def rebuild(obj: bpy.types.Object) -> None:

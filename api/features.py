@@ -57,7 +57,7 @@ def skipped_features(obj: bpy.types.Object) -> dict[int, str]:
 
 def edit_feature(obj: bpy.types.Object, id: int, **values: Any) -> None:
     """Changes any of the feature's `values`, such as amount, size, offset or muted. Later features replay."""
-    _write(obj, solids.edit_feature(_intact(obj), id, **values))
+    _write(obj, solids.edit_feature(_intact(obj), id, **_with_face_named(values)))
 
 
 def remove_feature(obj: bpy.types.Object, id: int) -> None:
@@ -85,6 +85,10 @@ def grid_material() -> bpy.types.Material:
 
 def face_name(face: object) -> Any:
     return face.name if isinstance(face, Face) else face
+
+
+def _with_face_named(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: face_name(value) for name, value in values.items()}
 
 
 def _material(material: object) -> bpy.types.Material | None:

@@ -8,8 +8,9 @@ from ..model import rotations
 from ..model.commands import SetFrame
 from ..model.frames import Frame, Placement, coordinates
 from ..model.rotations import Quat
+from ..model.solids.parameters import one_of
 from ..model.vectors import AXIS_NAMES, ZERO, Vec3, Vector, finite_number, finite_vec3
-from .arguments import live_object, one_of
+from .arguments import live_object
 
 
 def position(obj: bpy.types.Object, space: str = "WORLD") -> Vec3:

@@ -5,16 +5,17 @@ import bpy
 from ..mirror import blocks, commands, handlers, previews
 from ..model.commands import SetBlock
 from ..model.solids import Block, Face
-from ..session.modeling import Modeling, new_feature
-from .arguments import live_object, one_of
+from ..model.solids.parameters import one_of
+from ..session.operation import OpenOperation, new_feature
+from .arguments import live_object
 from .features import face_name
 
 
 class Preview:
     """Shows an operation on the mesh without storing it. Leaving the `with` block before `apply()` cancels."""
 
-    def __init__(self, modeling: Modeling) -> None:
-        self._modeling = modeling
+    def __init__(self, operation: OpenOperation) -> None:
+        self._operation = operation
 
     def __enter__(self) -> "Preview":
         return self
@@ -24,18 +25,18 @@ class Preview:
 
     @property
     def amount(self) -> float:
-        return self._modeling.amount
+        return self._operation.amount
 
     @amount.setter
     def amount(self, value: float) -> None:
-        self._modeling.change(amount=value)
+        self._operation.change(amount=value)
 
     def apply(self) -> str | None:
         """Commits the feature, and any move or turn of the block since the preview opened. Returns the face."""
-        return self._modeling.apply()
+        return self._operation.apply()
 
     def cancel(self) -> None:
-        self._modeling.cancel()
+        self._operation.cancel()
         previews.heal_edit_mode()
 
 
@@ -49,4 +50,4 @@ def preview(obj: bpy.types.Object, kind: str, face: str | Face | None = None) ->
 
     # They keep the preview out of saved files, and Setout may be in use as a library that nobody has registered.
     handlers.install()
-    return Preview(Modeling(blocks.read_intact(obj), feature, lambda: previews.Preview(obj), commit))
+    return Preview(OpenOperation(blocks.read_intact(obj), feature, lambda: previews.Preview(obj), commit))

@@ -61,7 +61,7 @@ def on_selection_changed(callback: Callable[[Selection], object]) -> Callable[[]
     if not callable(callback):
         raise SetoutError(Reason.BAD_VALUE, f"Expected a function, not {type(callback).__name__}")
 
-    def listener(state: selection.State) -> None:
+    def listener(state: selection.Selected) -> None:
         found = (identity.find(uid) for uid in sorted(state.selected))
         primary = None if state.primary is None else identity.find(state.primary)
         callback(Selection(tuple(obj for obj in found if obj is not None), primary))

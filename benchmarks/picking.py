@@ -47,8 +47,8 @@ def rows(count: int) -> Iterator[Row]:
     pixels = scattered(view, (8, 8, 0), 250)
     yield Row("Click pick", size, *click(view, pixels), 0.5 if largest else None)
 
-    scenery = live.world.scenery()
-    for name, test in (("enclosing", scenery.enclosed), ("crossing", scenery.touched)):
+    pick_index = live.world.pick_index()
+    for name, test in (("enclosing", pick_index.enclosed), ("crossing", pick_index.touched)):
         timed = side_by_side(lambda turn, test=test: test(view, (500, 300), (1100, 900)), ray_cast(view, pixels), 50)
         yield Row(f"Marquee hit test, {name}", size, *timed, 1.0 if largest else None)
 

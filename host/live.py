@@ -9,7 +9,7 @@ from collections.abc import Callable
 import bpy
 
 from ..mirror import handlers, previews, selection
-from ..mirror.handlers import Change
+from ..mirror.handlers import Occasion
 from ..session.editor import Editor
 from ..session.gestures.gesture import EditDrag
 from ..session.options import Tool
@@ -54,7 +54,7 @@ def stop() -> None:
 
 def follow_tool(window: bpy.types.Window) -> None:
     tool = tools.active(window)
-    if state.modeling and window.as_pointer() != _opened_under[0]:
+    if state.operation and window.as_pointer() != _opened_under[0]:
         # Another window may have another workspace. Passing through it is not choosing a tool.
         state.tool = tool
     else:
@@ -75,14 +75,14 @@ def changed() -> None:
     views.redraw("WINDOW", "UI", "TOOL_HEADER")
     views.redraw_tool_settings()
     readouts.show(editor.gesture)
-    readouts.refresh_status((state.modeling is not None, refusal()))
-    if editor.gesture or state.modeling:
+    readouts.refresh_status((state.operation is not None, refusal()))
+    if editor.gesture or state.operation:
         _keep_watch()
 
 
 def refusal() -> str:
     """Why the last value was not taken, or nothing."""
-    return field_message or (state.modeling and state.modeling.problem) or ""
+    return field_message or (state.operation and state.operation.problem) or ""
 
 
 def hover_changed() -> None:
@@ -108,18 +108,18 @@ def _drop_everything() -> None:
     readouts.refresh_status((False, ""))
 
 
-def _on_change(change: Change) -> None:
+def _on_change(change: Occasion) -> None:
     global _redo_pending
-    if change in (Change.ABOUT_TO_UNDO, Change.ABOUT_TO_REDO, Change.ABOUT_TO_LOAD):
+    if change in (Occasion.ABOUT_TO_UNDO, Occasion.ABOUT_TO_REDO, Occasion.ABOUT_TO_LOAD):
         # Undo cannot be stopped from a handler. With a preview open it should take back only that, so it is redone.
-        _redo_pending = change is Change.ABOUT_TO_UNDO and state.modeling is not None
+        _redo_pending = change is Occasion.ABOUT_TO_UNDO and state.operation is not None
         _drop_everything()
-    world.invalidate(objects=change is not Change.SCENE)
-    if change in (Change.UNDONE, Change.LOADED):
+    world.invalidate(objects=change is not Occasion.SCENE)
+    if change in (Occasion.UNDONE, Occasion.LOADED):
         state.follow_scene()
         if _redo_pending or previews.escaped_into_edit_mode():
             _keep_watch()
-    elif state.modeling and handlers.transforming():
+    elif state.operation and handlers.transforming():
         _close_for_transform()
 
 
@@ -129,7 +129,7 @@ def _close_for_transform() -> None:
     changed()
 
 
-def _on_selection(_: selection.State) -> None:
+def _on_selection(_: selection.Selected) -> None:
     global field_message
     field_message = ""
     world.invalidate(objects=False)
@@ -146,10 +146,10 @@ def _watch() -> float | None:
     found = views.find(gesture.view.id) if gesture else None
     home = next((each for each in windows if each.as_pointer() == _opened_under[0]), windows[0])
     with bpy.context.temp_override(window=found[0] if found else home):
-        before = (gesture, state.modeling)
+        before = (gesture, state.operation)
         if gesture and (found is None or (found[2].width, found[2].height) != gesture.view.size):
             editor.interrupt()
-        if state.modeling:
+        if state.operation:
             _check_operation(home)
         if _redo_pending:
             _redo_pending = False
@@ -157,9 +157,9 @@ def _watch() -> float | None:
                 bpy.ops.ed.redo()
         previews.heal_edit_mode()
         _heal_new_scenes()
-        if before != (editor.gesture, state.modeling):
+        if before != (editor.gesture, state.operation):
             changed()
-    return _WATCH_SECONDS if editor.gesture or state.modeling else None
+    return _WATCH_SECONDS if editor.gesture or state.operation else None
 
 
 def _heal_new_scenes() -> None:
@@ -181,5 +181,5 @@ def _check_operation(window: bpy.types.Window) -> None:
     else:
         _opened_under = (window.as_pointer(), tool)
         state.follow_scene()
-        if state.modeling is None and editor.gesture:
+        if state.operation is None and editor.gesture:
             editor.interrupt()

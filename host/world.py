@@ -24,10 +24,10 @@ from ..model.frames import Frame
 from ..model.lengths import Units
 from ..model.solids import Block
 from ..model.vectors import ZERO, Vec3, vec3
-from ..session.scenery import Scenery
+from ..session.pick_index import PickIndex
 from ..session.view import View
 from ..session.world import Change, Subject
-from . import surfaces, views
+from . import pick_reader, views
 
 
 class BlenderWorld:
@@ -36,14 +36,14 @@ class BlenderWorld:
         self._generation = 0
         self._read_at: tuple[int, int] = (0, 0)
         self._cache: dict[Any, Any] = {}
-        self._scenery: Scenery | None = None
-        self._in_scenery: list[int] = []
+        self._pick_index: PickIndex | None = None
+        self._indexed: list[int] = []
 
     def invalidate(self, *, objects: bool = True) -> None:
         self._generation += 1
         self._cache = {}
         if objects:
-            self._scenery = None
+            self._pick_index = None
 
     @property
     def generation(self) -> int:
@@ -92,14 +92,14 @@ class BlenderWorld:
             ids.append(identity.of(active))
         return [subject for id in dict.fromkeys(ids) if (subject := self.subject(id))]
 
-    def scenery(self) -> Scenery:
+    def pick_index(self) -> PickIndex:
         cache = self._fresh()
         if "evaluated" not in cache:
             # Blender reports hiding as it does selecting, yet a hidden object has no instances to read.
-            cache["evaluated"] = surfaces.evaluated_objects()
-        if self._scenery is None or cache["evaluated"] != self._in_scenery:
-            self._scenery, self._in_scenery = surfaces.read_scenery(), cache["evaluated"]
-        return self._scenery
+            cache["evaluated"] = pick_reader.evaluated_objects()
+        if self._pick_index is None or cache["evaluated"] != self._indexed:
+            self._pick_index, self._indexed = pick_reader.read_index(), cache["evaluated"]
+        return self._pick_index
 
     def is_visible(self, id: int, view: View) -> bool:
         obj, space = identity.find(id), views.space_of(view.id)
@@ -138,7 +138,7 @@ class BlenderWorld:
         if (obj := identity.find(id)) is not None:
             transforms.restore(obj, snapshot)
 
-    def open_stage(self, id: int) -> previews.Preview:
+    def open_preview(self, id: int) -> previews.Preview:
         return previews.Preview(_existing(id))
 
     def add(self, name: str, block: Block, frame: Frame) -> int:
@@ -188,7 +188,7 @@ def _subject(obj: bpy.types.Object) -> Subject:
     except SetoutError:
         block = None
     corners = obj.bound_box
-    bounds = (ZERO, ZERO) if obj.type in surfaces.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
+    bounds = (ZERO, ZERO) if obj.type in pick_reader.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
     ancestors = tuple(each.session_uid for each in placements.lineage(obj.parent))
     shown = placements.shown(obj) if obj.constraints else placement
     return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), ancestors)

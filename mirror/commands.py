@@ -7,7 +7,7 @@ import bpy
 from ..model.commands import Command, SetBlock, SetFrame
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
-from ..model.solids import Block, Solid, build
+from ..model.solids import Block, Solid, block_to_text, build
 from . import blocks, guards, locks, materials, placements, previews, store, transforms
 
 
@@ -95,7 +95,8 @@ def paint_base(obj: bpy.types.Object, material: bpy.types.Material | None) -> No
 
 
 def _built(block: Block) -> Solid:
-    """With its polygons laid out, which can be refused too."""
+    """With its record written and its polygons laid out, which can be refused too."""
+    block_to_text(block)
     solid = build(block).solid
     _ = solid.mesh
     return solid

@@ -24,6 +24,8 @@ def add_blocks(
     origin = origins.of_scene(bpy.context.scene).position
     # Everything that can be refused comes first. Separate passes are also quicker: each stays in the processor's cache.
     built = [(name, block, build(block).solid, frame) for name, block, frame in entries]
+    for _, block, _, _ in built:
+        block.shape.check()
     records = [blocks.new_record(block, solid) for _, block, solid, _ in built]
     templates: dict[int, tuple[str, bpy.types.Mesh]] = {}
     new_meshes = [

@@ -12,7 +12,7 @@ from ..model.events import Announcer
 from . import identity, previews, recentring, selection
 
 
-class Change(Enum):
+class Occasion(Enum):
     # Only selection, visibility or scene settings.
     SCENE = auto()
     OBJECTS = auto()
@@ -24,7 +24,7 @@ class Change(Enum):
 
 
 # Quoted, because `typing` would cache the alias, which keeps bpy alive at exit and hangs Blender as a module.
-changes: "Announcer[Change]" = Announcer()
+changes: "Announcer[Occasion]" = Announcer()
 
 
 def _never() -> bool:
@@ -64,7 +64,7 @@ def transforming() -> bool:
     )
 
 
-def _let_go(change: Change) -> None:
+def _let_go(change: Occasion) -> None:
     changes.announce(change)
     previews.cancel_all()
     identity.forget()
@@ -80,7 +80,7 @@ def _remove_handlers() -> None:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if dragging() or (transforming() and not previews.may_have_escaped()):
-        changes.announce(Change.OBJECTS)
+        changes.announce(Occasion.OBJECTS)
     else:
         _repair(scene, depsgraph)
     if depsgraph.id_type_updated("SCENE") and selection.changes:
@@ -104,22 +104,22 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         recentring.settle_scene(scene)
         recentring.settle(scene.objects if recentring.any_renamed(obj for obj, _ in listed) else objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each, _ in updated)
-    changes.announce(Change.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Change.OBJECTS)
+    changes.announce(Occasion.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Occasion.OBJECTS)
 
 
 @persistent
 def _after_frame_change(*_: Any) -> None:
-    changes.announce(Change.OBJECTS)
+    changes.announce(Occasion.OBJECTS)
 
 
 @persistent
 def _before_undo(*_: Any) -> None:
-    _let_go(Change.ABOUT_TO_UNDO)
+    _let_go(Occasion.ABOUT_TO_UNDO)
 
 
 @persistent
 def _before_redo(*_: Any) -> None:
-    _let_go(Change.ABOUT_TO_REDO)
+    _let_go(Occasion.ABOUT_TO_REDO)
 
 
 @persistent
@@ -128,13 +128,13 @@ def _after_undo(*_: Any) -> None:
     if previews.may_have_escaped():
         previews.heal_all()
     recentring.follow_with_views()
-    changes.announce(Change.UNDONE)
+    changes.announce(Occasion.UNDONE)
     selection.notice()
 
 
 @persistent
 def _before_load(*_: Any) -> None:
-    _let_go(Change.ABOUT_TO_LOAD)
+    _let_go(Occasion.ABOUT_TO_LOAD)
 
 
 @persistent
@@ -142,7 +142,7 @@ def _after_load(*_: Any) -> None:
     identity.forget()
     previews.heal_all()
     recentring.start_on_file()
-    changes.announce(Change.LOADED)
+    changes.announce(Occasion.LOADED)
     selection.notice()
 
 

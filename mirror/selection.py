@@ -11,15 +11,15 @@ from . import identity
 
 
 @dataclass(frozen=True)
-class State:
+class Selected:
     selected: frozenset[int] = frozenset()
     primary: int | None = None
 
 
 # Quoted for the reason given in `handlers`.
-changes: "Announcer[State]" = Announcer()
+changes: "Announcer[Selected]" = Announcer()
 
-_announced = State()
+_announced = Selected()
 _revision = 0
 _quiet = False
 
@@ -39,9 +39,9 @@ def objects() -> list[bpy.types.Object]:
     return [obj for obj in bpy.context.view_layer.objects.selected if obj is not None]
 
 
-def read() -> State:
+def read() -> Selected:
     active = primary()
-    return State(frozenset(identity.of(obj) for obj in objects()), active.session_uid if active else None)
+    return Selected(frozenset(identity.of(obj) for obj in objects()), active.session_uid if active else None)
 
 
 def replace(selected: Collection[bpy.types.Object], active: bpy.types.Object | None) -> None:

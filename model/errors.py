@@ -44,3 +44,7 @@ class SetoutError(Exception):
     def __init__(self, reason: Reason, message: str) -> None:
         super().__init__(message)
         self.reason = reason
+
+    def __reduce__(self) -> tuple[type, tuple[Reason, str]]:
+        """So that it comes back whole from a worker process."""
+        return type(self), (self.reason, str(self))

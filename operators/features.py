@@ -7,7 +7,7 @@ from .. import api
 from ..host import inspection, live
 from ..session.gestures.points import remove_chosen_point
 from .base import Edit, OnABlock, reporting
-from .modeling import open_session
+from .operations import open_session
 
 
 class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):
@@ -106,7 +106,7 @@ class SETOUT_OT_delete_point(Edit, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return live.state.point is not None and live.state.face is None and live.state.modeling is None
+        return live.state.point is not None and live.state.face is None and live.state.operation is None
 
     def change(self, context: bpy.types.Context) -> None:
         remove_chosen_point(live.state)

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..host import history, live, tools, views
+from ..host import live, tools, undo, views
 from ..session.gestures.gesture import Gesture, Step
 from ..session.picking import Press, face_under
 from ..session.state import Hover
@@ -69,7 +69,7 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
         live.follow_tool(context.window)
         live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
         self._gesture = live.editor.gesture
-        if live.state.modeling:
+        if live.state.operation:
             live.operation_opened(context.window)
         tell(self, "WARNING")
         live.changed()
@@ -94,7 +94,7 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
             # Every other event is swallowed, which is what keeps the view still.
             return {"RUNNING_MODAL"}
         if step:
-            history.push(step)
+            undo.push(step)
         if event.type == "LEFTMOUSE" and self._gesture and context.region:
             # The press dropped the highlight, and Blender sends no move until the pointer makes one.
             live.editor.hover(self._gesture.view, views.pointer_of(event, context.region))
@@ -139,7 +139,7 @@ class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):
         primary = live.world.primary()
         if not (primary and primary.solid and press.body and press.body.id == primary.id) or primary.locked:
             return {"PASS_THROUGH"}
-        if live.state.modeling is None:
+        if live.state.operation is None:
             face = face_under(primary.solid, primary.shown, press.view, press.pointer.pixel)
             live.state.choose_face(face.name if face else None)
             live.changed()

@@ -1,15 +1,15 @@
-"""Operators that do nothing but give an undo step its name. See `host.history`."""
+"""Operators that do nothing but give an undo step its name. See `host.undo`."""
 
 import bpy
 
-from ..host import history
+from ..host import undo
 
 
 def _step_operator(name: str) -> type:
     def execute(self: bpy.types.Operator, context: bpy.types.Context) -> set[str]:
         return {"CANCELLED" if self.options.is_repeat_last else "FINISHED"}
 
-    idname = history.operator_name(name)
+    idname = undo.operator_name(name)
     members = {
         "bl_idname": f"setout.{idname}",
         "bl_label": name,
@@ -20,4 +20,4 @@ def _step_operator(name: str) -> type:
     return type(f"SETOUT_OT_{idname}", (bpy.types.Operator,), members)
 
 
-CLASSES = tuple(_step_operator(name) for name in history.PLAIN_STEPS)
+CLASSES = tuple(_step_operator(name) for name in undo.PLAIN_STEPS)

@@ -6,7 +6,7 @@ import bpy
 import numpy as np
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
 
-from ..host import history, inspection, live
+from ..host import inspection, live, undo
 from ..model import rotations
 from ..model.errors import SetoutError
 from ..model.vectors import AXIS_NAMES
@@ -23,7 +23,7 @@ class Transform(Adjustable):
         return context.mode == "OBJECT" and inspection.primary_object() is not None
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        if self.already_done or live.state.modeling is None:
+        if self.already_done or live.state.operation is None:
             return super().execute(context)
         # It becomes part of the open preview, whose Apply makes the undo step.
         reporting(self, lambda: self.change(context))
@@ -36,7 +36,7 @@ class Transform(Adjustable):
 
     def write(self, changes: list[Change], *, turned: bool) -> None:
         live.world.apply(changes, yielding=True)
-        history.auto_key(live.world.objects(id for id, _ in changes), turned=turned)
+        undo.auto_key(live.world.objects(id for id, _ in changes), turned=turned)
 
 
 class SETOUT_OT_move(Transform, bpy.types.Operator):

@@ -14,8 +14,8 @@ from .handles import handle_at
 from .handles.shape import shown_points
 from .marks import Dot, Tone, grab
 from .options import Tool
+from .pick_index import Hit
 from .picking import Press, face_under
-from .scenery import Hit
 from .state import State
 from .tracks import points_at_eye
 
@@ -34,21 +34,21 @@ def _handle(state: State, press: Press) -> Gesture | None:
 
 
 def _operation_face(state: State, press: Press) -> Gesture | None:
-    modeling, primary = state.modeling, state.world.primary()
-    if modeling is None or primary is None or press.body is None or press.body.id != primary.id:
+    operation, primary = state.operation, state.world.primary()
+    if operation is None or primary is None or press.body is None or press.body.id != primary.id:
         return None
-    face = face_under(modeling.solid, primary.shown, press.view, press.pointer.pixel)
+    face = face_under(operation.solid, primary.shown, press.view, press.pointer.pixel)
     if face is None:
         return None
-    if isinstance(modeling.feature, Opening):
-        if not modeling.placed:
+    if isinstance(operation.feature, Opening):
+        if not operation.placed:
             state.choose_face(face.name)
-            modeling.move_to(face.name)
-        elif modeling.feature.face not in (face.name, *face.sources):
+            operation.move_to(face.name)
+        elif operation.feature.face not in (face.name, *face.sources):
             return None
         return NewRectangle(state, press, primary)
-    arrow = arrow_of(modeling, primary.shown)
-    if arrow is None or face.name not in (modeling.face, arrow.face.name):
+    arrow = arrow_of(operation, primary.shown)
+    if arrow is None or face.name not in (operation.face, arrow.face.name):
         return None
     if points_at_eye(press.view, press.body.point, arrow.direction):
         return Gesture(state, press)
@@ -58,7 +58,7 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
 
 
 def _draw(state: State, press: Press) -> Gesture | None:
-    return Draw(state, press) if state.tool is Tool.DRAW and state.modeling is None else None
+    return Draw(state, press) if state.tool is Tool.DRAW and state.operation is None else None
 
 
 def _locked_points(state: State, press: Press) -> Gesture | None:
@@ -86,7 +86,7 @@ def _on_object(state: State, press: Press, hit: Hit | None) -> Gesture | None:
         return Gesture(state, press)
     if state.tool is Tool.SELECT and press.pointer.shift:
         return Marquee(state, press, hit)
-    slides = state.tool is Tool.MOVE and state.modeling is None and hit.id in world.selected()
+    slides = state.tool is Tool.MOVE and state.operation is None and hit.id in world.selected()
     if slides and (subject := world.subject(hit.id)):
         return Slide(state, press, subject, hit)
     return Click(state, press, hit)

@@ -55,11 +55,11 @@ def labels_in(state: State, view: View) -> list[Label]:
 
 
 def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> Iterator[Shown]:
-    modeling, selected = state.modeling, state.face
-    if modeling:
-        solid, selected = modeling.solid, modeling.face
+    operation, selected = state.operation, state.face
+    if operation:
+        solid, selected = operation.solid, operation.face
         # A placed opening has its rectangle instead.
-        if isinstance(modeling.feature, Opening) and modeling.placed:
+        if isinstance(operation.feature, Opening) and operation.placed:
             selected = None
     elif selected is None:
         yield from ((mark, Emphasis.NORMAL) for mark in _box_marks(view, primary, solid.bounds))
@@ -111,7 +111,7 @@ def _dimensions(state: State, view: View) -> Iterator[tuple[Mark, Label]]:
     primary = state.world.primary() if state.options.show_dimensions else None
     if primary is None or primary.solid is None or not state.world.is_visible(primary.id, view):
         return
-    edges = _box_edges(view, primary, (state.modeling.solid if state.modeling else primary.solid).bounds)
+    edges = _box_edges(view, primary, (state.operation.solid if state.operation else primary.solid).bounds)
     if not view.in_front(edges).all():
         return
     pixels, depths = view.project(edges)

@@ -90,7 +90,7 @@ class Editor:
         state = self.state
         if self.gesture:
             self.cancel()
-        elif state.modeling:
+        elif state.operation:
             state.close_operation()
         elif (state.face is not None or state.point is not None) and not state.world.playing:
             state.choose_face(None)
@@ -124,7 +124,7 @@ class Editor:
         state, world, pixel = self.state, self.state.world, pointer.pixel
         if handle := handle_at(state, view, pixel, hovering=True):
             return Hover(view.id, handle=handle.key)
-        if state.tool is Tool.DRAW and state.modeling is None:
+        if state.tool is Tool.DRAW and state.operation is None:
             plane = workplane_under(world, view, pixel)
             target = Snapper(world, view).target(pixel) if state.options.snap_to_blocks else None
             point = point_on(state, plane, view, pixel, target)
@@ -132,7 +132,7 @@ class Editor:
         primary = world.primary()
         if primary is None or primary.solid is None or primary.locked or world.playing:
             return Hover()
-        if state.modeling and state.modeling.placed:
+        if state.operation and state.operation.placed:
             return Hover()
         face = face_under(primary.solid, primary.shown, view, pixel)
         body = Press(world, view, pointer).body if face else None

@@ -8,7 +8,7 @@ from ..model.solids import Face, Solid
 from ..model.vectors import Vec2
 from . import intersections
 from .inputs import Pointer
-from .scenery import Hit
+from .pick_index import Hit
 from .view import View
 from .world import World
 
@@ -32,11 +32,11 @@ class Press:
 
     @cached_property
     def bone_head(self) -> Hit | None:
-        return self.world.scenery().pick_bone_head(self.view, self.pointer.pixel, self._counts)
+        return self.world.pick_index().pick_bone_head(self.view, self.pointer.pixel, self._counts)
 
     @cached_property
     def body(self) -> Hit | None:
-        return self.world.scenery().pick(self.view, self.pointer.pixel, self._counts)
+        return self.world.pick_index().pick(self.view, self.pointer.pixel, self._counts)
 
     def _counts(self, id: int) -> bool:
         """A locked object is not there for the pointer, unless it is selected: then it swallows the press."""

@@ -68,8 +68,8 @@ class Target:
 
 class Snapper:
     def __init__(self, world: World, view: View, moving: Collection[int] = ()) -> None:
-        # The scenery is kept from the press: all that changes during the drag is left out of it anyway.
-        self._world, self._view, self._moving, self._scenery = world, view, set(moving), world.scenery()
+        # The index is kept from the press: all that changes during the drag is left out of it anyway.
+        self._world, self._view, self._moving, self._pick_index = world, view, set(moving), world.pick_index()
         self._blocks: dict[int, Subject | None] = {}
 
     def target(self, pixel: Vec2) -> Target | None:
@@ -88,7 +88,7 @@ class Snapper:
     def _corner(self, pixel: Vec2) -> Target | None:
         view, reach = self._view, CORNER_PIXELS * self._view.ui_scale
         found = []
-        for id in self._scenery.nearest_around(view, pixel, reach)[:_MOST_CANDIDATES]:
+        for id in self._pick_index.nearest_around(view, pixel, reach)[:_MOST_CANDIDATES]:
             if (subject := self._block(id)) is None or subject.solid is None:
                 continue
             offsets = subject.solid.vertices @ subject.shown.linear.T
@@ -98,13 +98,13 @@ class Snapper:
             for index in np.flatnonzero((distances <= reach) & view.in_front(points)):
                 found.append((distances[index], Target(subject.shown, offsets[index]), points[index], pixels[index]))
         for _, target, point, at in sorted(found, key=lambda each: (round(each[0]), view.depth(each[2]))):
-            cover = self._scenery.pick_surface(view, (at[0], at[1]), self._is_block)
+            cover = self._pick_index.pick_surface(view, (at[0], at[1]), self._is_block)
             if cover is None or view.depth(cover.point) >= view.depth(point) - view.length_of(2, point):
                 return target
         return None
 
     def _face(self, pixel: Vec2) -> Target | None:
-        hit = self._scenery.pick_surface(self._view, pixel, self._is_block)
+        hit = self._pick_index.pick_surface(self._view, pixel, self._is_block)
         subject = self._block(hit.id) if hit else None
         if subject is None or subject.solid is None:
             return None

@@ -1,17 +1,17 @@
 """What the editor knows besides the scene. None of it is ever saved."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from ..model import lengths
 from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
-from ..model.solids import Block, Feature, Opening, build
+from ..model.solids import Block, Feature, build
 from ..model.vectors import Array, Vec3
 from .groups import Group
-from .modeling import DEFAULT_FACE, Modeling, new_feature
+from .operation import OpenOperation, new_feature
 from .options import Options, Tool
 from .world import Subject, World
 
@@ -39,13 +39,17 @@ class State:
     face: str | None = None
     point: int | None = None
     corner: Vec3 | None = None
-    modeling: Modeling | None = None
+    operation: OpenOperation | None = None
     # What the user should be told, for the host to collect.
     notices: list[str] = field(default_factory=list)
 
     @property
     def grid_step(self) -> float:
         return float(f"{self.options.grid_step_in_metres / self.world.units.metres_per_unit:.15g}")
+
+    @property
+    def metre(self) -> float:
+        return 1 / self.world.units.metres_per_unit
 
     def readout(self, length: float) -> str:
         return lengths.format_length(length, self.world.units, READOUT_DECIMALS)
@@ -67,7 +71,7 @@ class State:
     def follow_scene(self) -> None:
         """Drops whatever no longer has a primary, a face or a point to belong to."""
         primary = self.world.primary()
-        if self.modeling and (self.world.playing or not self.modeling.is_open):
+        if self.operation and (self.world.playing or not self.operation.is_open):
             self.close_operation()
         if (primary.id if primary else None) != self.owner:
             self.close_operation()
@@ -87,40 +91,34 @@ class State:
         self.face, self.point = name, None
 
     def open_operation(self, kind: str) -> None:
-        """Starts "EXTRUDE", "INSET", "BEVEL", "OPENING" or "HOLLOW" on the selected face."""
+        """Starts a kind of feature on the selected face."""
         self.close_operation()
         self.follow_scene()
-        feature = new_feature(kind, self.face)
+        feature = new_feature(kind, self.face, self.metre)
         defaulted = self.face is None and feature.face is not None
-        if defaulted:
-            feature = new_feature(kind, self._default_face())
-        if isinstance(feature, Opening):
-            # Typing one of its sizes places it, and the other should then be a metre, not one of any unit.
-            metre = 1 / self.world.units.metres_per_unit
-            feature = replace(feature, size=(metre, metre))
-        self.open_feature(feature)
-        if defaulted and kind != "OPENING":
-            self.notices.append(f"No face was selected, so {kind.title()} takes {feature.face}")
+        self.open_feature(feature.having(face=self._default_face()) if defaulted else feature)
+        if defaulted and not feature.needs_placing:
+            self.notices.append(f"No face was selected, so {kind.title()} takes {self._default_face()}")
 
     def open_feature(self, feature: Feature) -> None:
         """Starts on a new feature, or reopens one from the list."""
         self.close_operation()
         self.follow_scene()
         (id, baseline), world = self._primary_block(), self.world
-        self.modeling = Modeling(
-            baseline, feature, lambda: world.open_stage(id), lambda block: world.apply([(id, SetBlock(block))])
+        self.operation = OpenOperation(
+            baseline, feature, lambda: world.open_preview(id), lambda block: world.apply([(id, SetBlock(block))])
         )
         self.hover = Hover()
 
     def apply_operation(self) -> None:
-        if self.modeling:
-            self.face = self.modeling.apply()
-            self.modeling = None
+        if self.operation:
+            self.face = self.operation.apply()
+            self.operation = None
 
     def close_operation(self, *, keep_frame: bool = False) -> None:
-        modeling, self.modeling = self.modeling, None
-        if modeling:
-            modeling.cancel(keep_frame=keep_frame)
+        operation, self.operation = self.operation, None
+        if operation:
+            operation.cancel(keep_frame=keep_frame)
 
     def _primary_block(self) -> tuple[int, Block]:
         primary = self.world.primary()
@@ -131,4 +129,4 @@ class State:
     def _default_face(self) -> str:
         """+X or, on a shape without it, the face that looks most nearly that way."""
         solid = build(self._primary_block()[1]).solid
-        return (solid.find(DEFAULT_FACE) or max(solid.faces, key=lambda face: (face.normal[0], face.area))).name
+        return (solid.find("+X") or max(solid.faces, key=lambda face: (face.normal[0], face.area))).name

@@ -7,17 +7,13 @@ import numpy as np
 
 from ..model import rotations
 from ..model.frames import Frame, Placement
-from ..model.solids import Box, Cylinder, Prism, Shape, Stairs, Wedge
+from ..model.solids import Shape
 from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
 from . import intersections
 from .picking import face_under
 from .snapping import decimal_sum, tidied
 from .view import View
 from .world import World
-
-# A comfortable riser, from which drawn stairs get their number of steps.
-RISER_IN_METRES = 0.18
-_MOST_DRAWN_STEPS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +42,7 @@ class Workplane:
 def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
     """A block's face, any other surface, or else the ground. Locked objects can be drawn on."""
     origin = Placement(Frame(world.origin))
-    hit = world.scenery().pick_surface(view, pixel, lambda id: world.is_visible(id, view))
+    hit = world.pick_index().pick_surface(view, pixel, lambda id: world.is_visible(id, view))
     if hit is None or hit.normal is None:
         return Workplane(origin, np.zeros(3), np.identity(3))
     subject = world.subject(hit.id)
@@ -60,21 +56,25 @@ def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
     return Workplane(origin, normal * height, np.array((right, cross(normal, right), normal)))
 
 
-def shape_on(plane: Workplane, kind: str, points: Sequence[Vec2], height: float, riser: float) -> tuple[Shape, Frame]:
+def shape_on(
+    plane: Workplane, kind: type[Shape], points: Sequence[Vec2], height: float, metre: float
+) -> tuple[Shape, Frame]:
     """Two points are opposite corners of a footprint; more are a polygon. The height may be negative."""
-    if kind == "PRISM":
+    if kind.footprint == "POLYGON":
         (x0, y0), (x1, y1) = points[0], points[1]
         outline = points if len(points) > 2 else ((x0, y0), (x1, y0), (x1, y1), (x0, y1))
         around = tuple((decimal_sum(x, -x0), decimal_sum(y, -y0)) for x, y in outline)
-        return Prism(around, abs(height)), plane.frame((x0, y0, min(height, 0.0)), np.identity(3))
+        return kind.drawn(metre, points=around, height=abs(height)), plane.frame(
+            (x0, y0, min(height, 0.0)), np.identity(3)
+        )
 
     spans = np.array([*(decimal_sum(b, -a) for a, b in zip(points[0], points[1], strict=True)), height])
-    basis = np.identity(3) if kind == "CYLINDER" else _upright_basis(plane, spans, rising=kind != "BOX")
+    basis = (
+        np.identity(3) if kind.footprint == "ROUND" else _upright_basis(plane, spans, rising=kind.footprint == "RISING")
+    )
     size = vec3(np.abs(basis @ spans))
     frame = plane.frame(np.array((*points[0], 0.0)) + spans / 2, basis)
-    if kind == "STAIRS":
-        return Stairs(size, min(max(round(size[2] / riser), 1), _MOST_DRAWN_STEPS)), frame
-    return (Box(size) if kind == "BOX" else Wedge(size) if kind == "WEDGE" else Cylinder(size)), frame
+    return kind.drawn(metre, size=size), frame
 
 
 def _upright_basis(plane: Workplane, spans: Array, *, rising: bool) -> Array:

@@ -11,8 +11,8 @@ from ..model.frames import Frame, Placement
 from ..model.lengths import Units
 from ..model.solids import Block, Solid, build
 from ..model.vectors import ZERO, Vec3
-from .modeling import Stage
-from .scenery import Scenery
+from .operation import PreviewMesh
+from .pick_index import PickIndex
 from .view import View
 
 Change = tuple[int, Command]
@@ -63,7 +63,7 @@ class World(Protocol):
     def out_of_reach(self) -> Sequence[Subject]:
         """The selected objects that are locked, and the active one if it is hidden."""
 
-    def scenery(self) -> Scenery: ...
+    def pick_index(self) -> PickIndex: ...
 
     def is_visible(self, id: int, view: View) -> bool: ...
 
@@ -82,7 +82,7 @@ class World(Protocol):
 
     def restore(self, id: int, snapshot: object) -> None: ...
 
-    def open_stage(self, id: int) -> Stage: ...
+    def open_preview(self, id: int) -> PreviewMesh: ...
 
     def add(self, name: str, block: Block, frame: Frame) -> int: ...
 

@@ -5,14 +5,16 @@ window manager's property, so a field that changes the model pushes its own.
 """
 
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, IntProperty, PointerProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from .. import api
-from ..host import history, inspection, live
+from ..host import inspection, live, undo
+from ..model.solids import FEATURES, SHAPES
+from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
 
 
 def attempt(action: Callable[[], object], step: str | None = None) -> None:
@@ -24,8 +26,8 @@ def attempt(action: Callable[[], object], step: str | None = None) -> None:
         live.field_message = str(error)
     live.state.follow_scene()
     # While an operation is open, a move belongs to its preview and to the step of its Apply.
-    if step and api.revision() != before and (step != "Move" or live.state.modeling is None):
-        history.push_named(step)
+    if step and api.revision() != before and (step != "Move" or live.state.operation is None):
+        undo.push_named(step)
     live.changed()
 
 
@@ -80,14 +82,14 @@ def _edit_shape(**values: object) -> None:
 
 
 def _feature_value(name: str) -> Any:
-    return getattr(live.state.modeling.feature, name, None) if live.state.modeling else None
+    return getattr(live.state.operation.feature, name, None) if live.state.operation else None
 
 
 def _change(**values: object) -> None:
-    if live.state.modeling is None:
+    if live.state.operation is None:
         raise api.SetoutError(api.Reason.PREVIEW_CLOSED, "No operation is open")
     # The operation's own panel shows why an amount is impossible.
-    live.state.modeling.propose(**values)
+    live.state.operation.propose(**values)
 
 
 def _position(index: int) -> Any:
@@ -97,39 +99,74 @@ def _position(index: int) -> Any:
     return _component(index, "Position", "True coordinate, origin included", _primary_position, write, "Move")
 
 
-def _size(index: int) -> Any:
-    about = "Of the base shape. The features replay"
-    return _component(index, "Size", about, lambda: _shape_value("size"), lambda xyz: _edit_shape(size=xyz), "Resize")
-
-
 def _origin(index: int) -> Any:
     about = "The true coordinate of Blender's zero. Changing it moves no object's true position"
     return _component(index, "Origin", about, api.origin, api.set_origin, "Move Origin")
 
 
-def _opening(value: str, index: int, name: str, description: str) -> Any:
-    return _component(index, name, description, lambda: _feature_value(value), lambda uv: _change(**{value: uv}), None)
+def _declared(
+    parameter: Parameter, read: Callable[[str], Any], write: Callable[..., object], step: str | None
+) -> dict[str, Any]:
+    """The fields of one parameter, by name."""
+    name = parameter.name
+    shared: dict[str, Any] = {"name": parameter.label, "description": parameter.about, "options": set()}
+
+    def store(value: object) -> None:
+        write(**{name: value})
+
+    def set_plainly(self: object, value: object) -> None:
+        attempt(lambda: store(value))
+
+    match parameter:
+        case Length(parts=()):
+            length = {name: _length(parameter.label, parameter.about, lambda: read(name), store, step)}
+            if parameter.unset:
+                length[parameter.unset.lower()] = BoolProperty(
+                    name=parameter.unset,
+                    description="Cut to the first open space, however thick the wall becomes",
+                    get=lambda self: read(name) is None or not getattr(live.state.operation, "placed", True),
+                    set=lambda self, on: set_plainly(self, None if on else -live.state.grid_step),
+                )
+            return length
+        case Length(parts=parts):
+            return {
+                field: _component(index, label, parameter.about, lambda: read(name), store, step)
+                for index, (field, label) in enumerate(parts)
+            }
+        case Count(least=least, most=most):
+            shared |= {"min": least, "soft_max": min(most, 64)}
+            return {name: IntProperty(**shared, get=lambda self: read(name) or least, set=set_plainly)}
+        case Flag():
+            return {name: BoolProperty(**shared, get=lambda self: bool(read(name)), set=set_plainly)}
+        case Choice(options=options):
+            return {
+                name: EnumProperty(
+                    **shared,
+                    items=[(each, each.title(), "") for each in options],
+                    get=lambda self: options.index(read(name) or options[0]),
+                    set=lambda self, index: set_plainly(self, options[index]),
+                )
+            }
+    return {}
 
 
-def _count(name: str, least: int, value: str) -> Any:
-    """For the scene, where Blender pushes one step as a drag ends. The setter runs for every number on the way."""
-    return IntProperty(
-        name=name,
-        options=set(),
-        min=least,
-        soft_max=64,
-        get=lambda self: _shape_value(value) or least,
-        set=lambda self, count: attempt(lambda: _edit_shape(**{value: count})),
-    )
+def _of_kinds(kinds: Iterable[type[Declared]], *arguments: Any) -> dict[str, Any]:
+    parameters = (parameter for kind in kinds for parameter in kind.editable())
+    return {name: field for each in parameters for name, field in _declared(each, *arguments).items()}
+
+
+_FEATURE_FIELDS = _of_kinds(FEATURES.values(), _feature_value, _change, None)
+_SHAPE_FIELDS = _of_kinds(SHAPES.values(), _shape_value, _edit_shape, "Resize")
+# A number that is dragged is set for every value on the way. On the scene, Blender pushes one step as the drag ends.
+_ON_THE_SCENE = {
+    f"setout_{name}": field for name, field in _SHAPE_FIELDS.items() if field.function is not StringProperty
+}
 
 
 class SetoutFields(bpy.types.PropertyGroup):
     position_x: _position(0)
     position_y: _position(1)
     position_z: _position(2)
-    size_x: _size(0)
-    size_y: _size(1)
-    size_z: _size(2)
     origin_x: _origin(0)
     origin_y: _origin(1)
     origin_z: _origin(2)
@@ -140,32 +177,12 @@ class SetoutFields(bpy.types.PropertyGroup):
         set=lambda self, name: attempt(lambda: api.set_crs(name), "Set CRS"),
     )
 
-    amount: _length("Amount", "Not snapped", lambda: _feature_value("amount"), lambda to: _change(amount=to), None)
-    width: _opening("size", 0, "Width", "Of the opening")
-    height: _opening("size", 1, "Height", "Of the opening")
-    offset_u: _opening("offset", 0, "From Left", "From the face's left edge, seen from outside")
-    offset_v: _opening("offset", 1, "From Bottom", "From the face's lower edge")
-    through: BoolProperty(
-        name="Through",
-        description="Cut to the first open space, however thick the wall becomes",
-        get=lambda self: _feature_value("amount") is None or not live.state.modeling.placed,
-        set=lambda self, on: attempt(lambda: _change(amount=None if on else -live.state.grid_step)),
-    )
-    keep_seam: BoolProperty(
-        name="Keep Seam",
-        description="Keep flush side faces apart",
-        get=lambda self: bool(_feature_value("keep_seam")),
-        set=lambda self, on: attempt(lambda: _change(keep_seam=on)),
-    )
-    segments: IntProperty(
-        name="Segments",
-        description="More than one rounds the edge",
-        min=1,
-        soft_max=12,
-        get=lambda self: _feature_value("segments") or 1,
-        set=lambda self, count: attempt(lambda: _change(segments=count)),
-    )
 
+SetoutFields.__annotations__ |= _FEATURE_FIELDS | {
+    name if name.startswith("size_") else f"shape_{name}": field
+    for name, field in _SHAPE_FIELDS.items()
+    if field.function is StringProperty
+}
 
 CLASSES = (SetoutFields,)
 
@@ -176,9 +193,11 @@ def attach() -> None:
     root = __name__.removesuffix("ui.fields")
     SetoutFields.modules = [module for name, module in sys.modules.items() if name.startswith(root)]
     bpy.types.WindowManager.setout_fields = PointerProperty(type=SetoutFields)
-    bpy.types.Scene.setout_steps = _count("Steps", 1, "steps")
-    bpy.types.Scene.setout_segments = _count("Segments", 3, "segments")
+    for name, field in _ON_THE_SCENE.items():
+        setattr(bpy.types.Scene, name, field)
 
 
 def detach() -> None:
-    del bpy.types.WindowManager.setout_fields, bpy.types.Scene.setout_steps, bpy.types.Scene.setout_segments
+    del bpy.types.WindowManager.setout_fields
+    for name in _ON_THE_SCENE:
+        delattr(bpy.types.Scene, name)

@@ -4,8 +4,8 @@ import bpy
 
 from .. import api
 from ..host import inspection, live
+from ..model.solids import SHAPES
 from . import widgets
-from .options import SHAPE_ICONS
 
 
 class SETOUT_MT_face(bpy.types.Menu):
@@ -13,7 +13,7 @@ class SETOUT_MT_face(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        if live.state.modeling:
+        if live.state.operation:
             widgets.apply_and_cancel(layout)
             layout.separator()
         widgets.operation_buttons(layout, *widgets.OPERATIONS, icons=True)
@@ -41,11 +41,10 @@ class SETOUT_MT_material(bpy.types.Menu):
 
 def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     menu.layout.separator()
-    for kind, icon in SHAPE_ICONS.items():
-        name = "Block" if kind == "BOX" else kind.title()
+    for shape in SHAPES.values():
         # Blender's own menu already has a Cylinder.
-        text = "Cylinder Block" if kind == "CYLINDER" else name
-        menu.layout.operator(f"setout.add_{name.lower()}", text=text, icon=icon)
+        text = "Cylinder Block" if shape.title == "Cylinder" else shape.title
+        menu.layout.operator(f"setout.add_{shape.title.lower()}", text=text, icon=shape.icon)
 
 
 def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

@@ -8,15 +8,9 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty
 
 from .. import api
 from ..host import live
+from ..model.solids import SHAPES
 from .fields import attempt
 
-SHAPE_ICONS = {
-    "BOX": "MESH_CUBE",
-    "PRISM": "SEQ_CHROMA_SCOPE",
-    "WEDGE": "LINCURVE",
-    "CYLINDER": "MESH_CYLINDER",
-    "STAIRS": "IPO_CONSTANT",
-}
 _GRID_STEPS_IN_METRES = (1e-6, 1e4)
 
 
@@ -60,7 +54,7 @@ _PIVOTS = [
     ("CURSOR", "3D Cursor", "Turn about the 3D cursor", "PIVOT_CURSOR"),
     ("CORNER", "Corner", "Turn about a corner of the block. Click one to choose it", "SNAP_VERTEX"),
 ]
-_SHAPES = [(kind, kind.title(), f"Draw this shape: {kind.lower()}", icon) for kind, icon in SHAPE_ICONS.items()]
+_SHAPES = [(kind, kind.title(), f"Draw this shape: {kind.lower()}", shape.icon) for kind, shape in SHAPES.items()]
 
 
 class SetoutOptions(bpy.types.PropertyGroup):

@@ -4,8 +4,8 @@ import bpy
 
 from .. import api
 from ..host import inspection, live, tools
+from ..model.solids.parameters import Choice, Count, Flag, Length
 from . import widgets
-from .options import SHAPE_ICONS
 
 
 class Sidebar:
@@ -59,11 +59,11 @@ class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
         return primary is not None and primary.block is not None and not primary.locked
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, modeling = self.layout, live.state.modeling
+        layout, operation = self.layout, live.state.operation
         column = layout.column(align=True)
         widgets.operation_buttons(column.row(align=True), "EXTRUDE", "INSET", "BEVEL")
         widgets.operation_buttons(column.row(align=True), "OPENING", "HOLLOW")
-        if modeling:
+        if operation:
             self._draw_open(layout.box(), context)
         elif live.state.face is not None:
             self._draw_face(layout, live.state.face)
@@ -78,24 +78,23 @@ class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
         split.menu("SETOUT_MT_material", text=material.name if material else "Material", icon="MATERIAL")
 
     def _draw_open(self, box: bpy.types.UILayout, context: bpy.types.Context) -> None:
-        modeling, fields = live.state.modeling, context.window_manager.setout_fields
-        assert modeling is not None
-        kind = modeling.feature.kind
-        box.label(text=_title(modeling.feature), icon=widgets.OPERATIONS[kind], translate=False)
-        if kind == "OPENING":
-            if not modeling.placed:
-                widgets.message(box, context, "Drag a rectangle on a face", "INFO")
-            _fields(box, context, {"width": "Width", "height": "Height"}, 0.42)
-            _fields(box, context, {"offset_u": "From Left", "offset_v": "From Bottom"}, 0.42)
-            box.prop(fields, "through")
-        if kind != "OPENING" or not fields.through:
-            _fields(box, context, {"amount": "Amount"}, 0.42)
-        if kind == "BEVEL":
-            _fields(box, context, {"segments": "Segments"}, 0.42)
-        if kind == "EXTRUDE":
-            box.prop(fields, "keep_seam")
-        if modeling.problem:
-            widgets.message(box, context, modeling.problem)
+        operation, fields = live.state.operation, context.window_manager.setout_fields
+        assert operation is not None
+        box.label(text=_title(operation.feature), icon=operation.feature.icon, translate=False)
+        if not operation.placed:
+            widgets.message(box, context, "Drag a rectangle on a face", "INFO")
+        for parameter in operation.feature.editable():
+            if isinstance(parameter, Length):
+                if parameter.unset:
+                    box.prop(fields, parameter.unset.lower())
+                if not (parameter.unset and getattr(fields, parameter.unset.lower())):
+                    _fields(box, context, dict(parameter.parts) or {parameter.name: parameter.label}, 0.42)
+            elif isinstance(parameter, Count | Choice):
+                _fields(box, context, {parameter.name: parameter.label}, 0.42)
+            elif isinstance(parameter, Flag):
+                box.prop(fields, parameter.name)
+        if operation.problem:
+            widgets.message(box, context, operation.problem)
         widgets.apply_and_cancel(box.row(align=True))
 
 
@@ -125,9 +124,11 @@ class SETOUT_PT_object(Sidebar, bpy.types.Panel):
             row.label(text=f"{axis} {round(degrees, 2) + 0.0:g}°")
         if primary.block:
             _xyz(column, context, "size", "Base Dimensions" if primary.block.features else "Dimensions")
-            for name in ("steps", "segments"):
-                if hasattr(primary.block.shape, name):
-                    column.prop(context.scene, f"setout_{name}")
+            for parameter in primary.block.shape.editable():
+                if hasattr(context.scene, f"setout_{parameter.name}"):
+                    column.prop(context.scene, f"setout_{parameter.name}")
+                elif isinstance(parameter, Length) and parameter.name not in ("size", "height"):
+                    _fields(column, context, {f"shape_{parameter.name}": parameter.label}, 0.42)
 
     def _draw_warnings(self, layout: bpy.types.UILayout, context: bpy.types.Context, obj: bpy.types.Object) -> None:
         if problem := inspection.problem_with(obj):
@@ -160,14 +161,14 @@ class SETOUT_PT_features(Sidebar, bpy.types.Panel):
         return primary is not None and primary.solid is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        obj, modeling = inspection.primary_object(), live.state.modeling
+        obj, operation = inspection.primary_object(), live.state.operation
         column = self.layout.box().column(align=True)
         column.enabled = not api.is_locked(obj)
-        kind = api.shape(obj).kind
-        column.label(text=kind.title(), icon=SHAPE_ICONS[kind])
+        shape = api.shape(obj)
+        column.label(text=shape.kind.title(), icon=shape.icon)
         skipped = api.skipped_features(obj)
         for feature in api.features(obj):
-            is_open = modeling is not None and modeling.feature.id == feature.id
+            is_open = operation is not None and operation.feature.id == feature.id
             self._draw_row(column.row(align=True), feature, is_open=is_open, skipped=feature.id in skipped)
             if feature.id in skipped:
                 widgets.message(column, context, f"Skipped. {skipped[feature.id]}")
@@ -176,7 +177,7 @@ class SETOUT_PT_features(Sidebar, bpy.types.Panel):
         name, buttons = row.row(align=True), row.row(align=True)
         name.alignment, name.active, name.alert = "LEFT", not feature.muted, skipped
         name.emboss, buttons.emboss, buttons.alignment = "NORMAL" if is_open else "NONE", "NONE", "RIGHT"
-        text, icon = f"{_title(feature)}   {_measure(feature)}", widgets.OPERATIONS[feature.kind]
+        text, icon = f"{_title(feature)}   {_measure(feature)}", feature.icon
         name.operator("setout.edit_feature", text=text, icon=icon, depress=is_open, translate=False).id = feature.id
         mute = buttons.operator("setout.mute_feature", text="", icon="HIDE_ON" if feature.muted else "HIDE_OFF")
         mute.id, mute.muted = feature.id, not feature.muted
@@ -226,9 +227,7 @@ def _title(feature: api.Feature) -> str:
 
 
 def _measure(feature: api.Feature) -> str:
-    values = feature.values
-    lengths = values["size"] if "size" in values else (values["amount"],)
-    return " x ".join(map(live.state.readout, lengths))
+    return " x ".join(map(live.state.readout, feature.measures))
 
 
 CLASSES = (

@@ -64,7 +64,7 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
         group(6.5).prop(
             options, "snap_to_blocks", toggle=True, icon="SNAP_ON" if options.snap_to_blocks else "SNAP_OFF"
         )
-    if live.state.modeling:
+    if live.state.operation:
         amount = group(8)
         amount.label(text="Amount")
         amount.alert = bool(live.refusal())
@@ -103,7 +103,7 @@ def _draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
         if refusal := live.refusal():
             header.layout.label(text=refusal, icon="ERROR", translate=False)
         else:
-            readouts.draw_hints(header.layout, _OPEN_HINTS if live.state.modeling else _HINTS)
+            readouts.draw_hints(header.layout, _OPEN_HINTS if live.state.operation else _HINTS)
         header.layout.separator(factor=2)
 
 

@@ -6,14 +6,10 @@ import bpy
 
 from .. import api
 from ..host import inspection, live, tools
+from ..model.solids import FEATURES
 
-OPERATIONS = {
-    "EXTRUDE": "FACESEL",
-    "INSET": "FULLSCREEN_EXIT",
-    "BEVEL": "MOD_BEVEL",
-    "OPENING": "MOD_BOOLEAN",
-    "HOLLOW": "MOD_SOLIDIFY",
-}
+# The first five have the keys 5 to 9.
+OPERATIONS = list(FEATURES)[:5]
 _PIXELS_PER_CHARACTER = 6.4
 _MARGIN_PIXELS = 75
 
@@ -30,11 +26,11 @@ def tool_row(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
 
 
 def operation_buttons(layout: bpy.types.UILayout, *kinds: str, icons: bool = False) -> None:
-    modeling = live.state.modeling
+    operation = live.state.operation
     layout.operator_context = "INVOKE_DEFAULT"
     for kind in kinds:
-        pressed = modeling is not None and modeling.feature.kind == kind
-        layout.operator(f"setout.{kind.lower()}", depress=pressed, icon=OPERATIONS[kind] if icons else "NONE")
+        pressed = operation is not None and operation.feature.kind == kind
+        layout.operator(f"setout.{kind.lower()}", depress=pressed, icon=FEATURES[kind].icon if icons else "NONE")
 
 
 def apply_and_cancel(layout: bpy.types.UILayout) -> None:

@@ -1,17 +1,20 @@
 """Blocks as values, and the solids that they build. Block-local, float64, and free of bpy."""
 
 from .block import Block
-from .convex import convex_pieces
+from .brep.ngons import MeshData
+from .brep.solid import Face, Solid
 from .draft import Draft
-from .features import Bevel, Extrude, Feature, Hollow, Inset, Opening
-from .history import Built, add_feature, build, edit_feature, forget_builds, remove_feature, with_shape
-from .kernel import kernel_problem
-from .ngons import MeshData
+from .edits import add_feature, edit_feature, remove_feature, with_shape
+from .features import FEATURES, Bevel, Extrude, Feature, Hollow, Inset, Opening
+from .kernel.manifold import kernel_problem
+from .pieces import convex_pieces
 from .record import block_from_text, block_to_text
-from .shapes import Box, Cylinder, Prism, Shape, Stairs, Wedge
-from .solid import Face, Solid
+from .replay import Built, build, forget_builds
+from .shapes import SHAPES, Box, Cylinder, Prism, Shape, Stairs, Wedge
 
 __all__ = [
+    "FEATURES",
+    "SHAPES",
     "Bevel",
     "Block",
     "Box",

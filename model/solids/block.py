@@ -6,8 +6,8 @@ from numbers import Integral
 
 from ..errors import Reason, SetoutError
 from . import limits
-from .features import Feature, checked_feature
-from .shapes import Shape
+from .features.feature import Feature, checked_feature
+from .shapes.shape import Shape
 
 
 @dataclass(frozen=True)

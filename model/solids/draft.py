@@ -1,19 +1,16 @@
-"""One live modeling session: many previews of one feature, then at most one commit."""
+"""One open operation: many previews of one feature, then at most one commit."""
 
 from collections import deque
 from dataclasses import replace
-from functools import cached_property
 
 from ..errors import Reason, SetoutError
-from . import push
 from .block import Block, checked_block
-from .features import Extrude, Feature, Opening, checked_feature
-from .glide import Glide
-from .history import advanced, apply, build_first, with_applied
-from .ngons import Layout
-from .opening import opening_face, rectangle_profile
-from .outcome import Outcome
-from .solid import Face, Solid
+from .brep.ngons import Layout
+from .brep.solid import Face, Solid
+from .extrapolation import Extrapolation
+from .features.feature import Feature, checked_feature
+from .features.outcome import Outcome
+from .replay import advanced, apply, build_first, with_applied
 
 
 class Draft:
@@ -29,31 +26,15 @@ class Draft:
         block.with_feature(self._latest, self._index)  # Refuses one feature too many now, rather than at the commit.
         self._built = build_first(block, self._index)
         self.before: Solid = self._built.solid
-        self.face: Face | None = None
-        if feature.face is not None:
-            is_opening = isinstance(feature, Opening)
-            self.face = opening_face(self.before, feature.face) if is_opening else self.before.face(feature.face)
-        self._glides: deque[tuple[Feature, Glide]] = deque(maxlen=4)
+        self.face: Face | None = feature.face_on(self.before)
+        self._extrapolations: deque[tuple[Feature, Extrapolation]] = deque(maxlen=4)
         self._layout: Layout | None = None
         self._result: str | None = None
 
     @property
     def stops(self) -> tuple[float, ...]:
         """The amounts, nearest first, at which the push meets an opposite face. An opening's follow its rectangle."""
-        feature = self._latest
-        if not isinstance(feature, Opening):
-            return self._face_stops
-        try:
-            return push.stops(rectangle_profile(self.before, feature.face, feature.size, feature.offset))
-        except SetoutError as error:
-            if error.reason is Reason.OFF_FACE:
-                return ()
-            raise
-
-    @cached_property
-    def _face_stops(self) -> tuple[float, ...]:
-        feature = self._latest
-        return push.stops(push.face_profile(self.before, feature.face)) if isinstance(feature, Extrude) else ()
+        return self._latest.stops(self.before)
 
     def preview(self, feature: Feature) -> Solid:
         """The whole block with these values. Its mesh has the last preview's index arrays if they still fit."""
@@ -88,10 +69,10 @@ class Draft:
         # Later features are built on the result, and must see exactly what a commit would give them.
         if feature.amount is None or self._index + 1 < len(self.block.features):
             return apply(self.before, feature)
-        rest = replace(feature, amount=0.0)
-        for other, glide in self._glides:
-            if other == rest and (solid := glide.solid_at(feature.amount)):
-                return Outcome(solid, glide.outcome.face)
+        rest = feature.having(amount=0.0)
+        for other, known in self._extrapolations:
+            if other == rest and (solid := known.solid_at(feature.amount)):
+                return Outcome(solid, known.outcome.face)
         outcome = apply(self.before, feature)
-        self._glides.appendleft((rest, Glide(outcome, feature.amount)))
+        self._extrapolations.appendleft((rest, Extrapolation(outcome, feature.amount)))
         return outcome

@@ -7,7 +7,8 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
-from ...model.solids import Block, Prism, Shape, build, limits
+from ...model.solids import SHAPES, Block, Shape, build, limits
+from ...model.solids.parameters import kind_named
 from ...model.vectors import Vec2, unit
 from ..marks import Dot, Fill, Line, Mark, Tone
 from ..picking import Press
@@ -15,7 +16,7 @@ from ..snapping import CORNER_PIXELS, Target, decimal_sum, to_step
 from ..state import State
 from ..tracks import AxisTrack, points_at_eye
 from ..view import View
-from ..workplanes import RISER_IN_METRES, Workplane, shape_on, workplane_under
+from ..workplanes import Workplane, shape_on, workplane_under
 from .gesture import Drag, Hint, Step
 
 
@@ -30,7 +31,7 @@ def point_on(state: State, plane: Workplane, view: View, pixel: Vec2, target: Ta
 class Draw(Drag):
     def __init__(self, state: State, press: Press) -> None:
         super().__init__(state, press)
-        self._kind = state.options.shape
+        self._kind = kind_named(SHAPES, state.options.shape, "The shape")
         self._plane = workplane_under(self.world, self.view, self.start.pixel)
         first = point_on(state, self._plane, self.view, self.start.pixel, self.find_target())
         if first is None:
@@ -104,7 +105,7 @@ class Draw(Drag):
             if self.dragging and self._height is None and not self.typed and self._sizes == [None, None]:
                 self._close_footprint()
             # After a mere click the footprint goes on, with no button held.
-            self._is_polygon = self._kind == "PRISM" and not self.dragging
+            self._is_polygon = self._kind.footprint == "POLYGON" and not self.dragging
             self.dragging = True
         return False
 
@@ -148,7 +149,7 @@ class Draw(Drag):
         points = self._points[:-1] if self._is_polygon else self._points
         try:
             if self._is_polygon:
-                Prism(tuple(points), 1.0)
+                self._kind.drawn(self.state.metre, points=tuple(points), height=1.0)
             elif points[0][0] == points[1][0] or points[0][1] == points[1][1]:
                 raise SetoutError(Reason.BAD_VALUE, "The footprint needs a width and a depth")
         except SetoutError as error:
@@ -162,13 +163,12 @@ class Draw(Drag):
         return len(self._points) > 3 and math.dist(pixel, self.pointer.pixel) <= CORNER_PIXELS * self.view.ui_scale
 
     def _shape(self, height: float) -> tuple[Shape, Frame]:
-        riser = RISER_IN_METRES / self.world.units.metres_per_unit
-        return shape_on(self._plane, self._kind, self._points, height, riser)
+        return shape_on(self._plane, self._kind, self._points, height, self.state.metre)
 
     def finish(self) -> Step | None:
         assert self._height is not None
         shape, frame = self._shape(self._height)
-        id = self.world.add("Block" if self._kind == "BOX" else self._kind.title(), Block(shape), frame)
+        id = self.world.add(self._kind.title, Block(shape), frame)
         self.world.select((id,), id)
         return Step("Draw")
 

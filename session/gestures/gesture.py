@@ -6,10 +6,10 @@ from typing import Any
 
 from ...model import lengths
 from ...model.errors import SetoutError
-from ..edits import Edit
 from ..inputs import Pointer
 from ..marks import Mark
 from ..picking import Press
+from ..revertible import Revertible
 from ..snapping import Snapper, Target
 from ..state import State
 from ..view import View
@@ -132,7 +132,7 @@ class Drag(Gesture):
 class EditDrag(Drag):
     """A drag that changes the model as it goes."""
 
-    edit: Edit
+    edit: Revertible
 
     def step(self) -> Step:
         raise NotImplementedError

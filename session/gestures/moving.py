@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...model.vectors import AXIS_NAMES, Array, unit, vec3
-from ..edits import Edit
 from ..groups import Group
 from ..marks import AXIS_TONES, Mark, Segments
+from ..pick_index import Hit
 from ..picking import Press
-from ..scenery import Hit
+from ..revertible import Revertible
 from ..snapping import snap_points, to_step
 from ..state import State
 from ..tracks import AxisTrack, PlaneTrack
@@ -58,7 +58,7 @@ class Move(EditDrag):
             self.state.choose_face(self._face)
 
     def _take(self, group: Group) -> None:
-        self.group, self.edit = group, Edit(self.world, group.movers)
+        self.group, self.edit = group, Revertible(self.world, group.movers)
         self.moving[:] = [mover.id for mover in group.movers]
 
     def _switch_to_copies(self) -> None:

@@ -18,7 +18,7 @@ class RectangleDrag(OperationDrag):
 
     def __init__(self, state: State, press: Press, subject: Subject) -> None:
         super().__init__(state, press, subject)
-        face, placement = self.modeling.draft.face, subject.shown
+        face, placement = self.operation.draft.face, subject.shown
         assert face is not None and isinstance(self.before, Opening)
         self.extent, self.offset, self.size = face.extent, list(self.before.offset), list(self.before.size)
         self._corner = self.view.relative(placement.position) + placement.linear @ face.corner
@@ -37,11 +37,11 @@ class RectangleDrag(OperationDrag):
         return self.extent[axis] if self.extent[axis] - value < abs(snapped - value) else snapped
 
     def show(self, offset: list[float], size: list[float]) -> None:
-        self.modeling.change(offset=tuple(offset), size=tuple(size))
+        self.operation.change(offset=tuple(offset), size=tuple(size))
 
     def readout(self) -> str:
-        feature, text = self.modeling.feature, self.state.readout
-        if not (self.modeling.placed and isinstance(feature, Opening)):
+        feature, text = self.operation.feature, self.state.readout
+        if not (self.operation.placed and isinstance(feature, Opening)):
             return "Opening: drag a rectangle"
         size, offset = feature.size, feature.offset
         return f"Opening: {text(size[0])} by {text(size[1])}, {text(offset[0])} from the left, {text(offset[1])} up"

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.frames import Placement
-from ...model.solids import Extrude, Face, Hollow, Inset, Opening
+from ...model.solids import Face, Opening
 from ...model.vectors import Array, unit
-from ..modeling import Modeling
+from ..operation import OpenOperation
 from ..picking import Press
 from ..snapping import decimal_sum, to_step
 from ..state import State
@@ -32,37 +32,30 @@ class Arrow:
     scale: float
 
 
-def arrow_of(modeling: Modeling, placement: Placement) -> Arrow | None:
-    if not modeling.placed:
+def arrow_of(operation: OpenOperation, placement: Placement) -> Arrow | None:
+    if not operation.placed:
         return None
-    feature = modeling.feature
-    face = modeling.draft.face or max(modeling.draft.before.faces, key=lambda each: (each.normal[2], each.area))
-    foot, normal = np.array(face.inner_point), np.array(face.normal)
-    if isinstance(feature, Opening):
-        u, v = np.add(feature.offset, np.divide(feature.size, 2))
-        foot = face.corner + u * np.array(face.u) + v * np.array(face.v)
-    if isinstance(feature, Extrude | Opening):
-        foot = foot + normal * modeling.amount
-    way = placement.linear @ (-normal if isinstance(feature, Inset | Hollow) else normal)
+    face, foot, direction = operation.feature.handle(operation.draft.before)
+    way = placement.linear @ direction
     return Arrow(face, placement.linear @ foot, unit(way), float(np.linalg.norm(way))) if way.any() else None
 
 
 class OperationDrag(Drag):
     def __init__(self, state: State, press: Press, subject: Subject) -> None:
         super().__init__(state, press)
-        assert state.modeling is not None
-        self.modeling, self.subject = state.modeling, subject
-        self.before, self._was_placed = self.modeling.feature, self.modeling.placed
+        assert state.operation is not None
+        self.operation, self.subject = state.operation, subject
+        self.before, self._was_placed = self.operation.feature, self.operation.placed
         self.moving = [subject.id]
 
     def cancel(self) -> None:
-        if self.modeling.is_open:
-            self.modeling.show(self.before)
-            self.modeling.placed = self._was_placed
+        if self.operation.is_open:
+            self.operation.show(self.before)
+            self.operation.placed = self._was_placed
 
     def interrupt(self) -> None:
-        if self.modeling.is_open:
-            self.modeling.reset()
+        if self.operation.is_open:
+            self.operation.reset()
 
 
 class AmountDrag(OperationDrag):
@@ -70,16 +63,16 @@ class AmountDrag(OperationDrag):
 
     def __init__(self, state: State, press: Press, subject: Subject, arrow: Arrow, grabbed: Array) -> None:
         super().__init__(state, press, subject)
-        self._arrow, self._amount = arrow, self.modeling.amount
+        self._arrow, self._amount = arrow, self.operation.amount
         self._track = AxisTrack(self.view, grabbed, arrow.direction, self.start.pixel)
         self._stop_reach = self.view.length_of(STOP_PIXELS, grabbed) / arrow.scale
 
     def update(self) -> None:
         amount = self._proposed()
         # An opening pushed to the far side is one that goes through, however thick the wall becomes.
-        stops = self.modeling.draft.stops if isinstance(self.before, Opening) else ()
+        stops = self.operation.draft.stops if isinstance(self.before, Opening) else ()
         through = bool(stops) and (amount == stops[0] if self.typed else amount <= stops[0])
-        self.modeling.change(amount=None if through else amount)
+        self.operation.change(amount=None if through else amount)
 
     def _proposed(self) -> float:
         if (typed := self.typed_length()) is not None:
@@ -87,14 +80,14 @@ class AmountDrag(OperationDrag):
         arrow, free = self._arrow, self._track.follow(self.pointer.pixel)
         wanted, step = self._amount + free / arrow.scale, self.state.grid_step
         stepped = decimal_sum(self._amount, to_step(free / arrow.scale, step))
-        if isinstance(self.before, Extrude | Opening):
+        if self.before.pushes:
             if target := self.find_target():
                 snapped = target.distance_along(self.subject.shown, arrow.foot[None], arrow.direction, free)
                 if snapped is not None:
                     self.target = target
                     return self._amount + snapped / arrow.scale
             skin = min(step / 2, SKIN_IN_METRES / self.world.units.metres_per_unit)
-            for stop in self.modeling.draft.stops:
+            for stop in self.operation.draft.stops:
                 # Never past half way back, so that a thin wall can still be left as it is.
                 reach = max(min(self._stop_reach, step, -stop / 2), abs(wanted - stepped))
                 leaves_skin = stepped < 0 and abs(stepped - stop) < skin
@@ -104,9 +97,9 @@ class AmountDrag(OperationDrag):
 
     def _can_reach(self, stop: float) -> bool:
         """Pushing a whole box to its far side leaves nothing, and must not keep the drag from the step before."""
-        return self.modeling.propose(amount=stop)
+        return self.operation.propose(amount=stop)
 
     def readout(self) -> str:
-        feature = self.modeling.feature
+        feature = self.operation.feature
         amount = "through" if feature.amount is None else self.state.readout(feature.amount)
         return f"{feature.kind.title()}: {amount}"

@@ -6,9 +6,9 @@ from ...model.commands import SetBlock
 from ...model.errors import Reason, SetoutError
 from ...model.solids import Prism, with_shape
 from ...model.vectors import Vec2, unit
-from ..edits import Edit
 from ..intersections import world_normal
 from ..picking import Press
+from ..revertible import Revertible
 from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import PlaneTrack
@@ -39,7 +39,7 @@ class PointDrag(EditDrag):
         assert subject.block is not None and prism is not None
         self._subject, self._block, self._chosen_before = subject, subject.block, state.point
         self.moving = [subject.id]
-        self.edit = Edit(self.world, [subject])
+        self.edit = Revertible(self.world, [subject])
         if share:
             x, y = np.dot((1 - share, share), (prism.points[index], prism.points[(index + 1) % len(prism.points)]))
             prism, index = prism.with_point_added(index, (float(x), float(y))), index + 1

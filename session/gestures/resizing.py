@@ -5,8 +5,8 @@ import numpy as np
 from ...model.commands import SetBlock, SetFrame
 from ...model.solids import with_shape
 from ...model.vectors import AXIS_NAMES, Array, unit, vec3
-from ..edits import Edit
 from ..picking import Press
+from ..revertible import Revertible
 from ..snapping import tidied, to_step
 from ..state import State
 from ..tracks import AxisTrack
@@ -30,7 +30,7 @@ class Resize(EditDrag):
         self._track = AxisTrack(self.view, handle, self._direction, self.start.pixel)
         self._length = self._block.shape.size[axis]
         self.moving = [subject.id]
-        self.edit = Edit(self.world, [subject])
+        self.edit = Revertible(self.world, [subject])
 
     def update(self) -> None:
         old, axis = self._block.shape, self._axis

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..inputs import Pointer
 from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
+from ..pick_index import Hit
 from ..picking import Press, face_under
-from ..scenery import Hit
 from ..state import State
 from ..view import View
 from .gesture import Gesture, Step
@@ -41,14 +41,14 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
     primary = state.world.primary()
     if primary is None or primary.id != hit.id or primary.solid is None:
         return step
-    modeling = state.modeling
-    if modeling and (modeling.changes_solid or modeling.feature.id):
+    operation = state.operation
+    if operation and (operation.changes_solid or operation.feature.id):
         return step
     face = None if pointer.double else face_under(primary.solid, primary.shown, view, pointer.pixel)
     state.choose_face(face.name if face else None)
     # An operation that has done nothing yet moves to the clicked face.
-    if modeling and face and face.name != modeling.feature.face:
-        modeling.move_to(face.name)
+    if operation and face and face.name != operation.feature.face:
+        operation.move_to(face.name)
     return step
 
 
@@ -72,8 +72,8 @@ class Marquee(Click):
         if not self.dragging:
             return super().finish()
         (left, right), (bottom, top) = map(sorted, zip(self.start.pixel, self.pointer.pixel, strict=True))
-        scenery, world = self.world.scenery(), self.world
-        found = (scenery.enclosed if self._encloses else scenery.touched)(self.view, (left, bottom), (right, top))
+        pick_index, world = self.world.pick_index(), self.world
+        found = (pick_index.enclosed if self._encloses else pick_index.touched)(self.view, (left, bottom), (right, top))
         ids = [id for id in found if world.can_select(id, self.view) and not world.is_locked(id)]
         held = Pointer(self.pointer.pixel, self.start.shift or self.pointer.shift, self.start.ctrl or self.pointer.ctrl)
         step = select(self.state, ids, held)

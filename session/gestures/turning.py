@@ -6,9 +6,9 @@ import numpy as np
 
 from ...model import lengths, rotations
 from ...model.vectors import AXIS_NAMES, Array, cross
-from ..edits import Edit
 from ..marks import AXIS_TONES, Fill, Mark, Segments
 from ..picking import Press
+from ..revertible import Revertible
 from ..snapping import to_step
 from ..state import State
 from ..tracks import RingTrack
@@ -27,7 +27,7 @@ class Turn(EditDrag):
         self._axis, self._direction, self._local = axis, direction, state.options.local
         self._position, self._to_pivot = primary.shown.position, state.to_pivot(primary)
         self._group = state.group_led_by(primary)
-        self.edit = Edit(self.world, self._group.movers)
+        self.edit = Revertible(self.world, self._group.movers)
         self.degrees = 0.0
         pivot = self._pivot(self.view)
         self._track = RingTrack(self.view, pivot, direction, self.view.length_of(RING_PIXELS, pivot), self.start.pixel)

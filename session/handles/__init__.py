@@ -20,10 +20,10 @@ def handles_in(state: State, view: View) -> list[list[Handle]]:
     primary = None if view.bare else state.world.primary()
     if state.tool is None or primary is None or primary.locked or not state.world.is_visible(primary.id, view):
         return []
-    modeling = state.modeling and (state.modeling.draft, state.modeling.feature, state.modeling.placed)
+    opened = state.operation and (state.operation.draft, state.operation.feature, state.operation.placed)
     cursor = state.world.cursor if state.options.pivot == "CURSOR" else None
     choices = (state.options.local, state.options.pivot, cursor, state.face, state.point, state.corner)
-    key = (primary, state.tool, choices, modeling)
+    key = (primary, state.tool, choices, opened)
     kept = _kept.get(view)
     if kept is None or kept[0] != key:
         kept = _kept[view] = (key, [handles for kind in _KINDS if (handles := kind(state, view, primary))])

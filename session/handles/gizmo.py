@@ -27,7 +27,7 @@ _MOST_CORNERS = 32
 
 def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
     foot = view.relative(primary.shown.position)
-    if state.tool is not Tool.MOVE or state.modeling or not view.in_front(foot):
+    if state.tool is not Tool.MOVE or state.operation or not view.in_front(foot):
         return []
     directions = primary.shown.directions.T if state.options.local else np.identity(3)
     return [
@@ -42,7 +42,7 @@ def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
 
 
 def rings(state: State, view: View, primary: Subject) -> list[Handle]:
-    if state.tool is not Tool.ROTATE or state.modeling:
+    if state.tool is not Tool.ROTATE or state.operation:
         return []
     pivot = view.relative(primary.shown.position) + state.to_pivot(primary)
     if not view.in_front(pivot):
@@ -61,7 +61,7 @@ def rings(state: State, view: View, primary: Subject) -> list[Handle]:
 
 
 def corners(state: State, view: View, primary: Subject) -> list[Handle]:
-    if state.tool is not Tool.ROTATE or state.modeling or state.options.pivot != "CORNER" or primary.solid is None:
+    if state.tool is not Tool.ROTATE or state.operation or state.options.pivot != "CORNER" or primary.solid is None:
         return []
     vertices = primary.solid.vertices
     if len(vertices) > _MOST_CORNERS:

@@ -19,7 +19,7 @@ _UNIT_SQUARE = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
 def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
-    found = arrow_of(state.modeling, primary.shown) if state.modeling else None
+    found = arrow_of(state.operation, primary.shown) if state.operation else None
     if found is None:
         return []
     foot = view.relative(primary.shown.position) + found.foot
@@ -53,9 +53,9 @@ def interior(state: State, view: View, primary: Subject) -> list[Handle]:
 
 
 def _rectangle(state: State, view: View, primary: Subject) -> Array | None:
-    modeling = state.modeling
-    if not (modeling and modeling.placed and isinstance(modeling.feature, Opening) and modeling.draft.face):
+    operation = state.operation
+    if not (operation and operation.placed and isinstance(operation.feature, Opening) and operation.draft.face):
         return None
-    face, opening = modeling.draft.face, modeling.feature
+    face, opening = operation.draft.face, operation.feature
     local = face.corner + (opening.offset + _UNIT_SQUARE * opening.size) @ np.array((face.u, face.v))
     return view.relative(primary.shown.position) + local @ primary.shown.linear.T

@@ -51,10 +51,10 @@ def test_an_instancer_can_be_picked_once_it_is_revealed():
     bpy.context.view_layer.update()
     instancer.hide_set(True)
     bpy.context.view_layer.update()
-    without = live.world.scenery()
+    without = live.world.pick_index()
     block.select_set(True)
     bpy.context.view_layer.update()
-    assert live.world.scenery() is without
+    assert live.world.pick_index() is without
     instancer.hide_set(False)
     bpy.context.view_layer.update()
-    assert len(live.world.scenery().ids) == len(without.ids) + 1
+    assert len(live.world.pick_index().ids) == len(without.ids) + 1

@@ -129,7 +129,7 @@ def test_l3_no_operator_field_or_native_transform_changes_a_locked_block(add):
         select(block)
         with suppress(RuntimeError):
             getattr(ops, name)(**OPERATORS.get(name, {"id": 1} if name == "edit_feature" else {}))
-        assert object_state(block) == before and live.state.modeling is None, name
+        assert object_state(block) == before and live.state.operation is None, name
     for field in fields.bl_rna.properties:
         if field.is_runtime and not field.identifier.startswith("origin"):
             select(block)

@@ -66,7 +66,7 @@ def test_a_refused_operator_reports_and_leaves_nothing_behind(block, values, wor
     before = everything()
     with pytest.raises(RuntimeError, match=f"^Error: .*{words}"):
         ops.extrude(*UNDOABLE, **values)
-    assert everything() == before and live.state.modeling is None
+    assert everything() == before and live.state.operation is None
     bpy.ops.ed.undo()
     assert not bpy.data.objects
 

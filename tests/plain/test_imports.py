@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "api": {"export", "mirror", "model", "session"},
     "host": {"overlay", "session", "mirror", "model"},
     "operators": {"host", "api", "session", "model"},
-    "ui": {"host", "api"},
+    "ui": {"host", "api", "model"},
 }
 WITHOUT_BLENDER = {"model", "session", "overlay"}
 BLENDER = {

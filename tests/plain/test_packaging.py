@@ -4,7 +4,7 @@ import zipfile
 from pathlib import Path
 
 import pytest
-from setout.model.solids.kernel import stray_dll_folders
+from setout.model.solids.kernel.manifold import stray_dll_folders
 
 from build_zip import MANIFEST, build_zip
 from kernel_wheels import checked_wheel, pinned_hashes

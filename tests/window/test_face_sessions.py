@@ -80,7 +80,7 @@ def test_f7_each_way_out_restores_the_baseline(ui, how):
     if how == "edit mode":
         yield from ui.key("TAB")
     assert mesh_span(block(), "Z") == (-1, 1) and api.features(block()) == []
-    assert (live.state.modeling is None) == (how != "inset")
+    assert (live.state.operation is None) == (how != "inset")
     assert steps(ui) == {"click away": ["Select"], "edit mode": ["Toggle Edit Mode"] * 2}.get(how, [])
     if how == "escape":
         assert live.state.face == "+Z"
@@ -123,7 +123,7 @@ def test_f10_saving_leaves_the_preview_out_and_open(ui):
 def test_f5_f8_an_impossible_amount_holds_and_focus_loss_keeps_the_session(ui):
     yield from preview_a_pull(ui)
     fields().amount = "-3"
-    assert mesh_span(block(), "Z") == (-1, 2) and live.state.modeling.problem
+    assert mesh_span(block(), "Z") == (-1, 2) and live.state.operation.problem
     yield from pull(ui, (0, 0, 2), "Z", 0.5, release=False)
     yield from ui.event("WINDOW_DEACTIVATE")
     yield from ui.let_go()
@@ -165,7 +165,7 @@ def test_a_right_click_selects_the_face_and_offers_its_operations(ui):
     yield from begin(ui, "select", api.add_block())
     yield from ui.click(ui.pixel((0.6, -1, 0.6)), button="RIGHTMOUSE")
     yield from ui.key("I")
-    assert (live.state.modeling.feature.kind, live.state.modeling.feature.face) == ("INSET", "-Y")
+    assert (live.state.operation.feature.kind, live.state.operation.feature.face) == ("INSET", "-Y")
 
 
 def test_typing_in_a_field_is_one_undo_step_and_a_slip_loses_nothing(ui):

@@ -157,7 +157,7 @@ def test_l1_to_l4_a_locked_block_shows_a_dashed_box_and_nothing_moves_it(ui):
     yield from ui.key("ESC")
     yield from ui.drag(on(ui, "B"), on(ui, "A"), steps=2, shift=True)
     yield from ui.click(on(ui, "B"))
-    assert (raw(b), selected(), live.state.modeling) == (before, ["B"], None)
+    assert (raw(b), selected(), live.state.operation) == (before, ["B"], None)
     select(a)
     yield from ui.click(on(ui, "B"))
     assert selected() == []

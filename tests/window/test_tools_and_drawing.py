@@ -100,7 +100,7 @@ def test_t4_number_keys_type_into_a_text_field(ui):
     yield from ui.key("F2")
     yield from ui.type("25")
     yield from ui.key("RET")
-    assert (block.name, active_tool(ui), live.state.modeling) == ("25", "setout.select_tool", None)
+    assert (block.name, active_tool(ui), live.state.operation) == ("25", "setout.select_tool", None)
 
 
 def test_t1_g1_g2_each_tool_draws_its_own_gizmo_on_the_primary(ui):
@@ -241,7 +241,7 @@ def test_f1_f2_a_block_shows_its_box_then_its_face_and_other_objects_neither(ui)
     assert not ui.window.screen.is_animation_playing
     api.make_plain(block)
     yield from ui.key("FIVE")
-    assert not count(middle(ui, (yield from ui.image())), BOX, 30) and live.state.modeling is None
+    assert not count(middle(ui, (yield from ui.image())), BOX, 30) and live.state.operation is None
 
 
 def test_t6_text_is_drawn_only_for_the_dimensions_overlay(ui):

@@ -78,7 +78,7 @@ class Desk:
     def open(self, kind, face):
         self.state.choose_face(face)
         self.state.open_operation(kind)
-        return self.state.modeling
+        return self.state.operation
 
     def pixel(self, place):
         """Of a position. A pair is a pixel already."""

@@ -12,7 +12,7 @@ from setout.model.lengths import Units
 from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
 from setout.session import intersections
-from setout.session.scenery import Points, Scenery
+from setout.session.pick_index import PickIndex, Points
 from setout.session.world import Subject
 
 
@@ -34,7 +34,7 @@ class Thing:
     bone_heads: tuple = ()
 
 
-class Stage:
+class PreviewMesh:
     def __init__(self, world, id):
         self._world, self._id, self._frame = world, id, world.things[id].frame
         self.solid = None
@@ -128,7 +128,7 @@ class MemoryWorld:
             ids.append(self.active)
         return [self.subject(id) for id in ids]
 
-    def scenery(self):
+    def pick_index(self):
         ids, matrices, solids, head_ids, heads = [], [], [], [], []
         for id, thing in self.things.items():
             placement = self.placement(id)
@@ -141,7 +141,7 @@ class MemoryWorld:
             head_ids += [id] * len(thing.bone_heads)
             heads += [position + placement.linear @ head for head in thing.bone_heads]
         bounds = np.array([solid.bounds if solid else (ZERO, ZERO) for solid in solids], np.float32).reshape(-1, 2, 3)
-        return Scenery(
+        return PickIndex(
             self.origin,
             np.array(ids, int),
             np.array(matrices, np.float32).reshape(-1, 4, 4),
@@ -187,9 +187,9 @@ class MemoryWorld:
             self.revision += 1
             self.things[id] = replace(self.things[id], frame=snapshot)
 
-    def open_stage(self, id):
+    def open_preview(self, id):
         self._unlocked(id)
-        self.stages[id] = Stage(self, id)
+        self.stages[id] = PreviewMesh(self, id)
         return self.stages[id]
 
     def add(self, name, block, frame):

@@ -60,4 +60,4 @@ def test_l3_locking_closes_an_open_operation():
     desk.open("EXTRUDE", "+Z").change(amount=1.0)
     desk.world.alter(cube, locked=True)
     desk.state.follow_scene()
-    assert (desk.state.modeling, desk.state.face) == (None, None)
+    assert (desk.state.operation, desk.state.face) == (None, None)

@@ -19,11 +19,11 @@ def with_window(view=None):
     desk = Desk(view)
     wall = desk.chosen(WALL, (0, 0, 0), WINDOW)
     desk.state.open_feature(desk.block(wall).features[0])
-    return desk, wall, desk.state.modeling
+    return desk, wall, desk.state.operation
 
 
 def rectangle(desk):
-    feature = desk.state.modeling.feature
+    feature = desk.state.operation.feature
     return (*feature.offset, *feature.size)
 
 
@@ -44,7 +44,7 @@ def test_the_rectangle_goes_on_the_face_that_is_pressed_even_on_a_turned_and_sca
     wall = desk.chosen(WALL, MAP, turn=("Z", 17.5), scale=(1.5, 1, 0.8))
     desk.open("OPENING", None)
     desk.drag(*desk.world.placement(wall).to_world((on_wall(1, 1), on_wall(2.5, 2))))
-    assert desk.state.modeling.feature == WINDOW
+    assert desk.state.operation.feature == WINDOW
 
 
 def test_a_move_that_came_before_the_rectangle_stays():
@@ -53,7 +53,7 @@ def test_a_move_that_came_before_the_rectangle_stays():
     desk.open("OPENING", "-Y")
     desk.world.apply([(wall, SetFrame(Frame()))])
     desk.drag(on_wall(1, 1), on_wall(2.5, 2))
-    assert (desk.state.modeling.feature, desk.position(wall)) == (WINDOW, (0, 0, 0))
+    assert (desk.state.operation.feature, desk.position(wall)) == (WINDOW, (0, 0, 0))
 
 
 def test_an_edge_that_is_off_the_grid_can_be_reached():
@@ -115,20 +115,20 @@ def test_each_side_moves_alone(axis, side, way, dragged, typed):
 
 
 def test_a_side_cannot_cross_the_opposite_one():
-    desk, _, modeling = with_window()
+    desk, _, operation = with_window()
     start = desk.pull(("side", 0, 1), (-1, 0, 0))
     desk.move(start - np.array((2, 0, 0)))
-    assert rectangle(desk) == (1, 1, 0.5, 1) and modeling.problem
+    assert rectangle(desk) == (1, 1, 0.5, 1) and operation.problem
 
 
 @pytest.mark.parametrize(
     ("inward", "amount", "volume"), [(-0.4, 0.4, 4.2), (0.1, -0.1, 3.45), (0.29, None, 3.15), (0.9, None, 3.15)]
 )
 def test_the_arrow_pulls_a_boss_pushes_a_pocket_or_goes_through(inward, amount, volume):
-    desk, wall, modeling = with_window()
+    desk, wall, operation = with_window()
     desk.move(desk.pull("amount", (0, -1, 0)) + np.array((0, inward, 0)))
     desk.release()
-    assert modeling.feature.amount == amount
+    assert operation.feature.amount == amount
     desk.state.apply_operation()
     assert (desk.solid(wall).volume, len(desk.block(wall).features)) == (near(volume), 1)
 
@@ -156,5 +156,5 @@ def test_a_typed_opening_starts_a_metre_high_in_a_millimetre_scene():
     desk.world.units = Units(0.001, "mm")
     desk.chosen(Box((4000, 300, 3000)))
     desk.open("OPENING", "-Y")
-    desk.state.modeling.change(size=(900, desk.state.modeling.feature.size[1]))
+    desk.state.operation.change(size=(900, desk.state.operation.feature.size[1]))
     assert rectangle(desk) == (0, 0, 900, 1000)

@@ -73,9 +73,9 @@ def test_p2_triangles_are_tested_only_where_the_box_is_hit():
     desk = Desk(top())
     for at in ((0, 0, -5), (5, 0, 0), (0, 0, 0)):
         desk.put(CUBE, at)
-    scenery = desk.world.scenery()
-    scenery.pick(desk.view, (500, 500), lambda id: True)
-    assert scenery.surfaces.casts == [2]
+    pick_index = desk.world.pick_index()
+    pick_index.pick(desk.view, (500, 500), lambda id: True)
+    assert pick_index.surfaces.casts == [2]
 
 
 def test_p2_an_orthographic_view_hits_what_lies_behind_its_eye():

@@ -110,7 +110,7 @@ class Monkey:
     def operate(self):
         state, primary = self.desk.state, self.desk.world.primary()
         with contextlib.suppress(SetoutError):
-            if state.modeling:
+            if state.operation:
                 self.pick([state.apply_operation, state.apply_operation, self.desk.editor.escape])()
             elif state.point is not None:
                 remove_chosen_point(state)
@@ -129,11 +129,11 @@ class Monkey:
         assert all(np.isfinite(label.point).all() for label in display.labels_in(desk.state, desk.view))
         header = desk.editor.gesture and desk.header()
         assert "nan" not in (header or "")
-        assert len(desk.world.stages) == (desk.state.modeling is not None)
+        assert len(desk.world.stages) == (desk.state.operation is not None)
 
     def _model(self):
-        modeling = self.desk.state.modeling
-        preview = modeling.feature if modeling and modeling.placed else None
+        operation = self.desk.state.operation
+        preview = operation.feature if operation and operation.placed else None
         return self.desk.model(), (self.desk.world.selection, self.desk.world.active), preview
 
     def _at(self, *offset):

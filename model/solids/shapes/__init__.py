@@ -1,0 +1,13 @@
+"""The base shapes of a block, one to a file."""
+
+from .box import Box
+from .cylinder import Cylinder
+from .prism import Prism
+from .shape import Shape
+from .stairs import Stairs
+from .wedge import Wedge
+
+# In the order of the menus.
+SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Wedge, Cylinder, Stairs)}
+
+__all__ = ["SHAPES", "Box", "Cylinder", "Prism", "Shape", "Stairs", "Wedge"]

@@ -1,0 +1,23 @@
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..brep.solid import Solid
+from .shape import Centred
+from .swept import swept
+
+_UNIT = swept([np.array(((1, -1), (1, 1), (-1, 1), (-1, -1))) / 2], ("+X", "+Y", "-X", "-Y"), -0.5, 0.5)
+
+
+@dataclass(frozen=True)
+class Box(Centred):
+    kind, title, icon = "BOX", "Block", "MESH_CUBE"
+    about = "Add a parametric box whose faces can be pushed, inset and bevelled in Object Mode"
+
+    def solid(self) -> Solid:
+        solid = Solid(_UNIT.vertices * self.size, _UNIT.topology, _UNIT.layout)
+        solid.triangulation = _UNIT.triangulation
+        return solid
+
+    def check(self) -> None:
+        """Every box within the limits is sound."""

@@ -1,0 +1,157 @@
+"""The face operations. Invoked, each opens its session; executed, it commits."""
+
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+from bpy.props import StringProperty
+
+from .. import api
+from ..host import inspection, live, tools, undo
+from ..model.solids import FEATURES
+from ..session.gestures.gesture import Step
+from ..session.operation import new_feature
+from ..session.options import Tool
+from . import declared
+from .base import Adjustable, OnABlock, reporting
+from .tools import OnAKey
+
+
+def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start: Callable[[], None]) -> set[str]:
+    def action() -> bool:
+        if problem := inspection.problem_with(inspection.primary_object()):
+            raise problem
+        if live.world.playing:
+            raise api.SetoutError(api.Reason.WRONG_MODE, "Stop playback first")
+        if tools.active(context.window) in (None, Tool.DRAW):
+            tools.activate(Tool.SELECT)
+        live.follow_tool(context.window)
+        start()
+        live.operation_opened(context.window)
+        # Opening changes nothing, so it gets no undo step.
+        return False
+
+    return reporting(operator, action)
+
+
+class Operation(OnABlock, Adjustable):
+    def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        return open_session(self, context, self._open)
+
+    def change(self: Any, context: bpy.types.Context) -> None:
+        if problem := inspection.problem_with(inspection.primary_object()):
+            raise problem
+        if self.options.is_repeat_last and hasattr(self, "face") and live.state.face is not None:
+            self.face = live.state.face
+        try:
+            self._open()
+            operation = live.state.operation
+            assert operation is not None
+            operation.change(**declared.values_of(self))
+            # Recorded, because a redo starts from the scene before this step, where no face may be selected.
+            if hasattr(self, "face"):
+                self.face = operation.feature.face or ""
+            live.state.apply_operation()
+        finally:
+            live.state.close_operation()
+
+    def draw(self, context: bpy.types.Context) -> None:
+        declared.draw(self)
+
+    def _open(self: Any) -> None:
+        named = hasattr(self, "face") and self.properties.is_property_set("face")
+        kind = self.declared.kind
+        if named and self.face:
+            live.state.open_feature(new_feature(kind, self.face))
+            live.state.face = self.face
+            return
+        if named:
+            live.state.choose_face(None)
+        live.state.open_operation(kind)
+
+
+class SETOUT_OT_open(OnAKey, bpy.types.Operator):
+    """Open a face operation on the active block"""
+
+    bl_idname = "setout.open"
+    bl_label = "Open Operation"
+    bl_options = {"INTERNAL"}
+
+    kind: StringProperty()
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        # The number keys come here. Bound to an operator whose poll fails, they would go on to hide collections.
+        obj = inspection.primary_object()
+        if obj is None or not api.is_block(obj):
+            self.report({"WARNING"}, f"{self.kind.title()} needs a Setout block")
+            return {"CANCELLED"}
+        return open_session(self, context, lambda: live.state.open_operation(self.kind))
+
+
+class WhileOpen:
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return live.state.operation is not None
+
+
+class SETOUT_OT_apply(WhileOpen, bpy.types.Operator):
+    """Add the previewed operation to the block's features"""
+
+    bl_idname = "setout.apply"
+    bl_label = "Apply"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return reporting(self, self._apply)
+
+    def _apply(self) -> None:
+        operation = live.state.operation
+        assert operation is not None
+        feature, reshaped, moved = operation.feature, operation.changes_solid, operation.changes_frame
+        live.state.apply_operation()
+        # Adjusting runs the operator again on the scene before it, which would lose the move.
+        if reshaped and not moved and not feature.id:
+            undo.push(Step(feature.kind.title(), declared.properties_of(feature)))
+        elif reshaped or moved:
+            undo.push(Step("Edit Feature" if reshaped else "Move"))
+
+
+class SETOUT_OT_cancel(WhileOpen, bpy.types.Operator):
+    """Drop the previewed operation"""
+
+    bl_idname = "setout.cancel"
+    bl_label = "Cancel"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        live.editor.interrupt()
+        return reporting(self, live.state.close_operation)
+
+
+class SETOUT_OT_escape(bpy.types.Operator):
+    """Cancel the open operation or, with none, deselect the face"""
+
+    bl_idname = "setout.escape"
+    bl_label = "Back Out"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return tools.active(context.window) is not None
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        if not live.editor.escape():
+            # Escape also ends playback.
+            return {"PASS_THROUGH"}
+        live.changed()
+        return {"FINISHED"}
+
+
+CLASSES = (
+    *(
+        declared.operator_for(kind, Operation, name.lower(), name.title(), remembers=False)
+        for name, kind in FEATURES.items()
+    ),
+    SETOUT_OT_open,
+    SETOUT_OT_apply,
+    SETOUT_OT_cancel,
+    SETOUT_OT_escape,
+)
