@@ -24,6 +24,8 @@ from .blocks import (
     size,
     volume,
 )
+from .checks import *  # noqa: F403
+from .converting import *  # noqa: F403
 from .exporting import Exported, export
 from .features import (
     bevel,
@@ -42,7 +44,10 @@ from .features import (
     skipped_features,
 )
 from .frames import is_locked, lock, move, orientation, position, rotate, set_orientation, set_position, unlock
+from .level import *  # noqa: F403
+from .loading import *  # noqa: F403
 from .previews import Preview, preview
+from .roles import *  # noqa: F403
 from .scene import (
     Selection,
     crs,
@@ -54,6 +59,7 @@ from .scene import (
     set_crs,
     set_origin,
 )
+from .walking import *  # noqa: F403
 
 __all__ = [
     "Exported",

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from ..mirror import blocks, commands, creation
+from ..mirror import blocks, commands, creation, outside_edits
 from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, coordinates
@@ -101,12 +101,12 @@ def edit_shape(obj: bpy.types.Object, **values: Any) -> None:
 
 def rebuild(obj: bpy.types.Object) -> None:
     """Rebuilds the mesh from the features, discarding whatever was done to it outside Setout."""
-    commands.rebuild(live_object(obj))
+    outside_edits.rebuild(live_object(obj))
 
 
 def make_plain(obj: bpy.types.Object) -> None:
     """Keeps the mesh as it is, and drops the shape and features."""
-    commands.make_plain(live_object(obj))
+    outside_edits.make_plain(live_object(obj))
 
 
 def _given(value: object) -> Any:

@@ -78,3 +78,11 @@ def release(mesh: bpy.types.Mesh) -> None:
 
 def _has_weights(obj: bpy.types.Object) -> bool:
     return bool(obj.vertex_groups) and any(vertex.groups for vertex in obj.data.vertices)
+
+
+def writable_solid(block: Block) -> Solid:
+    """With its record written and its polygons laid out, which can be refused too."""
+    block_to_text(block)
+    solid = build(block).solid
+    _ = solid.mesh
+    return solid

@@ -7,7 +7,7 @@ import bpy
 from ..model.commands import Command, SetBlock, SetFrame
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
-from ..model.solids import Block, Solid, block_to_text, build
+from ..model.solids import build
 from . import blocks, guards, locks, materials, placements, previews, store, transforms
 
 
@@ -40,34 +40,6 @@ def set_locked(obj: bpy.types.Object, locked: bool) -> bool:
     return True
 
 
-def rebuild(obj: bpy.types.Object) -> None:
-    """Overwrites a mesh that was changed outside. Only ever at the user's word."""
-    block = blocks.read(obj)
-    _check_mesh_in_object_mode(obj)
-    solid = _built(block)
-    previews.drop_on(obj.data)
-    if obj.data.shape_keys:
-        obj.shape_key_clear()
-    obj.vertex_groups.clear()
-    blocks.write(obj.data, block, solid)
-    store.raise_revision()
-
-
-def make_plain(obj: bpy.types.Object) -> None:
-    """Drops the block's record, and a frame record that cannot be read. The mesh stays as it is."""
-    unreadable = store.KEY in obj and store.readable_record(obj) is None
-    if not (unreadable or blocks.has_record(obj)):
-        raise SetoutError(Reason.NOT_A_BLOCK, f"'{obj.name}' is not a Setout block")
-    if unreadable:
-        guards.check_local(obj)
-        store.write(obj, None)
-    else:
-        _check_mesh_in_object_mode(obj)
-        previews.cancel_on(obj.data)
-        blocks.release(obj.data)
-    store.raise_revision()
-
-
 def paint(obj: bpy.types.Object, face: str, material: bpy.types.Material | None) -> None:
     block = blocks.read_intact(obj)
     guards.check_mesh(obj)
@@ -94,19 +66,6 @@ def paint_base(obj: bpy.types.Object, material: bpy.types.Material | None) -> No
     store.raise_revision()
 
 
-def _built(block: Block) -> Solid:
-    """With its record written and its polygons laid out, which can be refused too."""
-    block_to_text(block)
-    solid = build(block).solid
-    _ = solid.mesh
-    return solid
-
-
-def _check_mesh_in_object_mode(obj: bpy.types.Object) -> None:
-    guards.check_mesh(obj)
-    guards.check_object_mode(obj)
-
-
 def _plan_frame(obj: bpy.types.Object, command: SetFrame, yielding: bool) -> Callable[[], None] | None:
     asked = Frame.checked(command.frame.translation, command.frame.rotation)
     guards.check_object(obj)
@@ -129,7 +88,7 @@ def _plan_block(obj: bpy.types.Object, command: SetBlock) -> Callable[[], None] 
     guards.check_mesh(obj)
     if command.block == old:
         return None
-    solid = _built(command.block)
+    solid = blocks.writable_solid(command.block)
 
     def write() -> None:
         previews.drop_on(obj.data)

@@ -1,7 +1,35 @@
 """Blender's events and operator calls in; reports and undo steps out."""
 
-from . import adding, export, features, objects, operations, pointer, steps, tools, transforms
+from . import (
+    adding,
+    export,
+    features,
+    importing,
+    level,
+    objects,
+    operations,
+    pointer,
+    problems,
+    steps,
+    tools,
+    transforms,
+    walking,
+)
 
-_MODULES = (adding, export, features, operations, objects, pointer, steps, tools, transforms)
+_MODULES = (
+    adding,
+    export,
+    features,
+    importing,
+    level,
+    problems,
+    walking,
+    operations,
+    objects,
+    pointer,
+    steps,
+    tools,
+    transforms,
+)
 
 CLASSES = tuple(operator for module in _MODULES for operator in module.CLASSES)

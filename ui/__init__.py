@@ -1,17 +1,57 @@
-"""Tools, panels, menus and keymaps. Operators are known here by their idnames only."""
+"""Tools, panels, menus and keymaps. Operators are known here by their idnames only.
 
-from . import fields, keymaps, menus, options, panels, tools
+A part may have `CLASSES` to register, `ENTRIES` to append to Blender's menus, and `attach` and `detach` for the rest.
+"""
 
-CLASSES = (*options.CLASSES, *fields.CLASSES, *menus.CLASSES, *panels.CLASSES)
+import bpy
 
-_PARTS = (options, fields, menus, tools, keymaps)
+from . import (
+    exporting,
+    fields,
+    importing,
+    keymaps,
+    level,
+    menus,
+    options,
+    origin,
+    panels,
+    preferences,
+    problems,
+    tools,
+    walking,
+)
+
+_PARTS = (
+    options,
+    fields,
+    preferences,
+    menus,
+    panels,
+    problems,
+    level,
+    walking,
+    origin,
+    exporting,
+    importing,
+    tools,
+    keymaps,
+)
+_ENTRIES = [entry for part in _PARTS for entry in getattr(part, "ENTRIES", ())]
+
+CLASSES = tuple(cls for part in _PARTS for cls in getattr(part, "CLASSES", ()))
 
 
 def attach() -> None:
     for part in _PARTS:
-        part.attach()
+        if hasattr(part, "attach"):
+            part.attach()
+    for menu, entries in _ENTRIES:
+        getattr(bpy.types, menu).append(entries)
 
 
 def detach() -> None:
+    for menu, entries in _ENTRIES:
+        getattr(bpy.types, menu).remove(entries)
     for part in reversed(_PARTS):
-        part.detach()
+        if hasattr(part, "detach"):
+            part.detach()

@@ -57,24 +57,9 @@ def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     widgets.lock_buttons(layout)
 
 
-def _export_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    menu.layout.operator("setout.export", text="Setout Level (.glb/.usd/.fbx)")
-
-
 CLASSES = (SETOUT_MT_face, SETOUT_MT_material)
 
-_ENTRIES = (
+ENTRIES = (
     ("VIEW3D_MT_mesh_add", _add_entries),
     ("VIEW3D_MT_object_context_menu", _context_entries),
-    ("TOPBAR_MT_file_export", _export_entries),
 )
-
-
-def attach() -> None:
-    for menu, entries in _ENTRIES:
-        getattr(bpy.types, menu).append(entries)
-
-
-def detach() -> None:
-    for menu, entries in _ENTRIES:
-        getattr(bpy.types, menu).remove(entries)

@@ -8,30 +8,7 @@ from ..model.solids.parameters import Choice, Count, Flag, Length
 from . import widgets
 
 
-class Sidebar:
-    bl_space_type = "VIEW_3D"
-    bl_region_type = "UI"
-    bl_category = "Setout"
-    bl_context = "objectmode"
-
-
-def _fields(layout: bpy.types.UILayout, context: bpy.types.Context, rows: dict[str, str], share: float = 0.1) -> None:
-    """Narrow labels, because a full double needs the room."""
-    column = layout.column(align=True)
-    for name, label in rows.items():
-        split = column.split(factor=share, align=True)
-        split.label(text=label)
-        split.prop(context.window_manager.setout_fields, name, text="")
-
-
-def _xyz(layout: bpy.types.UILayout, context: bpy.types.Context, name: str, heading: str | None) -> None:
-    column = layout.column(align=True)
-    if heading:
-        column.label(text=heading)
-    _fields(column, context, {f"{name}_{axis.lower()}": axis for axis in "XYZ"})
-
-
-class SETOUT_PT_tools(Sidebar, bpy.types.Panel):
+class SETOUT_PT_tools(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Tools"
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -50,7 +27,7 @@ class SETOUT_PT_tools(Sidebar, bpy.types.Panel):
             layout.operator("setout.add_block", icon="ADD")
 
 
-class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
+class SETOUT_PT_operation(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Face"
 
     @classmethod
@@ -88,9 +65,9 @@ class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
                 if parameter.unset:
                     box.prop(fields, parameter.unset.lower())
                 if not (parameter.unset and getattr(fields, parameter.unset.lower())):
-                    _fields(box, context, dict(parameter.parts) or {parameter.name: parameter.label}, 0.42)
+                    widgets.fields(box, context, dict(parameter.parts) or {parameter.name: parameter.label}, 0.42)
             elif isinstance(parameter, Count | Choice):
-                _fields(box, context, {parameter.name: parameter.label}, 0.42)
+                widgets.fields(box, context, {parameter.name: parameter.label}, 0.42)
             elif isinstance(parameter, Flag):
                 box.prop(fields, parameter.name)
         if operation.problem:
@@ -98,7 +75,7 @@ class SETOUT_PT_operation(Sidebar, bpy.types.Panel):
         widgets.apply_and_cancel(box.row(align=True))
 
 
-class SETOUT_PT_object(Sidebar, bpy.types.Panel):
+class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Object"
 
     @classmethod
@@ -116,19 +93,19 @@ class SETOUT_PT_object(Sidebar, bpy.types.Panel):
         self._draw_warnings(layout, context, obj)
         column = layout.column()
         column.enabled = not primary.locked
-        _xyz(column, context, "position", "Position")
+        widgets.xyz(column, context, "position", "Position")
         column.label(text="Orientation")
         row = column.row(align=True)
         row.active = False
         for axis, degrees in zip("XYZ", inspection.euler_degrees(primary), strict=True):
             row.label(text=f"{axis} {round(degrees, 2) + 0.0:g}°")
         if primary.block:
-            _xyz(column, context, "size", "Base Dimensions" if primary.block.features else "Dimensions")
+            widgets.xyz(column, context, "size", "Base Dimensions" if primary.block.features else "Dimensions")
             for parameter in primary.block.shape.editable():
                 if hasattr(context.scene, f"setout_{parameter.name}"):
                     column.prop(context.scene, f"setout_{parameter.name}")
                 elif isinstance(parameter, Length) and parameter.name not in ("size", "height"):
-                    _fields(column, context, {f"shape_{parameter.name}": parameter.label}, 0.42)
+                    widgets.fields(column, context, {f"shape_{parameter.name}": parameter.label}, 0.42)
 
     def _draw_warnings(self, layout: bpy.types.UILayout, context: bpy.types.Context, obj: bpy.types.Object) -> None:
         if problem := inspection.problem_with(obj):
@@ -152,7 +129,7 @@ class SETOUT_PT_object(Sidebar, bpy.types.Panel):
             widgets.message(layout.box(), context, text)
 
 
-class SETOUT_PT_features(Sidebar, bpy.types.Panel):
+class SETOUT_PT_features(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Features"
 
     @classmethod
@@ -184,7 +161,7 @@ class SETOUT_PT_features(Sidebar, bpy.types.Panel):
         buttons.operator("setout.remove_feature", text="", icon="X").id = feature.id
 
 
-class SETOUT_PT_options(Sidebar, bpy.types.Panel):
+class SETOUT_PT_options(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Snapping and Display"
     bl_options = {"DEFAULT_CLOSED"}
 
@@ -197,29 +174,6 @@ class SETOUT_PT_options(Sidebar, bpy.types.Panel):
         layout.prop(options, "snap_to_blocks")
         layout.prop(options, "show_dimensions")
         layout.operator("setout.grid_material", icon="TEXTURE")
-
-
-class SETOUT_PT_origin(Sidebar, bpy.types.Panel):
-    bl_label = "Working Origin"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        if problem := inspection.origin_problem(context.scene):
-            widgets.message(layout.box(), context, str(problem))
-        _xyz(layout, context, "origin", None)
-        layout.prop(context.window_manager.setout_fields, "crs", text="", icon="WORLD", placeholder="CRS name")
-        layout.operator("setout.origin_to_selection")
-
-
-class SETOUT_PT_export(Sidebar, bpy.types.Panel):
-    bl_label = "Export"
-    bl_options = {"DEFAULT_CLOSED"}
-
-    def draw(self, context: bpy.types.Context) -> None:
-        row = self.layout.row(align=True)
-        row.operator("setout.export", text="Export...", icon="EXPORT")
-        row.operator("setout.export_again", text="Again", icon="FILE_REFRESH")
 
 
 def _title(feature: api.Feature) -> str:
@@ -236,6 +190,4 @@ CLASSES = (
     SETOUT_PT_object,
     SETOUT_PT_features,
     SETOUT_PT_options,
-    SETOUT_PT_origin,
-    SETOUT_PT_export,
 )

@@ -54,3 +54,26 @@ def message(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, i
     column.scale_y = 0.85
     for index, line in enumerate(textwrap.wrap(text, max(16, int(pixels / _PIXELS_PER_CHARACTER)))):
         column.label(text=line, icon="BLANK1" if index else icon, translate=False)
+
+
+class Sidebar:
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "UI"
+    bl_category = "Setout"
+    bl_context = "objectmode"
+
+
+def fields(layout: bpy.types.UILayout, context: bpy.types.Context, rows: dict[str, str], share: float = 0.1) -> None:
+    """Narrow labels, because a full double needs the room."""
+    column = layout.column(align=True)
+    for name, label in rows.items():
+        split = column.split(factor=share, align=True)
+        split.label(text=label)
+        split.prop(context.window_manager.setout_fields, name, text="")
+
+
+def xyz(layout: bpy.types.UILayout, context: bpy.types.Context, name: str, heading: str | None) -> None:
+    column = layout.column(align=True)
+    if heading:
+        column.label(text=heading)
+    fields(column, context, {f"{name}_{axis.lower()}": axis for axis in "XYZ"})

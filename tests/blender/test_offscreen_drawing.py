@@ -10,11 +10,12 @@ import numpy as np
 import pytest
 from setout import api
 from setout.host import live, readouts
+from setout.model.solids import FEATURES, SHAPES
 from setout.overlay import draw, packet
 from setout.session import display
 from setout.session.options import Tool
 from setout.session.view import View
-from setout.ui import options, widgets
+from setout.ui import widgets
 
 SIZE = 256
 RED, BLUE = (255, 51, 82, 255), (40, 144, 255, 255)
@@ -67,6 +68,6 @@ def test_every_icon_exists_in_this_blender():
     source = "".join(path.read_text(encoding="utf-8") for path in Path(widgets.__file__).parent.glob("*.py"))
     named = re.findall(r'icon(?:: str)? ?= ?"(\w+)"(?: if [^"\n]+ else "(\w+)")?', source)
     used = {name for pair in named for name in pair if name}
-    used |= {*widgets.OPERATIONS.values(), *options.SHAPE_ICONS.values(), *readouts._ICONS.values()}
+    used |= {*(kind.icon for kind in (*FEATURES.values(), *SHAPES.values())), *readouts._ICONS.values()}
     known = bpy.types.UILayout.bl_rna.functions["label"].parameters["icon"].enum_items.keys()
     assert len(used) > 25 and used <= set(known)

@@ -13,12 +13,14 @@ MAY_IMPORT = {
     "overlay": {"session", "model"},
     "mirror": {"model"},
     "export": {"mirror", "model"},
-    "api": {"export", "mirror", "model", "session"},
+    "formats": {"model"},
+    "exchange": {"formats", "export", "mirror", "model"},
+    "api": {"exchange", "export", "mirror", "model", "session"},
     "host": {"overlay", "session", "mirror", "model"},
     "operators": {"host", "api", "session", "model"},
     "ui": {"host", "api", "model"},
 }
-WITHOUT_BLENDER = {"model", "session", "overlay"}
+WITHOUT_BLENDER = {"model", "formats", "session", "overlay"}
 BLENDER = {
     "bpy",
     "bpy_extras",

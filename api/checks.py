@@ -1,0 +1,3 @@
+"""Finding what is wrong with a level."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Between blocks and plain meshes."""
+
+__all__: list[str] = []

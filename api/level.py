@@ -1,0 +1,3 @@
+"""Edits across blocks."""
+
+__all__: list[str] = []

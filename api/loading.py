@@ -1,0 +1,3 @@
+"""Reading levels from files."""
+
+__all__: list[str] = []

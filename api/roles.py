@@ -1,0 +1,3 @@
+"""What an object is for collision."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""Markers and the walk check."""
+
+__all__: list[str] = []

@@ -1,0 +1,3 @@
+"""File > Import."""
+
+CLASSES: tuple[type, ...] = ()

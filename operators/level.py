@@ -1,0 +1,3 @@
+"""Edits across blocks."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""Going to a problem."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""Markers and the walk check."""
+
+CLASSES: tuple[type, ...] = ()

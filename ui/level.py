@@ -1,0 +1,1 @@
+"""Edits across blocks, in menus."""

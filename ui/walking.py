@@ -1,0 +1,1 @@
+"""The walk check's panel."""
