@@ -1,0 +1,35 @@
+"""Who walks."""
+
+from dataclasses import asdict, dataclass
+
+from ...errors import Reason, SetoutError
+from ...vectors import finite_number
+
+
+@dataclass(frozen=True)
+class Player:
+    """An upright capsule, the highest `step` that it climbs, the steepest `slope` in degrees, and the longest `drop`."""
+
+    height: float = 1.8
+    radius: float = 0.3
+    step: float = 0.3
+    slope: float = 45.0
+    drop: float = 1.5
+
+    def __post_init__(self) -> None:
+        for name, value in asdict(self).items():
+            number = finite_number(value, f"The player's {name}")
+            if number < 0:
+                raise SetoutError(Reason.BAD_VALUE, f"The player's {name} cannot be negative, but is {number:g}")
+            object.__setattr__(self, name, number)
+        for holds, rule in (
+            (self.radius > 0, "radius must be more than zero"),
+            (self.height >= 2 * self.radius, "height must be at least twice the radius"),
+            (self.step < self.height, "step must be less than the height"),
+            (self.slope < 90, "slope must be less than 90 degrees"),
+        ):
+            if not holds:
+                raise SetoutError(Reason.BAD_VALUE, f"The player's {rule}")
+
+    def scaled(self, factor: float) -> "Player":
+        return Player(self.height * factor, self.radius * factor, self.step * factor, self.slope, self.drop * factor)
