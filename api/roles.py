@@ -1,3 +1,22 @@
 """What an object is for collision."""
 
-__all__: list[str] = []
+import bpy
+
+from ..mirror import roles
+from .arguments import live_object
+
+__all__ = ["collision", "set_collision"]
+
+
+def collision(obj: bpy.types.Object) -> str:
+    """The object's collision role, which is "EXACT" until it is set."""
+    return roles.read(live_object(obj))
+
+
+def set_collision(obj: bpy.types.Object, role: str) -> None:
+    """How exports and the walk check treat the object.
+
+    "EXACT" collides as it looks. "RAMP" makes stairs a slope, and anything else its convex hull. "NONE" is only seen,
+    and "ONLY" only collides.
+    """
+    roles.write([live_object(obj)], role)
