@@ -3,30 +3,18 @@
 import bpy
 import numpy as np
 
-from ..mirror import blocks, origins, selection, store, units
+from ..mirror import identity, origins, problems, selection, store, units
 from ..model import rotations
 from ..model.errors import SetoutError
 from ..model.solids import kernel_problem
 from ..model.vectors import Vec3, vec3
 from ..session.world import Subject
 
-_MILLIMETRE = 0.001
-
 as_typed = units.as_typed
 primary_object = selection.primary
 selected_objects = selection.objects
 missing_kernel = kernel_problem
-
-
-def problem_with(obj: bpy.types.Object) -> SetoutError | None:
-    """Why the object's stored data cannot be used as it stands."""
-    try:
-        store.object_record(obj)
-        if blocks.has_record(obj) and not obj.data.is_editmode:
-            blocks.read_intact(obj)
-    except SetoutError as error:
-        return error
-    return None
+problem_with = problems.refusal
 
 
 def origin_problem(scene: bpy.types.Scene) -> SetoutError | None:
@@ -42,11 +30,7 @@ def is_under_another_origin(obj: bpy.types.Object) -> bool:
 
 
 def coarseness(subject: Subject) -> float | None:
-    """The size of float32's steps where the object is, if they are too large to show a millimetre."""
-    scene = bpy.context.scene
-    distance = np.abs(np.subtract(subject.shown.position, origins.of_scene(scene).position)).max()
-    step = float(np.spacing(np.float32(distance)))
-    return step if step * units.of_scene(scene).metres_per_unit > _MILLIMETRE else None
+    return problems.coarseness(identity.find(subject.id))
 
 
 def euler_degrees(subject: Subject) -> Vec3:

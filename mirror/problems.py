@@ -1,0 +1,76 @@
+"""What is wrong with each object, taken alone. Nothing is changed, and a bad record is a finding, not a refusal."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+
+import bpy
+import numpy as np
+
+from ..model.errors import SetoutError
+from ..model.lengths import format_length
+from ..model.solids import build
+from . import blocks, origins, placements, store, units
+
+_MILLIMETRE = 0.001
+
+
+@dataclass(frozen=True)
+class Problem:
+    """`kind` tells a program what is wrong, as "SKIPPED_FEATURE" does. `message` tells a person, naming the object."""
+
+    object: bpy.types.Object
+    kind: str
+    message: str
+
+
+def of_objects(objects: Iterable[bpy.types.Object]) -> Iterator[Problem]:
+    for obj in objects:
+        yield from of_record(obj)
+        yield from of_place(obj)
+
+
+def refusal(obj: bpy.types.Object) -> SetoutError | None:
+    """Why the object's stored data cannot be used as it stands."""
+    try:
+        store.object_record(obj)
+        if blocks.has_record(obj) and not obj.data.is_editmode:
+            blocks.read_intact(obj)
+    except SetoutError as error:
+        return error
+    return None
+
+
+def of_record(obj: bpy.types.Object) -> Iterator[Problem]:
+    """DAMAGED_RECORD, NEWER_FORMAT, MESH_EDITED or NO_KERNEL; failing those, what is wrong with its features."""
+    if error := refusal(obj):
+        yield Problem(obj, error.reason.name, str(error))
+        return
+    if not blocks.has_record(obj) or obj.data.is_editmode or not (block := blocks.read(obj)).features:
+        return
+    try:
+        built = build(block)
+    except SetoutError as failure:
+        yield Problem(obj, failure.reason.name, f"'{obj.name}' cannot be checked. {failure}")
+        return
+    for feature in block.features:
+        name = f"{feature.kind.title()} {feature.id} of '{obj.name}'"
+        if feature.id in built.problems:
+            yield Problem(obj, "SKIPPED_FEATURE", f"{name} is skipped. {built.problems[feature.id]}")
+
+
+def of_place(obj: bpy.types.Object) -> Iterator[Problem]:
+    if step := coarseness(obj):
+        shown = format_length(step, units.of_scene(bpy.context.scene), 4)
+        message = f"'{obj.name}' is so far from the working origin that it is drawn and exported in steps of {shown}"
+        yield Problem(obj, "FAR_FROM_ORIGIN", message)
+
+
+def coarseness(obj: bpy.types.Object) -> float | None:
+    """The size of float32's steps where the object is, if they are too large to show a millimetre."""
+    scene = bpy.context.scene
+    placement = placements.shown(obj)
+    # An outline typed in map coordinates is far away although its object is not.
+    corners = np.array(obj.bound_box if obj.type == "MESH" else [(0, 0, 0)]) @ placement.linear.T
+    distance = np.abs(corners + np.subtract(placement.position, origins.of_scene(scene).position)).max()
+    step = float(np.spacing(np.float32(distance)))
+    return step if step * units.of_scene(scene).metres_per_unit > _MILLIMETRE else None
