@@ -7,7 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-OLDEST = (4, 2)
+from build_zip import MANIFEST
+
+OLDEST = MANIFEST["blender_version_min"]
 
 
 class NoBlender(SystemExit):
@@ -20,13 +22,13 @@ def find_blender() -> str:
     program = shutil.which(chosen or "blender")
     if program is None:
         problem = f"BLENDER is {chosen}, which is not a program" if chosen else "There is no blender on PATH"
-        raise NoBlender(f"{problem}. Set BLENDER to the program of Blender 4.2 or later.")
+        raise NoBlender(f"{problem}. Set BLENDER to the program of Blender {OLDEST} or later.")
     result = subprocess.run([program, "--version"], capture_output=True, text=True)
-    found = re.search(r"^Blender (\d+)\.(\d+)", result.stdout, re.MULTILINE)
+    found = re.search(r"^Blender (\d+)\.(\d+)\.(\d+)", result.stdout, re.MULTILINE)
     if found is None:
         raise NoBlender(f"{program} did not give a Blender version. {result.stderr}".strip())
-    if (int(found[1]), int(found[2])) < OLDEST:
-        raise NoBlender(f"{program} is {found[0]}, which is too old. Set BLENDER to Blender 4.2 or later.")
+    if [*map(int, found.groups())] < [*map(int, OLDEST.split("."))]:
+        raise NoBlender(f"{program} is {found[0]}, which is too old. Set BLENDER to Blender {OLDEST} or later.")
     return os.path.abspath(program)
 
 

@@ -4,7 +4,7 @@ import tomllib
 import zipfile
 from pathlib import Path
 
-from kernel_wheels import checked_wheel
+from bundled_wheels import checked_wheel
 from locations import ROOT
 
 MANIFEST = tomllib.loads((ROOT / "blender_manifest.toml").read_text())

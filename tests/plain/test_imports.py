@@ -15,7 +15,7 @@ MAY_IMPORT = {
     "export": {"mirror", "model"},
     "formats": {"model"},
     "exchange": {"formats", "export", "mirror", "model"},
-    "api": {"exchange", "export", "mirror", "model", "session"},
+    "api": {"exchange", "formats", "export", "mirror", "model", "session"},
     "host": {"overlay", "session", "mirror", "model"},
     "operators": {"host", "api", "session", "model"},
     "ui": {"host", "api", "model"},
@@ -61,6 +61,8 @@ def allowed_in(path):
     names = {*sys.stdlib_module_names, "numpy", *(f".{name}" for name in {package, *MAY_IMPORT[package]})}
     if package == "model":
         names.add("manifold3d")
+    if package == "formats":
+        names.add("utm")
     if package not in WITHOUT_BLENDER or path == "overlay/draw.py":
         names |= BLENDER
     return names

@@ -1,4 +1,4 @@
-"""Downloads the manifold3d wheels that the extension bundles, and checks their hashes."""
+"""Downloads the wheels that the extension bundles, and checks their hashes."""
 
 import hashlib
 import sys
@@ -27,9 +27,9 @@ def checked_wheel(name: str, folder: Path = CACHE / "wheels") -> Path:
 def _download(wheel: Path) -> None:
     print(f"Downloading {wheel.name}", flush=True)
     project, version, python, abi, platforms = wheel.stem.split("-")
-    tags = [f"--python-version={python.removeprefix('cp')}", f"--abi={abi}", f"--platform={platforms.split('.')[-1]}"]
+    tags = [f"--python-version={python[2:]}", f"--abi={abi}", f"--platform={platforms.split('.')[-1]}"]
     wheel.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=wheel.parent) as scratch:
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", f"--dest={scratch}"]
-        run(*pip, *tags, f"{project}=={version}", quiet=True)
+        run(*pip, *(() if abi == "none" else tags), f"{project}=={version}", quiet=True)
         Path(scratch, wheel.name).replace(wheel)
