@@ -4,15 +4,20 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ..mirror import blocks, commands, creation, outside_edits
+from ..mirror import blocks, commands, creation, outside_edits, units
 from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, coordinates
 from ..model.records import short_text
-from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Wedge, build, with_shape
-from ..model.vectors import Vec2, Vec3, Vector
+from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Wedge, build, limits, with_shape
+from ..model.solids.shapes.prism import cleaned_holes
+from ..model.solids.shapes.rings import cleaned
+from ..model.vectors import Vec3, Vector
 from .arguments import listed, live_object
+
+_FAR_IN_METRES = 1000
 
 
 def add_block(size: Vector = (2, 2, 2), at: Vector = (0, 0, 0), name: str = "Block") -> bpy.types.Object:
@@ -20,9 +25,16 @@ def add_block(size: Vector = (2, 2, 2), at: Vector = (0, 0, 0), name: str = "Blo
     return _add(Box(_given(size)), at, name)
 
 
-def add_prism(points: Sequence[Vector], height: float, at: Vector = (0, 0, 0), name: str = "Prism") -> bpy.types.Object:
-    """A simple polygon of xy points around `at`, in either winding, rising from it."""
-    return _add(Prism(_given(points), height), at, name)
+def add_prism(
+    points: Sequence[Vector],
+    height: float,
+    at: Vector = (0, 0, 0),
+    name: str = "Prism",
+    holes: Sequence[Sequence[Vector]] = (),
+) -> bpy.types.Object:
+    """A polygon of xy points around `at`, in either winding, rising from it. Far points bring the origin along."""
+    (outline, *inner), at = _near_origin([cleaned(points), *cleaned_holes(holes)], at)
+    return _add(Prism(outline, height, holes=tuple(inner)), at, name)
 
 
 def add_wedge(size: Vector = (2, 4, 1), at: Vector = (0, 0, 0), name: str = "Wedge") -> bpy.types.Object:
@@ -75,11 +87,12 @@ def size(obj: bpy.types.Object) -> Vec3:
     return shape(obj).size
 
 
-def points(obj: bpy.types.Object) -> list[Vec2]:
-    base = shape(obj)
-    if not isinstance(base, Prism):
-        raise SetoutError(Reason.BAD_VALUE, f"'{obj.name}' is not a prism")
-    return list(base.points)
+def points(obj: bpy.types.Object) -> list[Any]:
+    """Of a prism's outline, a path of walls or a convex block, from the block's origin."""
+    values = shape(obj).values
+    if "points" not in values:
+        raise SetoutError(Reason.BAD_VALUE, f"'{obj.name}' is not a prism, walls or a convex block")
+    return list(values["points"])
 
 
 def volume(obj: bpy.types.Object) -> float:
@@ -112,6 +125,20 @@ def make_plain(obj: bpy.types.Object) -> None:
 def _given(value: object) -> Any:
     """The shapes check and convert whatever they are given; their fields are typed as what they then hold."""
     return value
+
+
+def _near_origin(rings: list[Any], at: Vector) -> tuple[list[Any], Vector]:
+    """A mesh is float32 around its object, which must therefore stand near it."""
+    far = min(_FAR_IN_METRES / units.of_scene(bpy.context.scene).metres_per_unit, limits.MAX_SIZE)
+    first = rings[0][0] if rings[0] else ()
+    anchor = [round(value) if abs(value) >= far else 0 for value in first]
+    if not any(anchor):
+        return rings, at
+    # A double at a northing is uncertain in its ninth decimal, and the rest would only be noise.
+    near = [
+        tuple(tuple(round(a - b, 9) for a, b in zip(point, anchor, strict=True)) for point in ring) for ring in rings
+    ]
+    return near, np.add(coordinates(at, "A position"), [*anchor, 0][:3])
 
 
 def _entry(base: Shape, at: Vector, name: str) -> tuple[str, Block, Frame]:

@@ -35,6 +35,12 @@ def length(value: object, what: str) -> float:
     return number
 
 
+def tidy(value: float) -> float:
+    """0.1 + 0.2 as 0.3. A value that arithmetic has left a hair from a round one becomes that."""
+    rounded = round(value, 8) + 0.0
+    return float(rounded if abs(rounded - value) < 1e-11 else value)
+
+
 def whole_number(value: object, least: int, most: int, what: str) -> int:
     if isinstance(value, bool) or not isinstance(value, Integral):
         raise SetoutError(Reason.BAD_VALUE, f"{what} must be a whole number, not {type(value).__name__}")

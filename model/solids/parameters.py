@@ -114,6 +114,9 @@ class Data(Parameter):
     def checked(self, value: Any) -> Any:
         return self.check(value)
 
+    def started(self, metre: float = 1.0) -> Any:
+        return self.default if self.start is ... else np.multiply(self.start, metre).tolist()
+
 
 class Declared:
     """What shapes and features share. Each subclass is a frozen dataclass."""

@@ -11,7 +11,7 @@ from .features import FEATURES
 from .parameters import Declared, Kind
 from .shapes import SHAPES
 
-VERSION = 1
+VERSION = 2
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 

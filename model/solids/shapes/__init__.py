@@ -2,6 +2,7 @@
 
 from .box import Box
 from .cylinder import Cylinder
+from .outlined import Outlined
 from .prism import Prism
 from .shape import Shape
 from .stairs import Stairs
@@ -10,4 +11,4 @@ from .wedge import Wedge
 # In the order of the menus.
 SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Wedge, Cylinder, Stairs)}
 
-__all__ = ["SHAPES", "Box", "Cylinder", "Prism", "Shape", "Stairs", "Wedge"]
+__all__ = ["SHAPES", "Box", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Wedge"]

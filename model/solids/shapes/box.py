@@ -13,6 +13,7 @@ _UNIT = swept([np.array(((1, -1), (1, 1), (-1, 1), (-1, -1))) / 2], ("+X", "+Y",
 class Box(Centred):
     kind, title, icon = "BOX", "Block", "MESH_CUBE"
     about = "Add a parametric box whose faces can be pushed, inset and bevelled in Object Mode"
+    symmetry = (0, 1, 2)
 
     def solid(self) -> Solid:
         solid = Solid(_UNIT.vertices * self.size, _UNIT.topology, _UNIT.layout)

@@ -1,6 +1,6 @@
 import math
 from dataclasses import dataclass
-from typing import Annotated
+from typing import Annotated, Self
 
 import numpy as np
 
@@ -22,6 +22,9 @@ class Cylinder(Centred):
     footprint = "ROUND"
 
     segments: Annotated[int, Count("Segments", 3, limits.MAX_CYLINDER_SEGMENTS)] = 24
+
+    def reflected(self, axis: int) -> Self | None:
+        return self if axis or self.segments % 2 == 0 else None
 
     def solid(self) -> Solid:
         """Sides are named by their bearing, so that with another count a name is the same side or none."""

@@ -1,4 +1,4 @@
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated
 
 import numpy as np
@@ -17,7 +17,7 @@ class Wedge(Centred):
     about = "Add a parametric ramp"
     footprint = "RISING"
 
-    size: Annotated[Vec3, replace(SIZE, start=(2, 4, 1))]
+    size: Annotated[Vec3, replace(SIZE, start=(2, 4, 1))] = field()
 
     def solid(self) -> Solid:
         return across_x(self.size, np.array(((0, 0), (1, 0), (1, 1))), ("-Z", "+Y", "slope"))

@@ -83,7 +83,7 @@ BAD_RECORDS = {
     "no id": (with_features(HOLLOW | {"id": 0}), Reason.DAMAGED_RECORD),
     "nan": (with_features(HOLLOW | {"amount": float("nan")}), Reason.DAMAGED_RECORD),
     "unknown value": (with_features(HOLLOW | {"self": 1}), Reason.DAMAGED_RECORD),
-    "newer": ('{"version":2,"anything":[]}', Reason.NEWER_FORMAT),
+    "newer": ('{"version":3,"anything":[]}', Reason.NEWER_FORMAT),
     "long": (" " * (limits.MAX_RECORD_LENGTH + 1), Reason.OVER_LIMIT),
     "many features": (with_features(*[0] * (limits.MAX_FEATURES + 1)), Reason.OVER_LIMIT),
 }

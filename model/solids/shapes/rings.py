@@ -1,0 +1,73 @@
+"""Outlines: taking them as they come, and checking that they are simple."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from ...errors import Reason, SetoutError
+from ...vectors import Array, Vec2, finite_numbers
+from .. import limits
+from ..brep.geometry import crosses_2d, lengths, overlapping_boxes, segment_distances, tolerance_for
+from ..brep.topology import next_in_loops, starts_of
+
+Ring = tuple[Vec2, ...]
+
+
+def items(values: Any, what: str) -> Any:
+    """The list itself, if it is one and is not too long."""
+    try:
+        count = None if isinstance(values, str | bytes | dict | set | frozenset) else len(values)
+    except (TypeError, OverflowError):
+        count = None
+    if count is None:
+        raise SetoutError(Reason.BAD_VALUE, f"{what} must be a list, not {type(values).__name__}")
+    if count > limits.MAX_POINTS:
+        raise SetoutError(Reason.OVER_LIMIT, f"{what} can number at most {limits.MAX_POINTS}")
+    return values
+
+
+def checked_points(values: Any, width: int = 2) -> tuple[Any, ...]:
+    return tuple(
+        tuple([limits.coordinate(each, f"Point {index}") for each in finite_numbers(point, width, f"Point {index}")])
+        for index, point in enumerate(items(values, "The points"))
+    )
+
+
+def cleaned(values: Any, *, closed: bool = True, what: str = "Point") -> Ring:
+    """Without a z on each point, repeated points, or the last point of a ring that ends where it starts."""
+    points: list[Vec2] = []
+    for index, point in enumerate(items(values, "The points")):
+        width = 3 if hasattr(point, "__len__") and len(point) == 3 else 2
+        x, y = finite_numbers(point, width, f"{what} {index}")[:2]
+        if not points or not _same(points[-1], (x, y)):
+            points.append((x, y))
+    return tuple(points[:-1] if closed and len(points) > 1 and _same(points[0], points[-1]) else points)
+
+
+def _same(a: Vec2, b: Vec2) -> bool:
+    return abs(a[0] - b[0]) + abs(a[1] - b[1]) < limits.MIN_SIZE / 10
+
+
+def check_simple(rings: Sequence[Ring | Array], numbers: Sequence[int] = ()) -> None:
+    """`numbers` says which of the user's points each one stands for."""
+    starts = np.concatenate(rings)
+    ahead = next_in_loops(starts_of([len(ring) for ring in rings]))
+    ends, numbers = starts[ahead], numbers or range(len(starts))
+    limits.coordinate(float(np.ptp(starts, axis=0).max()), "The outline's size")
+    gap, sizes = 10 * tolerance_for(starts), lengths(ends - starts)
+    if sizes.min() <= gap:
+        raise SetoutError(Reason.BAD_OUTLINE, f"Point {numbers[int(sizes.argmin())]} and the next are in the same place")
+    low, high = np.minimum(starts, ends) - gap, np.maximum(starts, ends) + gap
+    i, j = overlapping_boxes(low, high, low, high)
+    a, b, c, d = starts[i], ends[i], starts[j], ends[j]
+    touching = (segment_distances(a, c, d) <= gap) & (i != j) & (i != ahead[j])
+    # The margin keeps rounding from making two sides on one line cross.
+    margin = gap * 1e-3 * (sizes[i] + sizes[j])
+    sides = crosses_2d(b - a, c - a), crosses_2d(b - a, d - a), crosses_2d(d - c, a - c), crosses_2d(d - c, b - c)
+    crossing = (sides[0] * sides[1] < 0) & (sides[2] * sides[3] < 0) & (np.abs(sides).min(axis=0) > margin)
+    if len(bad := np.flatnonzero(touching | crossing)):
+        first, second = sorted((numbers[i[bad[0]]], numbers[j[bad[0]]]))
+        message = f"The sides from point {first} and point {second} would cross or touch each other"
+        raise SetoutError(Reason.BAD_OUTLINE, message)
+    limits.length(float(np.ptp(starts, axis=0).min()), "The outline's size")
