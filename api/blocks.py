@@ -11,7 +11,7 @@ from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, coordinates
 from ..model.records import short_text
-from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Wedge, build, limits, with_shape
+from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Walls, Wedge, build, limits, with_shape
 from ..model.solids.shapes.prism import cleaned_holes
 from ..model.solids.shapes.rings import cleaned
 from ..model.vectors import Vec3, Vector
@@ -35,6 +35,22 @@ def add_prism(
     """A polygon of xy points around `at`, in either winding, rising from it. Far points bring the origin along."""
     (outline, *inner), at = _near_origin([cleaned(points), *cleaned_holes(holes)], at)
     return _add(Prism(outline, height, holes=tuple(inner)), at, name)
+
+
+def add_walls(
+    points: Sequence[Vector],
+    height: float,
+    thickness: float,
+    at: Vector = (0, 0, 0),
+    name: str = "Walls",
+    closed: bool = False,
+) -> bpy.types.Object:
+    """Centred on a path of xy points around `at`, and mitred. A path that ends where it starts is closed."""
+    path = cleaned(points, closed=False)
+    if len(ring := cleaned(path)) < len(path) and isinstance(closed, bool):
+        path, closed = ring, True
+    (path,), at = _near_origin([path], at)
+    return _add(Walls(path, height, thickness, closed), at, name)
 
 
 def add_wedge(size: Vector = (2, 4, 1), at: Vector = (0, 0, 0), name: str = "Wedge") -> bpy.types.Object:

@@ -6,9 +6,10 @@ from .outlined import Outlined
 from .prism import Prism
 from .shape import Shape
 from .stairs import Stairs
+from .walls import Walls
 from .wedge import Wedge
 
 # In the order of the menus.
-SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Wedge, Cylinder, Stairs)}
+SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Walls, Wedge, Cylinder, Stairs)}
 
-__all__ = ["SHAPES", "Box", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Wedge"]
+__all__ = ["SHAPES", "Box", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Walls", "Wedge"]

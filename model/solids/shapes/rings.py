@@ -57,7 +57,9 @@ def check_simple(rings: Sequence[Ring | Array], numbers: Sequence[int] = ()) -> 
     limits.coordinate(float(np.ptp(starts, axis=0).max()), "The outline's size")
     gap, sizes = 10 * tolerance_for(starts), lengths(ends - starts)
     if sizes.min() <= gap:
-        raise SetoutError(Reason.BAD_OUTLINE, f"Point {numbers[int(sizes.argmin())]} and the next are in the same place")
+        raise SetoutError(
+            Reason.BAD_OUTLINE, f"Point {numbers[int(sizes.argmin())]} and the next are in the same place"
+        )
     low, high = np.minimum(starts, ends) - gap, np.maximum(starts, ends) + gap
     i, j = overlapping_boxes(low, high, low, high)
     a, b, c, d = starts[i], ends[i], starts[j], ends[j]
