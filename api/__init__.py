@@ -9,6 +9,7 @@ from ..model.solids import Face, Feature
 from .blocks import (
     add_block,
     add_blocks,
+    add_convex,
     add_cylinder,
     add_prism,
     add_stairs,
@@ -72,6 +73,7 @@ __all__ = [
     "SetoutError",
     "add_block",
     "add_blocks",
+    "add_convex",
     "add_cylinder",
     "add_prism",
     "add_stairs",

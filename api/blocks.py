@@ -11,10 +11,10 @@ from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, coordinates
 from ..model.records import short_text
-from ..model.solids import Block, Box, Cylinder, Prism, Shape, Stairs, Walls, Wedge, build, limits, with_shape
+from ..model.solids import Block, Box, Convex, Cylinder, Prism, Shape, Stairs, Walls, Wedge, build, limits, with_shape
 from ..model.solids.shapes.prism import cleaned_holes
-from ..model.solids.shapes.rings import cleaned
-from ..model.vectors import Vec3, Vector
+from ..model.solids.shapes.rings import cleaned, items
+from ..model.vectors import Vec3, Vector, finite_vec3
 from .arguments import listed, live_object
 
 _FAR_IN_METRES = 1000
@@ -51,6 +51,13 @@ def add_walls(
         path, closed = ring, True
     (path,), at = _near_origin([path], at)
     return _add(Walls(path, height, thickness, closed), at, name)
+
+
+def add_convex(points: Sequence[Vector], at: Vector = (0, 0, 0), name: str = "Block") -> bpy.types.Object:
+    """The convex hull of xyz points around `at`."""
+    given = [finite_vec3(point, f"Point {index}") for index, point in enumerate(items(points, "The points"))]
+    (near,), at = _near_origin([tuple(dict.fromkeys(given))], at)
+    return _add(Convex(near), at, name)
 
 
 def add_wedge(size: Vector = (2, 4, 1), at: Vector = (0, 0, 0), name: str = "Wedge") -> bpy.types.Object:

@@ -10,7 +10,7 @@ from .kernel.manifold import kernel_problem
 from .pieces import convex_pieces
 from .record import block_from_text, block_to_text
 from .replay import Built, build, forget_builds
-from .shapes import SHAPES, Box, Cylinder, Prism, Shape, Stairs, Walls, Wedge
+from .shapes import SHAPES, Box, Convex, Cylinder, Prism, Shape, Stairs, Walls, Wedge
 
 __all__ = [
     "FEATURES",
@@ -19,6 +19,7 @@ __all__ = [
     "Block",
     "Box",
     "Built",
+    "Convex",
     "Cylinder",
     "Draft",
     "Extrude",

@@ -16,6 +16,8 @@ from blender.scenes import SITE, empty, everything, refused, update
 SQUARE = [(0, 0), (2, 0), (2, 2), (0, 2)]
 # `...` stands for the block.
 GOOD = {
+    "add_walls": ([(0, 0), (4, 0)], 3, 0.2, (0, 0, 0), "Walls"),
+    "add_convex": ([(0, 0, 0), (1, 0, 0), (0, 1, 0), (0, 0, 1)], (0, 0, 0), "Block"),
     "add_block": ((1, 2, 3), SITE, "Name"),
     "add_blocks": ([(1, 2, 3)], [SITE], ["Name"]),
     "add_cylinder": ((1, 2, 3), SITE, "Name", 8),

@@ -1,6 +1,7 @@
 """The base shapes of a block, one to a file."""
 
 from .box import Box
+from .convex import Convex
 from .cylinder import Cylinder
 from .outlined import Outlined
 from .prism import Prism
@@ -10,6 +11,6 @@ from .walls import Walls
 from .wedge import Wedge
 
 # In the order of the menus.
-SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Walls, Wedge, Cylinder, Stairs)}
+SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Walls, Wedge, Cylinder, Stairs, Convex)}
 
-__all__ = ["SHAPES", "Box", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Walls", "Wedge"]
+__all__ = ["SHAPES", "Box", "Convex", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Walls", "Wedge"]

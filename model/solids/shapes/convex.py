@@ -1,0 +1,113 @@
+from dataclasses import dataclass
+from functools import partial
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from ...errors import Reason, SetoutError
+from ...planes import Plane
+from ...vectors import ZERO, Array, Vec3, Vector
+from .. import limits
+from ..brep.assemble import Labels
+from ..brep.geometry import crosses, dots, lengths, tolerance_for, units
+from ..brep.naming import Tag
+from ..brep.solid import Face, Solid
+from ..brep.topology import Defect
+from ..kernel import manifold
+from ..kernel.booleans import solid_from
+from ..parameters import Data
+from .rings import checked_points
+from .shape import SIZE, Shape
+
+_PYRAMID = ((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 2))
+
+
+@dataclass(frozen=True)
+class Convex(Shape):
+    """The hull of some points. A face that is square to an axis is named after it, and the others are numbered."""
+
+    kind, title, icon, since = "CONVEX", "Convex", "MESH_ICOSPHERE", 2
+    about = "Add a convex block, which wraps its points wherever they are dragged"
+    footprint = "POLYGON"
+
+    points: Annotated[tuple[Vec3, ...], Data("Points", partial(checked_points, width=3), start=_PYRAMID)]
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        points = np.array(self.points).reshape(-1, 3)
+        if len(points) < 4 or np.linalg.svd(points - points.mean(axis=0))[1][2] < limits.MIN_SIZE / 2:
+            raise SetoutError(Reason.BAD_OUTLINE, "A convex block needs four or more points that are not in one plane")
+        limits.coordinate(max(self.size), "The block's size")
+
+    @classmethod
+    def drawn(cls, metre: float, **given: Any) -> Self:
+        return cls(tuple((x, y, z) for z in (0.0, given["height"]) for x, y in given["points"]))
+
+    @property
+    def bounds(self) -> tuple[Vec3, Vec3]:
+        xs, ys, zs = zip(*self.points, strict=True)
+        return (min(xs), min(ys), min(zs)), (max(xs), max(ys), max(zs))
+
+    def moved(self, points: Array) -> Self:
+        return self.having(points=[list(map(limits.tidy, point)) for point in points.tolist()])
+
+    def with_point_moved(self, index: int, xyz: Vector) -> Self:
+        return self.having(points=(*self.points[:index], xyz, *self.points[index + 1 :]))
+
+    def without_point(self, index: int) -> Self:
+        return self.having(points=self.points[:index] + self.points[index + 1 :])
+
+    def resized(self, size: Vector) -> Self:
+        """Scaled about the centre of its bounds."""
+        centre, factors = np.mean(self.bounds, axis=0), np.divide(SIZE.checked(size), self.size)
+        return self.moved(np.where(factors == 1, self.points, centre + (self.points - centre) * factors))
+
+    def with_face_moved(self, face: Face, amount: float) -> Self:
+        """The other faces stay in their planes, so each corner runs along the edges that leave the face."""
+        solid, topology = face.solid, face.solid.topology
+        own = np.isin(np.arange(len(solid.vertices)), topology.corners[topology.corners_of(face.index)])
+        rails = own[topology.corners] & ~own[topology.ends]
+        starts, along = solid.vertices[topology.corners[rails]], solid.edge_directions[rails]
+        moved = starts + amount * along / (along @ face.normal)[:, None]
+        shape = self.moved(np.concatenate((solid.vertices[~own], moved)))
+        if len(shape.solid().faces) != len(solid.faces):
+            raise SetoutError(Reason.TOO_LARGE, f"Face {face.name} cannot go that far and leave the others as they are")
+        return shape
+
+    def stretched(self, plane: Plane, amount: float) -> tuple[Self, Vec3]:
+        heights = plane.heights(np.array(self.points))
+        beyond = heights > -limits.MIN_SIZE / 10
+        if heights[beyond].min(initial=np.inf) + amount <= heights[~beyond].max(initial=-np.inf):
+            raise SetoutError(Reason.TOO_LARGE, "That would crush it")
+        return self.moved(self.points + amount * beyond[:, None] * plane.normal), ZERO
+
+    def reflected(self, axis: int) -> Self:
+        return self.moved(np.array(self.points) * (1 - 2 * np.identity(3)[axis]))
+
+    def check(self) -> None:
+        self.solid()
+
+    def solid(self) -> Solid:
+        hull = manifold.hull(np.array(self.points))
+        corners, tolerance = hull.vertices[hull.triangles], tolerance_for(np.array(self.points))
+        normals = crosses(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+        labels = np.full(len(corners), -1)
+        planes: list[Array] = []
+        # The largest triangle of a face gives its plane most exactly.
+        for triangle in np.argsort(-lengths(normals).round(9), kind="stable"):
+            if labels[triangle] < 0:
+                normal = units(normals[triangle])
+                flush = np.abs(dots(corners - corners[triangle, 0], normal)).max(axis=1) <= 2 * tolerance
+                labels[flush & (labels < 0)] = len(planes)
+                planes.append(np.where(np.abs(normal) < 1e-14, 0.0, normal))
+        order = sorted(range(len(planes)), key=lambda label: planes[label].round(6).tolist())
+        tags = [Tag(_name(planes[label], order.index(label))) for label in range(len(planes))]
+        try:
+            return solid_from(hull._replace(labels=labels), Labels(tags, np.array(planes), len(tags), 0)).solid
+        except Defect as defect:
+            raise SetoutError(Reason.KERNEL_FAILED, f"Those points make no sound solid ({defect})") from None
+
+
+def _name(normal: Array, rank: int) -> str:
+    axis = int(np.abs(normal).argmax())
+    return f"{'+' if normal[axis] > 0 else '-'}{'XYZ'[axis]}" if np.count_nonzero(normal) == 1 else f"face{rank + 1}"
