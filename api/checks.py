@@ -4,14 +4,14 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..mirror import problems
+from ..mirror import clashes, problems
 from ..mirror.problems import Problem
 from .arguments import listed, live_object
 
 __all__ = ["Problem", "check"]
 
 # Each takes the objects, and yields their problems.
-_FINDERS = (problems.of_objects,)
+_FINDERS = (problems.of_objects, clashes.of_objects)
 
 
 def check(objects: Iterable[bpy.types.Object] | None = None) -> list[Problem]:

@@ -1,1 +1,47 @@
-"""The Problems list."""
+"""The Problems list: what is wrong anywhere in the scene, by kind."""
+
+import bpy
+
+from ..host import live
+from ..host.survey import Finding, survey
+from . import widgets
+
+# A level that is all far from the origin has thousands of one kind.
+_ROWS_OF_A_KIND = 6
+
+attach, detach = survey.start, survey.stop
+
+
+class SETOUT_PT_problems(widgets.Sidebar, bpy.types.Panel):
+    bl_label = "Problems"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        if count := sum(map(len, (survey.latest(context.window) or {}).values())):
+            self.layout.label(text=f"{count:,}   ", icon="ERROR", translate=False)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        findings = survey.latest(context.window)
+        if findings is None:
+            self.layout.label(text="Looking...", icon="TIME")
+        elif not findings:
+            self.layout.label(text="None found", icon="CHECKMARK")
+        for kind, of_kind in sorted((findings or {}).items()):
+            self._draw_kind(context, kind, of_kind)
+
+    def _draw_kind(self, context: bpy.types.Context, kind: str, findings: list[Finding]) -> None:
+        column, primary = self.layout.column(align=True), live.world.primary()
+        column.label(text=kind.replace("_", " ").capitalize())
+        box = column.box().column(align=True)
+        for index, finding in enumerate(findings[:_ROWS_OF_A_KIND]):
+            chosen = primary is not None and primary.id == finding.id
+            row = widgets.list_row(box.row(), "setout.show_problem", finding.name, "OBJECT_DATA", chosen=chosen)
+            row.kind, row.index = kind, index
+            if chosen:
+                widgets.message(box, context, finding.message, "NONE")
+        if (more := len(findings) - _ROWS_OF_A_KIND) > 0:
+            row = widgets.list_row(box.row(), "setout.show_problem", f"and {more:,} more", "BLANK1", chosen=False)
+            row.kind, row.index = kind, -1
+
+
+CLASSES = (SETOUT_PT_problems,)

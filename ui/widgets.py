@@ -47,13 +47,21 @@ def lock_buttons(layout: bpy.types.UILayout) -> None:
         layout.operator("setout.unlock", icon="LOCKED")
 
 
+def list_row(
+    layout: bpy.types.UILayout, idname: str, text: str, icon: str, *, chosen: bool
+) -> bpy.types.OperatorProperties:
+    """A button that reads like a line of a list."""
+    layout.alignment, layout.emboss = "LEFT", "NORMAL" if chosen else "NONE"
+    return layout.operator(idname, text=text, icon=icon, depress=chosen, translate=False)
+
+
 def message(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "ERROR") -> None:
     """Blender's labels do not wrap."""
     pixels = context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS
     column = layout.column(align=True)
     column.scale_y = 0.85
     for index, line in enumerate(textwrap.wrap(text, max(16, int(pixels / _PIXELS_PER_CHARACTER)))):
-        column.label(text=line, icon="BLANK1" if index else icon, translate=False)
+        column.label(text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False)
 
 
 class Sidebar:

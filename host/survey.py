@@ -1,0 +1,134 @@
+"""The scene's problems for the sidebar, found a few milliseconds at a time while nothing else is going on.
+
+Drawing only reads the last result, and asks for a new one. With the sidebar closed, nothing is looked for.
+"""
+
+import time
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+import bpy
+
+from ..mirror import clashes, handlers, identity, origins, problems, store, units
+from ..mirror.handlers import Occasion
+from . import live, pick_reader, views
+
+_QUIET_SECONDS = 0.3
+_SLICE_SECONDS = 0.004
+
+
+class Finding(NamedTuple):
+    """A problem that holds no object, since that would not survive undo."""
+
+    id: int
+    name: str
+    message: str
+    feature: int | None
+
+
+# By kind.
+Findings = dict[str, list[Finding]]
+
+
+class Survey:
+    def __init__(self) -> None:
+        # None until the first search of a file has ended.
+        self.findings: Findings | None = None
+        self._window = 0
+        self._search: Iterator[None] | None = None
+        self._searched: object = None
+        self._object_changes = 0
+        self._generation, self._rested = -1, False
+        self._unsubscribe: Callable[[], None] = lambda: None
+        # Blender tells timers apart by identity, and each mention of a method makes a new object.
+        self._timer = self._tick
+
+    def start(self) -> None:
+        self._unsubscribe = handlers.changes.subscribe(self._on_change)
+
+    def stop(self) -> None:
+        self._unsubscribe()
+        self._forget()
+        if bpy.app.timers.is_registered(self._timer):
+            bpy.app.timers.unregister(self._timer)
+
+    def latest(self, window: bpy.types.Window) -> Findings | None:
+        """What was last found. If the scene has changed since, a new search starts when it has come to rest."""
+        if self._generation != live.world.generation and not bpy.app.timers.is_registered(self._timer):
+            self._window = window.as_pointer()
+            bpy.app.timers.register(self._timer, first_interval=0)
+        return self.findings
+
+    def _forget(self) -> None:
+        self.findings = self._search = self._searched = None
+        self._generation = -1
+
+    def _on_change(self, change: Occasion) -> None:
+        if change is Occasion.ABOUT_TO_LOAD:
+            self._forget()
+            problems.forget_studies()
+        elif change is not Occasion.SCENE:
+            self._object_changes += 1
+            self._search = None
+
+    def _tick(self) -> float | None:
+        windows = bpy.context.window_manager.windows
+        window = next((each for each in windows if each.as_pointer() == self._window), None)
+        if window is None:
+            return None
+        with bpy.context.temp_override(window=window):
+            if self._generation != live.world.generation or _is_busy():
+                self._generation, self._rested = live.world.generation, False
+                return _QUIET_SECONDS
+            if not self._rested:
+                self._rested = True
+                self._start_if_changed()
+            return self._advance()
+
+    def _start_if_changed(self) -> None:
+        """Blender reports hiding as it does selecting, and only one of them calls for a new search."""
+        scene, layer = bpy.context.scene, bpy.context.view_layer
+        setting = (layer.as_pointer(), units.of_scene(scene), origins.of_scene(scene).position)
+        state = (self._object_changes, store.revision(), setting, pick_reader.evaluated_objects())
+        if self._searched != state:
+            self._searched, self._search = state, self._searching()
+
+    def _advance(self) -> float | None:
+        end = time.perf_counter() + _SLICE_SECONDS
+        try:
+            for _ in self._search or ():
+                if time.perf_counter() > end:
+                    return 0.0
+        except ReferenceError:
+            # An object has been deleted, and Blender has yet to say so.
+            self._searched, self._rested = None, False
+            return _QUIET_SECONDS
+        return None
+
+    def _searching(self) -> Iterator[None]:
+        found: Findings = {}
+        for problem in _steps(bpy.context.scene.objects.values()):
+            if problem:
+                finding = Finding(identity.of(problem.object), problem.object.name, problem.message, problem.feature)
+                found.setdefault(problem.kind, []).append(finding)
+            yield
+        if found != self.findings:
+            self.findings = found
+            views.redraw("UI")
+
+
+def _steps(objects: list[bpy.types.Object]) -> Iterator[problems.Problem | None]:
+    for obj in objects:
+        yield from problems.replaying(obj)
+        yield from problems.of_objects([obj])
+        yield None
+    yield from clashes.search(objects)
+
+
+def _is_busy() -> bool:
+    navigating = any(views.is_navigating(window) for window in bpy.context.window_manager.windows)
+    editing = live.editor.gesture or live.state.operation or bpy.context.mode != "OBJECT"
+    return bool(navigating or editing or handlers.transforming() or live.world.playing)
+
+
+survey = Survey()

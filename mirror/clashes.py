@@ -1,0 +1,61 @@
+"""What is wrong between blocks: DUPLICATE and BLOCKED_OPENING."""
+
+from collections.abc import Collection, Iterator
+
+import bpy
+import numpy as np
+
+from ..model.errors import SetoutError
+from ..model.level import clashes
+from . import blocks, placements, problems, roles, units
+from .problems import Problem
+
+
+def of_objects(objects: Collection[bpy.types.Object]) -> Iterator[Problem]:
+    return filter(None, search(objects))
+
+
+def search(objects: Collection[bpy.types.Object]) -> Iterator[Problem | None]:
+    """The problems of these objects, whichever of the scene's blocks is in their way. None is a place to pause."""
+    asked, metre = set(objects), 1 / units.of_scene(bpy.context.scene).metres_per_unit
+    found, placed = [], []
+    # Of two in one place the later is the duplicate, so those that were not asked about come first.
+    for obj in sorted(bpy.context.scene.objects, key=asked.__contains__):
+        if block := _placed(obj):
+            found.append(obj)
+            placed.append(block)
+        yield None
+
+    obstacles = []
+    for index, first in enumerate(clashes.originals(placed, metre)):
+        obj, original = found[index], found[first]
+        # An invisible collider may well lie on the block that it stands in for.
+        is_copy = index != first and roles.read(obj) == roles.read(original)
+        if not is_copy and roles.read(obj) != roles.NONE:
+            obstacles.append(index)
+        message = f"'{obj.name}' is in the same place as '{original.name}'"
+        yield Problem(obj, "DUPLICATE", message) if is_copy and obj in asked else None
+
+    owners = [index for index, obj in enumerate(found) if obj in asked]
+    for sealed in clashes.sealed(placed, owners, obstacles):
+        yield sealed and _blocked(found[sealed.block], sealed.feature, [found[index] for index in sealed.by])
+
+
+def _placed(obj: bpy.types.Object) -> clashes.Placed | None:
+    """None for what is hidden, such as another version of a wing, and for what its record does not describe."""
+    if not blocks.has_record(obj) or not obj.visible_get() or obj.data.is_editmode or problems.refusal(obj):
+        return None
+    if any(modifier.type == "BOOLEAN" for modifier in obj.modifiers):
+        return None
+    placement = placements.shown(obj)
+    if not (np.isfinite(placement.position).all() and 1e-18 < abs(np.linalg.det(placement.linear)) < np.inf):
+        return None
+    try:
+        return clashes.placed(problems.study(obj).figure, placement)
+    except SetoutError:
+        return None
+
+
+def _blocked(obj: bpy.types.Object, feature: int, by: list[bpy.types.Object]) -> Problem:
+    names = " and ".join(f"'{other.name}'" for other in by[:2]) + (" among others" if len(by) > 2 else "")
+    return Problem(obj, "BLOCKED_OPENING", f"{problems.feature_name(obj, feature)} is sealed by {names}", feature)

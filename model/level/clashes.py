@@ -1,0 +1,179 @@
+"""Blocks that are in each other's way: two in the same place, or one that seals another's opening."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..frames import Placement
+from ..solids import Block, Opening, Solid, build
+from ..solids.brep.geometry import components, crosses, dots, overlapping_boxes
+from ..solids.replay import build_first
+from ..vectors import Array
+
+# In metres. Nothing gets through an opening that has a wall within `_GAP`.
+_GAP = 0.125
+_SAME = 0.0005
+_RAY_SPACING = 0.25
+_FEWEST_RAYS, _MOST_RAYS = 5, 48
+_TESTS_AT_ONCE = 200_000
+
+
+class Passage(NamedTuple):
+    """Parallel rays through an opening, in its block's space. They reach a little past it at both ends."""
+
+    feature: int
+    starts: Array
+    direction: Array
+    lengths: Array
+
+
+class Figure(NamedTuple):
+    """All that the search needs of a block, small enough to be kept for a whole level."""
+
+    vertices: Array
+    triangles: Array
+    volume: float
+    passages: tuple[Passage, ...]
+
+
+class Placed(NamedTuple):
+    """A figure in the world. It cannot be scaled to nothing."""
+
+    figure: Figure
+    position: Array
+    linear: Array
+    low: Array
+    high: Array
+
+
+class Sealed(NamedTuple):
+    """The block and the feature whose opening is sealed, and the blocks that do it, the widest first."""
+
+    block: int
+    feature: int
+    by: list[int]
+
+
+def figure_of(block: Block, metre: float = 1.0) -> Figure:
+    built = build(block)
+    passages = [
+        passage
+        for index, feature in enumerate(block.features)
+        if isinstance(feature, Opening) and not feature.muted and feature.id not in built.problems
+        for passage in _passages(feature, build_first(block, index).solid, built.solid, metre)
+    ]
+    return Figure(built.solid.vertices, built.solid.triangles, built.solid.volume, tuple(passages))
+
+
+def placed(figure: Figure, placement: Placement) -> Placed:
+    points = placement.to_world(figure.vertices)
+    return Placed(figure, np.array(placement.position), placement.linear, points.min(axis=0), points.max(axis=0))
+
+
+def originals(blocks: Sequence[Placed], metre: float = 1.0) -> Iterator[int]:
+    """For each block in turn, the first one that fills the same space: itself, unless it is a duplicate."""
+    if not blocks:
+        return
+    tolerance = _SAME * metre
+    # Equal bounds are merged first, or a pile of copies would make a pair of every two.
+    cells, cell_of = np.unique(np.floor(np.hstack(_bounds(blocks)) / tolerance), axis=0, return_inverse=True)
+    clusters = components(len(cells), *overlapping_boxes(cells - 1, cells + 1, cells, cells))[cell_of.ravel()]
+    distinct: dict[int, list[int]] = {}
+    for index, cluster in enumerate(clusters.tolist()):
+        earlier = distinct.setdefault(cluster, [])
+        first = next((other for other in earlier if _same_space(blocks[other], blocks[index], tolerance)), index)
+        if first == index:
+            earlier.append(index)
+        yield first
+
+
+def sealed(blocks: Sequence[Placed], owners: Sequence[int], obstacles: Sequence[int]) -> Iterator[Sealed | None]:
+    """For each passage of the `owners` in turn, what seals it, or None. Several `obstacles` may do it together."""
+    passages = [(index, passage) for index in owners for passage in blocks[index].figure.passages]
+    if not (passages and obstacles):
+        return
+    lows, highs = _bounds([blocks[index] for index in obstacles])
+    reaches = []
+    for index, passage in passages:
+        ends = np.vstack((passage.starts, passage.starts + np.outer(passage.lengths, passage.direction)))
+        points = blocks[index].position + ends @ blocks[index].linear.T
+        reaches.append((points.min(axis=0), points.max(axis=0)))
+        yield None
+    near: list[set[int]] = [set() for _ in passages]
+    spans = np.array(reaches)
+    first, second = overlapping_boxes(spans[:, 0], spans[:, 1], lows, highs)
+    for which, obstacle in zip(first.tolist(), second.tolist(), strict=True):
+        near[which].add(obstacles[obstacle])
+    for (index, passage), others in zip(passages, near, strict=True):
+        stops = {other: _stopped(passage, blocks[index], blocks[other]) for other in sorted(others - {index})}
+        by = sorted((other for other in stops if stops[other].any()), key=lambda other: -stops[other].sum())
+        yield Sealed(index, passage.feature, by) if by and np.any(list(stops.values()), axis=0).all() else None
+
+
+def _bounds(blocks: Sequence[Placed]) -> tuple[Array, Array]:
+    return np.array([block.low for block in blocks]), np.array([block.high for block in blocks])
+
+
+def _same_space(a: Placed, b: Placed, tolerance: float) -> bool:
+    """Equal volumes, and all the corners of one are the other's. An inset adds corners, but no space."""
+    volumes = [each.figure.volume * abs(np.linalg.det(each.linear)) for each in (a, b)]
+    if abs(volumes[0] - volumes[1]) > 1e-3 * volumes[0]:
+        return False
+    corners = (each.figure.vertices @ each.linear.T + (each.position - a.position) for each in (a, b))
+    few, many = sorted(corners, key=len)
+    return len(np.unique(overlapping_boxes(few - tolerance, few + tolerance, many, many)[0])) == len(few)
+
+
+def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> Iterator[Passage]:
+    """The rays that the opening lets through the wall. A niche has none, nor has the part that overlaps a floor."""
+    if (opening.amount or 0.0) > 0:
+        return
+    face, gap = opening.face_on(before), _GAP * metre
+    direction = -np.array(face.normal)
+    counts = [min(max(math.ceil(side / (_RAY_SPACING * metre)), _FEWEST_RAYS), _MOST_RAYS) for side in opening.size]
+    grid = (np.indices(counts).reshape(2, -1).T + 0.5) / counts * opening.size
+    starts = face.lifted(face.frame[0] + opening.offset + grid)
+    depths = _first_crossings(before.vertices[before.triangles], starts, direction, exits_only=True)[0]
+    starts -= _SAME * metre * direction
+    distances, inside = _first_crossings(after.vertices[after.triangles], starts, direction)
+    clear = np.isfinite(depths) & ~inside & (distances > depths + 2 * _SAME * metre)
+    if clear.any():
+        yield Passage(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
+
+
+def _stopped(passage: Passage, owner: Placed, other: Placed) -> Array:
+    """Which of the rays meet the other block's material."""
+    inverse = np.linalg.inv(other.linear)
+    starts = (passage.starts @ owner.linear.T + (owner.position - other.position)) @ inverse.T
+    triangles = other.figure.vertices[other.figure.triangles]
+    distances, inside = _first_crossings(triangles, starts, inverse @ owner.linear @ passage.direction)
+    stopped: Array = inside | (distances <= passage.lengths)
+    return stopped
+
+
+def _first_crossings(
+    triangles: Array, starts: Array, direction: Array, *, exits_only: bool = False
+) -> tuple[Array, Array]:
+    """For each ray, how many lengths of `direction` it goes to the surface, and whether it leaves the solid there."""
+    corners = triangles[:, 0]
+    first, second = triangles[:, 1] - corners, triangles[:, 2] - corners
+    normals = crosses(first, second)
+    slopes = normals @ direction
+    facing = (slopes if exits_only else np.abs(slopes)) > 1e-9 * np.sqrt(
+        dots(normals, normals) * (direction @ direction)
+    )
+    # Two barycentric coordinates and the distance, each a linear function of the ray's start.
+    duals = (
+        np.array((crosses(second, direction), crosses(direction, first), -normals))[:, facing] / slopes[facing, None]
+    )
+    shifts, leaving = dots(duals, corners[facing])[..., None], slopes[facing] > 0
+    distances, inside = np.full(len(starts), np.inf), np.zeros(len(starts), bool)
+    batch = max(1, _TESTS_AT_ONCE // max(len(leaving), 1))
+    for begin in range(0, len(starts) if len(leaving) else 0, batch):
+        rays = slice(begin, begin + batch)
+        u, v, along = duals @ starts[rays].T - shifts
+        along[(u < -1e-9) | (v < -1e-9) | (u + v > 1 + 1e-9) | (along <= 0)] = np.inf
+        distances[rays], inside[rays] = along.min(axis=0), leaving[along.argmin(axis=0)]
+    return distances, inside & np.isfinite(distances)
