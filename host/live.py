@@ -32,6 +32,7 @@ _opened_under: tuple[int, Tool | None] = (0, None)
 _scenes_when_opened = 0
 _redo_pending = False
 _shown = 0
+_TOOL_WATCHER = object()
 
 
 def start() -> None:
@@ -44,6 +45,7 @@ def start() -> None:
 
 def stop() -> None:
     _drop_everything()
+    bpy.msgbus.clear_by_owner(_TOOL_WATCHER)
     if bpy.app.timers.is_registered(_watch):
         bpy.app.timers.unregister(_watch)
     while _unsubscribe:
@@ -65,6 +67,11 @@ def operation_opened(window: bpy.types.Window | None) -> None:
     global _opened_under, _scenes_when_opened
     _opened_under = (window.as_pointer() if window else 0, tools.active(window))
     _scenes_when_opened = len(bpy.data.scenes)
+    # Subscribed anew, which drops word of a tool that was chosen before the operation opened.
+    bpy.msgbus.clear_by_owner(_TOOL_WATCHER)
+    if window:
+        key = window.workspace.path_resolve("tools", False)
+        bpy.msgbus.subscribe_rna(key=key, owner=_TOOL_WATCHER, args=(), notify=_on_tool_chosen)
     changed()
 
 
@@ -113,6 +120,8 @@ def _on_change(change: Occasion) -> None:
     if change in (Occasion.ABOUT_TO_UNDO, Occasion.ABOUT_TO_REDO, Occasion.ABOUT_TO_LOAD):
         # Undo cannot be stopped from a handler. With a preview open it should take back only that, so it is redone.
         _redo_pending = change is Occasion.ABOUT_TO_UNDO and state.operation is not None
+        if _redo_pending:
+            _last_jump().property_unset("item")
         _drop_everything()
     world.invalidate(objects=change is not Occasion.SCENE)
     if change in (Occasion.UNDONE, Occasion.LOADED):
@@ -121,6 +130,24 @@ def _on_change(change: Occasion) -> None:
             _keep_watch()
     elif state.operation and handlers.transforming():
         _close_for_transform()
+
+
+def _last_jump() -> bpy.types.OperatorProperties:
+    """Handlers cannot tell Undo from a jump in Undo History, but a jump leaves its target here when it ends."""
+    return bpy.context.window_manager.operator_properties_last("ed.undo_history")
+
+
+def _on_tool_chosen() -> None:
+    """Choosing the tool that is already active changes nothing that the timer could see."""
+    if state.operation and tools.active(_home()) is not Tool.SELECT:
+        editor.interrupt()
+        state.close_operation()
+        changed()
+
+
+def _home() -> bpy.types.Window:
+    windows = bpy.context.window_manager.windows
+    return next((each for each in windows if each.as_pointer() == _opened_under[0]), windows[0])
 
 
 def _close_for_transform() -> None:
@@ -139,12 +166,11 @@ def _on_selection(_: selection.Selected) -> None:
 
 def _watch() -> float | None:
     global _redo_pending
-    windows = bpy.context.window_manager.windows
-    if not windows:
+    if not bpy.context.window_manager.windows:
         return None
     gesture = editor.gesture
     found = views.find(gesture.view.id) if gesture else None
-    home = next((each for each in windows if each.as_pointer() == _opened_under[0]), windows[0])
+    home = _home()
     with bpy.context.temp_override(window=found[0] if found else home):
         before = (gesture, state.operation)
         if gesture and (found is None or (found[2].width, found[2].height) != gesture.view.size):
@@ -153,7 +179,7 @@ def _watch() -> float | None:
             _check_operation(home)
         if _redo_pending:
             _redo_pending = False
-            if bpy.ops.ed.redo.poll():
+            if "item" not in _last_jump() and bpy.ops.ed.redo.poll():
                 bpy.ops.ed.redo()
         previews.heal_edit_mode()
         _heal_new_scenes()

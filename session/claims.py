@@ -8,11 +8,10 @@ from .gestures.gesture import Gesture
 from .gestures.moving import Slide
 from .gestures.openings import NewRectangle
 from .gestures.operating import AmountDrag, arrow_of
-from .gestures.points import prism_of
 from .gestures.selecting import Click, Marquee
 from .handles import handle_at
-from .handles.shape import shown_points
-from .marks import Dot, Tone, grab
+from .handles.shape import locked_points
+from .marks import grab
 from .options import Tool
 from .pick_index import Hit
 from .picking import Press, face_under
@@ -62,12 +61,8 @@ def _draw(state: State, press: Press) -> Gesture | None:
 
 
 def _locked_points(state: State, press: Press) -> Gesture | None:
-    for subject in state.world.out_of_reach():
-        if subject.locked and (prism := prism_of(subject)):
-            dots = (Dot(point, Tone.LOCK) for point in shown_points(press.view, subject, prism)[0])
-            if grab(dots, press.view, press.pointer.pixel):
-                return Gesture(state, press)
-    return None
+    dots = [dot for subject in state.world.out_of_reach() for dot in locked_points(press.view, subject)]
+    return Gesture(state, press) if dots and grab(dots, press.view, press.pointer.pixel) else None
 
 
 def _bone_head(state: State, press: Press) -> Gesture | None:

@@ -9,6 +9,7 @@ from ..model.solids import Face, Opening, Solid
 from ..model.vectors import Array, Vec3
 from .gestures.gesture import Gesture
 from .handles import handles_in
+from .handles.shape import locked_points
 from .intersections import BOX_EDGES, box_corners
 from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
 from .state import State
@@ -30,9 +31,11 @@ def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
     shown: list[Shown] = []
     for subject in state.world.out_of_reach():
         shown.append((Segments(_box_edges(view, subject, subject.bounds), Tone.LOCK, dashed=True), Emphasis.NORMAL))
+        shown += [(dot, Emphasis.NORMAL) for dot in locked_points(view, subject)]
     primary = state.world.primary()
     if primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
         shown += _block_marks(state, view, primary, primary.solid)
+    shown += [(mark, Emphasis.HOVERED) for mark in _hovered_face(state, view)]
     shown += [(mark, Emphasis.NORMAL) for mark, _ in _dimensions(state, view)]
     if gesture:
         shown += [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
@@ -63,12 +66,21 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
             selected = None
     elif selected is None:
         yield from ((mark, Emphasis.NORMAL) for mark in _box_marks(view, primary, solid.bounds))
-    if state.world.playing:
-        return
-    for name in dict.fromkeys((state.hover.face, selected)):
-        if name is not None and (face := solid.find(name)):
-            emphasis = Emphasis.HOVERED if name == state.hover.face else Emphasis.NORMAL
-            yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, name == selected))
+    if not state.world.playing and (face := solid.find(selected)):
+        is_hovered = (state.hover.block, state.hover.face) == (primary.id, selected)
+        emphasis = Emphasis.HOVERED if is_hovered else Emphasis.NORMAL
+        yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, True))
+
+
+def _hovered_face(state: State, view: View) -> list[Mark]:
+    hover, world = state.hover, state.world
+    if hover.block is None or world.playing or not world.is_visible(hover.block, view):
+        return []
+    if hover.block == state.owner and hover.face == (state.operation.face if state.operation else state.face):
+        return []
+    subject = world.subject(hover.block)
+    face = subject.solid.find(hover.face) if subject and subject.solid and not subject.locked else None
+    return _face_marks(view, subject, face, False) if face else []
 
 
 # These two return the same marks for the same arguments, so that the overlay can keep their triangles.

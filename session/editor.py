@@ -129,11 +129,11 @@ class Editor:
             target = Snapper(world, view).target(pixel) if state.options.snap_to_blocks else None
             point = point_on(state, plane, view, pixel, target)
             return Hover(view.id, point=vec3(view.eye + plane.relative(view, (*point, 0)))) if point else Hover()
-        primary = world.primary()
-        if primary is None or primary.solid is None or primary.locked or world.playing:
+        if world.playing or not world.selected() or (state.operation and state.operation.placed):
             return Hover()
-        if state.operation and state.operation.placed:
+        body = Press(world, view, pointer).body
+        subject = world.subject(body.id) if body and body.id in world.selected() else None
+        if subject is None or subject.solid is None or subject.locked:
             return Hover()
-        face = face_under(primary.solid, primary.shown, view, pixel)
-        body = Press(world, view, pointer).body if face else None
-        return Hover(view.id, face=face.name) if face and body and body.id == primary.id else Hover()
+        face = face_under(subject.solid, subject.shown, view, pixel)
+        return Hover(view.id, block=subject.id, face=face.name) if face else Hover()

@@ -22,6 +22,8 @@ READOUT_DECIMALS = 4
 class Hover:
     view_id: int = 0
     handle: Hashable = None
+    # The block under the pointer, and its face.
+    block: int | None = None
     face: str | None = None
     # Where the Draw tool would start, as a true position.
     point: Vec3 | None = None

@@ -32,6 +32,12 @@ def shown_points(view: View, subject: Subject, prism: Prism) -> tuple[Array, flo
     return position + np.array([(x, y, level) for x, y in prism.points]) @ linear.T, level
 
 
+def locked_points(view: View, subject: Subject) -> list[Dot]:
+    """They cannot be dragged, but swallow a press."""
+    prism = prism_of(subject) if subject.locked else None
+    return [Dot(point, Tone.LOCK, 3.5) for point in shown_points(view, subject, prism)[0]] if prism else []
+
+
 def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
     if primary.solid is None:
         return []

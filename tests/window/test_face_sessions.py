@@ -86,6 +86,29 @@ def test_f7_each_way_out_restores_the_baseline(ui, how):
         assert live.state.face == "+Z"
 
 
+@each(("move", True), ("rotate", True), ("select", False))
+def test_f7_choosing_the_active_tool_again_on_the_toolbar_closes_the_preview(ui, tool, closes):
+    yield from preview_a_pull(ui, tool)
+    yield from ui.wait(0.1)
+    assert live.state.operation
+    run(ui, "wm.tool_set_by_id", name=f"setout.{tool}_tool")
+    yield from ui.tick(2)
+    assert (live.state.operation is None, mesh_span(block(), "Z")[1], steps(ui)) == (closes, 1 if closes else 2, [])
+
+
+@each(1, 2)
+def test_a_jump_in_the_undo_history_lands_on_the_chosen_step(ui, back):
+    yield from begin(ui, "select", api.add_block())
+    for _ in range(3):
+        run(ui, "setout.extrude", face="+Z", amount=1)
+    for operator, values in (("ed.undo_history", {"item": ui.undo_steps().current - back}), ("ed.undo", {})):
+        run(ui, "setout.inset", invoke=True)
+        fields().amount = "0.2"
+        run(ui, operator, **values)
+        yield from ui.wait(0.15)
+        assert (len(api.features(block())), len(steps(ui)), live.state.operation) == (3 - back, 3 - back, None)
+
+
 @each("select", "duplicate", "edit mode")
 def test_f10_a_preview_that_a_native_step_caught_never_shows_again(ui, how):
     yield from preview_a_pull(ui)

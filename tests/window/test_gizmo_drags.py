@@ -85,17 +85,37 @@ def test_t5_the_view_holds_still_during_a_drag(ui):
     assert ui.rv3d.view_matrix == view
 
 
-def test_t5_no_press_or_key_counts_while_walking(ui):
+@each("walk", "fly")
+def test_t5_no_press_or_key_counts_while_navigating(ui, way):
     block = api.add_block()
     yield from begin(ui, "select")
     yield from ui.move(ui.pixel(ZERO))
-    run(ui, "view3d.walk", invoke=True)
+    run(ui, f"view3d.{way}", invoke=True)
     yield from ui.key("TWO")
     with ui.override():
         assert not bpy.ops.setout.press.poll()
     assert run(ui, "setout.choose_tool", invoke=True, tool="MOVE") == {"CANCELLED"}
     yield from ui.click(ui.pixel(ZERO))
     assert not block.select_get() and live.state.tool.value == "SELECT"
+
+
+def test_m8_the_area_header_shows_the_live_value_and_is_handed_back(ui):
+    yield from begin(ui, "move", api.add_block())
+    seen = []
+
+    def look():
+        region = ui.regions("TOOL_HEADER")[0], ui.regions("HEADER")[0]
+        pixels = yield from ui._window_pixels([])
+        seen.append(b"".join(pixels[each.y : each.y + each.height, each.x : each.x + 400].tobytes() for each in region))
+
+    yield from look()
+    yield from pull(ui, ZERO, "X", 1, release=False)
+    yield from look()
+    yield from ui.move(along(ui, ZERO, "X", further=2))
+    yield from look()
+    yield from ui.key("ESC")
+    yield from look()
+    assert len(set(seen)) == 3 and seen[0] == seen[3]
 
 
 def test_m8_ctrl_snaps_and_typing_is_exact(ui):

@@ -159,7 +159,7 @@ def test_nothing_is_rebuilt_while_nothing_changes(ui):
         packet.build = build
 
 
-@each("near", "far", "orthographic", "camera", "large interface")
+@each("near", "far", "orthographic", "camera", "quad", "large interface")
 def test_g3_a_handle_is_ninety_pixels_in_any_view(ui, kind):
     obj = empty()
     obj.scale = (7, 7, 7)
@@ -173,6 +173,10 @@ def test_g3_a_handle_is_ninety_pixels_in_any_view(ui, kind):
     if kind == "large interface":
         bpy.context.preferences.view.ui_scale = 2
     yield from begin(ui, "move", obj)
+    if kind == "quad":
+        run(ui, "screen.region_quadview")
+        yield from ui.tick(2)
+        ui = ui.on(ui.regions("WINDOW")[0])
     image = yield from ui.image()
     x, y = ui.pixel(ZERO)
     scale = bpy.context.preferences.system.ui_scale
@@ -214,6 +218,15 @@ def test_g4_the_overlay_shows_through_walls_clip_planes_and_exposure_and_keeps_g
     assert count(around((yield from ui.image()), along(ui, ZERO, "Z")), BLUE)
 
 
+def test_t3_the_local_button_is_highlighted_when_on(ui):
+    yield from begin(ui, "move", api.add_block())
+    header = ui.on(ui.regions("TOOL_HEADER")[0])
+    pressed = np.multiply(bpy.context.preferences.themes[0].user_interface.wcol_toggle.inner_sel[:3], 255)
+    off = count((yield from header.image()), pressed)
+    options().local = True
+    assert count((yield from header.image(redraw=False)), pressed) > off + 400
+
+
 def test_t3_local_turns_the_handles(ui):
     block = api.add_block()
     api.rotate(block, "Z", -90)
@@ -242,6 +255,26 @@ def test_f1_f2_a_block_shows_its_box_then_its_face_and_other_objects_neither(ui)
     api.make_plain(block)
     yield from ui.key("FIVE")
     assert not count(middle(ui, (yield from ui.image())), BOX, 30) and live.state.operation is None
+
+
+def test_e2_the_sidebar_refreshes_once_for_a_new_primary(ui):
+    first, second = api.add_block(), api.add_block(at=(3, 0, 0))
+    yield from show_sidebar(ui)
+    yield from begin(ui, "select", first)
+    run(ui, "setout.select_face", face="+Z")
+    yield from ui.tick(3)
+    drawn = []
+
+    def note():
+        drawn.append((bpy.context.object.name, live.state.face))
+
+    handler = bpy.types.SpaceView3D.draw_handler_add(note, (), "UI", "POST_PIXEL")
+    try:
+        select(second)
+        yield from ui.wait(0.2)
+    finally:
+        bpy.types.SpaceView3D.draw_handler_remove(handler, "UI")
+    assert drawn == [(second.name, None)]
 
 
 def test_t6_text_is_drawn_only_for_the_dimensions_overlay(ui):

@@ -1,7 +1,7 @@
 import pytest
 from setout.model.errors import SetoutError
 from setout.session.gestures.points import remove_chosen_point
-from setout.session.marks import Tone
+from setout.session.marks import Dot, Segments, Tone
 from setout.session.options import Tool
 
 from plain.session.desk import CUBE, ELL, Desk, top
@@ -26,7 +26,8 @@ def test_l2_a_dashed_box_takes_the_place_of_all_handles(tool, flag, shape):
     desk = Desk(tool=tool)
     desk.world.alter(desk.chosen(shape), **{flag: True})
     desk.hover((1, 1, 2))
-    (box,) = desk.shown()
+    (box,) = desk.shown(Segments)
+    assert {mark.tone for mark in desk.shown()} == {Tone.LOCK}
     assert (box.tone, box.dashed, desk.handles()) == (Tone.LOCK, True, {})
     assert (box.ends[:, 0] != box.ends[:, 1]).any(axis=1).sum() == 12
 
@@ -42,6 +43,12 @@ def test_l4_a_press_on_a_selected_locked_object_is_swallowed(tool, place, held):
     desk.click(place, **held)
     desk.drag(place, (-9, -9, 0), **held)
     assert (desk.world.selection, desk.state.face, desk.steps, desk.model()) == ({locked}, None, [], before)
+
+
+def test_l4_a_locked_prism_shows_the_points_that_swallow_a_press():
+    desk = Desk()
+    desk.chosen(ELL, locked=True)
+    assert [tuple((dot.point + desk.view.eye).round(9)) for dot in desk.shown(Dot)] == [(*xy, 2) for xy in ELL.points]
 
 
 def test_l3_a_chosen_point_of_a_prism_that_is_then_locked_stays():

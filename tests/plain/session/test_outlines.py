@@ -29,6 +29,17 @@ def test_f1_the_selected_and_the_hovered_face_are_outlined_by_block_axis():
     assert outlines(desk) == set()
 
 
+@pytest.mark.parametrize("selected", [True, False])
+def test_f1_every_selected_block_outlines_the_face_under_the_pointer(selected):
+    desk = Desk()
+    other, primary = desk.put(CUBE, (3, 0, 0)), desk.put(CUBE)
+    desk.select(*[other] * selected, primary)
+    desk.state.choose_face("-Y")
+    desk.hover((3.5, -1, 0.5))
+    assert outlines(desk) == {(Tone.Y, Emphasis.NORMAL), *[(Tone.Y, Emphasis.HOVERED)] * selected}
+    assert (desk.shown(Line)[-1].points + desk.view.eye)[:, 0].max() == near(4 if selected else 1)
+
+
 def test_f1_a_slope_takes_the_nearest_axis():
     desk = Desk()
     desk.chosen(Wedge((2, 4, 1)))

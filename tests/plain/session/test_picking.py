@@ -31,6 +31,18 @@ def test_p1_handles_come_before_bones_and_bodies(tool, key, owner):
     assert type(desk.editor.gesture) is owner
 
 
+def test_p1_the_face_of_an_operation_comes_before_bone_heads():
+    desk = Desk()
+    desk.put(None, (5, 5, 0), bone_heads=((-4.4, -5.6, 1),))
+    cube = desk.chosen(CUBE)
+    operation = desk.open("EXTRUDE", "+Z")
+    desk.drag((0.6, -0.6, 1), (0.6, -0.6, 2))
+    assert (desk.world.selection, operation.amount) == ({cube}, 1)
+    desk.state.close_operation()
+    desk.click((0.6, -0.6, 1))
+    assert desk.world.selection != {cube}
+
+
 def test_p1_bone_heads_come_before_bodies_and_bodies_before_the_marquee():
     desk = Desk(top())
     cover, rig = desk.put(CUBE, (0, 0, 5)), desk.put(None, (7, 7, 0), bone_heads=((-7, -7, 0),))

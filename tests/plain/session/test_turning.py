@@ -87,6 +87,15 @@ def test_m3_an_edge_on_ring_turns_steadily(lens, column):
     assert np.diff(angles).min() > 1.5 and np.diff(angles).max() < 6.5
 
 
+@pytest.mark.parametrize("pixels", [30, 90, 200])
+def test_m3_an_edge_on_ring_is_dragged_one_radius_in_front_of_the_pivot(pixels):
+    desk = Desk(orthographic((0, -9, 0)), Tool.ROTATE)
+    desk.chosen(CUBE)
+    desk.press((530, 500))
+    desk.move((530 + pixels, 500))
+    assert desk.editor.gesture.degrees == near(np.degrees(np.arctan((30 + pixels) / 90) - np.arctan(30 / 90)))
+
+
 def test_m3_the_pointer_on_the_pivot_keeps_the_last_angle():
     desk = turning(top())
     desk.chosen(CUBE)
