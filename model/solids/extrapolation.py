@@ -51,7 +51,7 @@ class Extrapolation:
 
 def _bridged(solid: Solid, amount: float, velocities: Array) -> tuple[Layout, float, float]:
     """The layout, and the amounts over which the edges that divide its faces with holes stay clear of the rest."""
-    return solid.layout, *_upright_range(solid, amount, velocities, divided_faces(solid.topology))
+    return solid.layout, *_upright_range(solid, amount, velocities, divided_faces(solid.vertices, solid.topology))
 
 
 def _upright_range(solid: Solid, amount: float, velocities: Array, faces: Array) -> tuple[float, float]:

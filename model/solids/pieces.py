@@ -11,7 +11,7 @@ from .kernel import manifold
 _CANDIDATES = 48
 
 
-def convex_pieces(solid: Solid) -> list[tuple[Array, Array]]:
+def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]:
     """Vertices and triangles of pieces that do not overlap, and together fill the solid."""
     if not isinstance(solid, Solid):
         raise SetoutError(Reason.BAD_VALUE, f"Expected a solid, not {type(solid).__name__}")

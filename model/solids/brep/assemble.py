@@ -8,13 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ...vectors import Array
-from .geometry import PARALLEL, crosses, dots, encloses, face_axes, lengths, segment_distances, tolerance_for
+from .geometry import PARALLEL, SKEW, crosses, dots, encloses, face_axes, lengths, segment_distances, tolerance_for
 from .naming import Tag
 from .solid import Solid
 from .topology import Defect, Topology, next_in_loops, ranges, starts_of, twin_edges
-
-# No edge of a real model is square to this, so it orders points without ties.
-_SKEW = np.array((0.8137, 0.5113, 0.2764))
 
 
 class Edges(NamedTuple):
@@ -70,11 +67,11 @@ def assemble(edges: Edges, labels: Labels) -> Assembly:
         raise Defect("the surface is empty")
 
     # This order depends on lineage and not on the kernel's numbering, so like solids get like arrays.
-    places = (vertices @ _SKEW)[starts[outline]]
+    places = (vertices @ SKEW)[starts[outline]]
     outline = outline[np.argsort(places)]
     outline = outline[np.argsort((own[outline] << 32) | across[outline], kind="stable")]
     outlines = Edges(vertices, starts[outline], ends[outline], own[outline])
-    order, loop_starts = _trace(_successors(outlines, labels.normals))
+    order, loop_starts = _trace(successors_of(outlines, labels.normals))
     order, loop_starts = _without_straight_corners(outlines, order, loop_starts)
     corners, loop_labels = outlines.starts[order], outlines.labels[order[loop_starts[:-1]]]
 
@@ -122,7 +119,7 @@ def _merge_flush(left: Array, right: Array, labels: Labels) -> Array:
     return merged_into
 
 
-def _successors(edges: Edges, normals: Array) -> Array:
+def successors_of(edges: Edges, normals: Array) -> Array:
     vertices, starts, ends, labels = edges
     leaving, arriving = (labels << 32) | starts, (labels << 32) | ends
     out, into = np.argsort(leaving, kind="stable"), np.argsort(arriving, kind="stable")
@@ -138,7 +135,8 @@ def _successors(edges: Edges, normals: Array) -> Array:
         x, y = axes @ (vertices[ends[exits]] - centre).T
         for edge in np.flatnonzero(arriving == key):
             back_x, back_y = axes @ (vertices[starts[edge]] - centre)
-            successors[edge] = exits[((math.atan2(back_y, back_x) - np.arctan2(y, x)) % math.tau).argmin()]
+            # Going straight back is the last choice.
+            successors[edge] = exits[((math.atan2(back_y, back_x) - np.arctan2(y, x) - 1e-9) % math.tau).argmin()]
         if len(set(successors[arriving == key].tolist())) < len(exits):
             raise Defect("a face's outline crosses itself")
     return successors

@@ -6,6 +6,8 @@ from ...vectors import Array
 
 # Unit vectors closer than this are the same direction.
 PARALLEL = 1e-7
+# No edge of a real model is square to this, so it orders points without ties.
+SKEW = np.array((0.8137, 0.5113, 0.2764))
 _PAIRS_AT_ONCE = 60_000
 
 

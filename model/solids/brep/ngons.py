@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...vectors import Array
-from .geometry import lengths
+from .geometry import SKEW, lengths
 from .topology import Topology, next_in_loops, ranges, starts_of
 from .triangles import triangulate_outline
 
@@ -46,16 +46,18 @@ class Layout(NamedTuple):
         return other._replace(corner_axes=self.corner_axes) if same else self
 
 
-def divided_faces(topology: Topology) -> Array:
-    """Which faces need more than one polygon."""
+def divided_faces(vertices: Array, topology: Topology) -> Array:
+    """Which faces need more than one polygon: those with holes, and those whose outline comes to a place twice."""
     divided: Array = np.diff(topology.face_starts) > 1
-    visits = np.sort((topology.corner_faces << 32) | topology.corners)
+    x, y, z = vertices.T
+    along = x * SKEW[0] + y * SKEW[1] + z * SKEW[2]
+    visits = np.sort((topology.corner_faces << 32) | np.searchsorted(np.sort(along), along)[topology.corners])
     divided[visits[1:][visits[1:] == visits[:-1]] >> 32] = True
     return divided
 
 
 def lay_out(vertices: Array, topology: Topology) -> Layout:
-    divided = divided_faces(topology)
+    divided = divided_faces(vertices, topology)
     whole = np.flatnonzero(~divided)
     whole_sizes = np.diff(topology.face_corner_starts)[whole]
     corners, sizes, faces = [ranges(topology.face_corner_starts[whole], whole_sizes)], [whole_sizes], [whole]

@@ -10,11 +10,13 @@ from ...errors import Reason, SetoutError
 from ...vectors import Array
 from .. import limits
 from ..brep.assemble import Assembly, Edges, assemble, labels_after
+from ..brep.contacts import CLEARANCE
 from ..brep.geometry import dots, following, lengths, overlapping_boxes, segment_distances, signed_area, units
 from ..brep.solid import Face, Solid
-from ..brep.topology import Contact, next_in_loops, starts_of
-from ..brep.validate import CLEARANCE, check_faces, check_limits
+from ..brep.topology import next_in_loops, starts_of
+from ..brep.validate import check_faces, check_limits, validate
 from ..kernel import manifold
+from ..kernel.repair import rejoined
 from ..parameters import Length
 from .feature import FACE, Feature
 from .outcome import Motion, Outcome
@@ -46,7 +48,6 @@ def _inset(solid: Solid, feature: Inset) -> Outcome:
     points = face.lifted(np.concatenate(loops))
     here = np.arange(len(points)) + len(solid.vertices)
     successors = next_in_loops(starts_of([len(loop) for loop in loops]))
-    _check_apart(points, successors, 2 * CLEARANCE * solid.tolerance)
     ahead = here[successors]
     edges = Edges(
         np.concatenate((solid.vertices, points)),
@@ -54,6 +55,11 @@ def _inset(solid: Solid, feature: Inset) -> Outcome:
         np.concatenate((old.ends, ahead, here)),
         np.concatenate((old.corner_faces, np.repeat((labels.first_new, face.index), len(points)))),
     )
+    gap = 2 * CLEARANCE * solid.tolerance
+    if _touches_itself(points, successors, gap):
+        assembly = assemble(rejoined(edges, labels, gap), labels)
+        validate(assembly.solid, points)
+        return Outcome(assembly.solid, assembly.face_from(labels.first_new))
     assembly = assemble(edges, labels)
     check_limits(assembly.solid)
     check_faces(assembly.solid)
@@ -67,13 +73,12 @@ def _inner_loops(face: Face, amount: float) -> list[Array]:
     return [loop for loop in loops if abs(signed_area(loop)) > thinnest * lengths(following(loop) - loop).sum()]
 
 
-def _check_apart(points: Array, successors: Array, gap: float) -> None:
+def _touches_itself(points: Array, successors: Array, gap: float) -> bool:
     """The new outlines lie within the face and cannot cross, so all that they could meet is each other."""
     ends = points[successors]
     point, edge = overlapping_boxes(points - gap, points + gap, np.minimum(points, ends), np.maximum(points, ends))
     foreign = (point != edge) & (point != successors[edge])
-    if (segment_distances(points[point], points[edge], ends[edge])[foreign] <= gap).any():
-        raise Contact("the inner face touches itself")
+    return bool((segment_distances(points[point], points[edge], ends[edge])[foreign] <= gap).any())
 
 
 def _motion(face: Face, loops: list[Array], amount: float, assembly: Assembly) -> Motion:

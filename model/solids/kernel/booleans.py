@@ -22,14 +22,15 @@ def solid_from(soup: Soup, labels: Labels, changed: Array | None = None) -> Asse
     try:
         triangles = soup.triangles
         edges = Edges(soup.vertices, triangles.ravel(), triangles[:, (1, 2, 0)].ravel(), soup.labels.repeat(3))
-        return _validated(edges, labels, changed)
+        # Parts that touch are joined as the kernel happens to leave them. The repair joins them in one way only.
+        return _validated(edges, labels, changed, may_touch=False)
     except Defect:
-        return _validated(repaired(soup, labels), labels, changed)
+        return _validated(repaired(soup, labels), labels, changed, may_touch=True)
 
 
-def _validated(edges: Edges, labels: Labels, changed: Array | None) -> Assembly:
+def _validated(edges: Edges, labels: Labels, changed: Array | None, may_touch: bool) -> Assembly:
     if not len(edges.starts):
         raise SetoutError(Reason.NOTHING_LEFT, "That would leave nothing of the block")
     assembly = assemble(edges, labels)
-    validate(assembly.solid, changed)
+    validate(assembly.solid, changed, may_touch=may_touch)
     return assembly

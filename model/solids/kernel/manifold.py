@@ -42,12 +42,21 @@ def kernel_problem() -> str | None:
         module = importlib.import_module("manifold3d")
         version = tuple(module.version()) if hasattr(module, "version") else ()
     except ModuleNotFoundError:
-        return "The manifold3d library is not installed"
+        return (
+            "The manifold3d library is not installed. Install Setout's zip with Preferences > Get Extensions > "
+            "Install from Disk, or for the bpy module run 'pip install manifold3d'"
+        )
     except Exception as error:  # A binary wheel can fail to load in any way.
-        return f"The manifold3d library failed to load: {error}"
+        return (
+            f"The manifold3d library failed to load: {error}. Restart Blender; if that does not help, "
+            "reinstall Setout's zip in a Blender from blender.org"
+        )
     if version < OLDEST_VERSION:
         # Extensions share one site-packages, so another one's older copy can shadow ours.
-        return "The installed manifold3d library is older than 4.0.0; another extension may have brought it"
+        return (
+            "The installed manifold3d library is older than 4.0.0; another extension may have brought it. "
+            "Update or disable that extension, and restart Blender"
+        )
     return None
 
 

@@ -24,14 +24,19 @@ from ..brep.geometry import (
     segment_distances,
     tolerance_for,
 )
+from ..brep.pinches import unpinched
 from . import manifold
 from .manifold import Soup
 
 
 def repaired(soup: Soup, labels: Labels) -> Edges:
     tolerance = 2 * tolerance_for(soup.vertices)
-    edges = _without_sheets(soup, labels.normals, tolerance)
-    return _cancelled(_divided(_cancelled(_welded(edges, tolerance)), tolerance))
+    return rejoined(_without_sheets(soup, labels.normals, tolerance), labels, tolerance)
+
+
+def rejoined(edges: Edges, labels: Labels, tolerance: float) -> Edges:
+    """The outlines joined by where they lie, whatever vertices they had."""
+    return unpinched(_cancelled(_divided(_cancelled(_welded(edges, tolerance)), tolerance)), labels.normals)
 
 
 def _without_sheets(soup: Soup, normals: Array, tolerance: float) -> Edges:

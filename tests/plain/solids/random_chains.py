@@ -23,6 +23,7 @@ from setout.model.solids import (
 
 FACE_TOOLS = ("EXTRUDE",) * 5 + ("INSET",) * 3 + ("BEVEL",) * 2
 ALL_TOOLS = FACE_TOOLS * 2 + ("OPENING",) * 9 + ("HOLLOW",)
+GRID = 0.25
 
 
 class Step(NamedTuple):
@@ -44,13 +45,21 @@ def random_shape(rng, seed, every_kind):
     return Prism([(radius * math.cos(angle), radius * math.sin(angle)) for radius, angle in polar], size[2])
 
 
-def random_feature(rng, solid, last_face, tools):
+def grid_shape(rng, seed):
+    x, y, z = size = tuple(rng.randint(6, 16) * GRID for _ in range(3))
+    ell = Prism([(0, 0), (x, 0), (x, 1), (1, 1), (1, y), (0, y)], z)
+    return (Box(size), Box((x, 2 * GRID, z)), ell, Box(size), Stairs((x, 2, 2), 4), Wedge((x, y, y)))[seed % 6]
+
+
+def random_feature(rng, solid, last_face, tools, on_grid=False):
     """Like a user, it favours large faces and the face that the last operation left selected."""
     face = solid.find(last_face) if rng.random() < 0.4 else None
     face = face or rng.choices(solid.faces, [math.sqrt(other.area) for other in solid.faces])[0]
 
     def amount(least, most):
         value = rng.uniform(least, most)
+        if on_grid:
+            return max(round(value / GRID), 1) * GRID
         return max(round(value / 0.05), 1) * 0.05 if rng.random() < 0.6 else value
 
     match rng.choice(tools):
@@ -68,12 +77,15 @@ def random_feature(rng, solid, last_face, tools):
     return Opening(face.name, size, offset, rng.choice((None, None, amount(0.05, 0.6), -amount(0.05, 0.6))))
 
 
-def chain(seed, length=20, tools=FACE_TOOLS):
-    """Tries `length` operations, one after the other. A refused one leaves the block as it was."""
+def chain(seed, length=20, tools=FACE_TOOLS, on_grid=False):
+    """Tries `length` operations, one after the other. A refused one leaves the block as it was.
+
+    On the grid, parts keep landing edge to edge and corner to corner.
+    """
     rng = random.Random(seed)
-    block, last_face = Block(random_shape(rng, seed, tools is ALL_TOOLS)), None
+    block, last_face = Block(grid_shape(rng, seed) if on_grid else random_shape(rng, seed, tools is ALL_TOOLS)), None
     for _ in range(length):
-        feature = random_feature(rng, build(block).solid, last_face, tools)
+        feature = random_feature(rng, build(block).solid, last_face, tools, on_grid)
         try:
             after = add_feature(block, feature)
         except SetoutError as refusal:

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from setout.model.errors import Reason
-from setout.model.solids import Box, Extrude, Inset, Opening, Prism, Wedge, build
+from setout.model.solids import Box, Extrude, Inset, Prism, Wedge, build
 
 from plain.solids.making import CUBE, ELL, SLANTED, WALL, block_of, exactly, refused, solid_of
 
@@ -80,11 +80,6 @@ def test_a_boss_pushed_back_flush_leaves_no_trace():
 def test_a_push_may_pass_a_seam_on_a_neighbouring_face():
     solid = solid_of(CUBE, Inset("-Y", 0.5), Extrude("+Z", -1), Extrude("+Z", -0.75))
     assert (solid.volume, len(solid.faces)) == (exactly(1), 6)
-
-
-def test_parts_that_would_meet_only_along_an_edge_are_refused():
-    with refused(Reason.TOUCHES_ITSELF):
-        block_of(WALL, Opening("-Y", (1, 1), (0.5, 0.5)), Opening("-Y", (1, 1), (1.5, 1.5)))
 
 
 @pytest.mark.parametrize("scale", [0.01, 1, 5000])
