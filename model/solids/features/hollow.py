@@ -1,6 +1,7 @@
 """Hollow: the room is what remains of the solid without a slab along every face and a mitre at every inside edge."""
 
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -8,11 +9,12 @@ import numpy as np
 from ...errors import Reason, SetoutError
 from ...vectors import Array
 from ..brep.assemble import labels_after
-from ..brep.geometry import PARALLEL, crosses, dots, lengths, units
+from ..brep.geometry import PARALLEL, crosses, dots, following, lengths, units
 from ..brep.naming import Tag
 from ..brep.solid import Solid
+from ..brep.topology import Defect
 from ..kernel import manifold
-from ..kernel.booleans import body_of, solid_from
+from ..kernel.booleans import solid_from
 from ..kernel.manifold import Soup
 from ..parameters import Length
 from .feature import Feature
@@ -32,14 +34,17 @@ class Hollow(Feature):
     amount: Annotated[float, Length("Amount", 0, about="The thickness of the walls", start=0.0)]
 
     def apply(self, solid: Solid) -> Outcome:
-        return _hollow(solid, self)
+        walls = _Walls(solid, self)
+        try:
+            # Between faces that are nearly flush, a mitre is thinner than the solid's own tolerance.
+            return _hollow(solid, self, walls, solid.tolerance / 1e4)
+        except Defect:
+            return _hollow(solid, self, walls, solid.tolerance)
 
 
-def _hollow(solid: Solid, feature: Hollow) -> Outcome:
-    walls = _Walls(solid, feature)
-    room = manifold.soup(
-        manifold.subtract(body_of(solid), *(manifold.body(tool, solid.tolerance) for tool in walls.tools))
-    )
+def _hollow(solid: Solid, feature: Hollow, walls: "_Walls", tolerance: float) -> Outcome:
+    whole = Soup(solid.vertices, *solid.triangulation)
+    room = manifold.soup(manifold.subtract(*(manifold.body(part, tolerance) for part in (whole, *walls.tools))))
     too_thick = SetoutError(Reason.TOO_LARGE, f"Walls {feature.amount:g} thick would leave no room inside")
     if not len(room.triangles):
         raise too_thick
@@ -92,7 +97,7 @@ class _Walls:
             if edge < topology.twins[edge]:
                 ends = vertices[[topology.corners[edge], topology.ends[edge]]]
                 faces = [topology.corner_faces[edge], topology.neighbours[edge]]
-                self._add_hull((ends[:, None] + section).reshape(-1, 3), faces)
+                self._add_mitre(ends[::-1], section, faces)
         for vertex in np.flatnonzero(np.bincount(topology.corners[concave]) >= 2).tolist():
             edges = np.flatnonzero(topology.corners == vertex)
             points = [sections[edge] for edge in edges.tolist() if edge in sections]
@@ -100,6 +105,18 @@ class _Walls:
             if lengths(apex) < _LONGEST_MITRE and np.abs(left[edges] @ apex + 1).max() < PARALLEL:
                 points.append(self.thickness * apex[None])
             self._add_hull(vertices[vertex] + np.concatenate(points), topology.corner_faces[edges].tolist())
+
+    def _add_mitre(self, ends: Array, section: Array, faces: list[int]) -> None:
+        """Not a hull, which would lose the tip where the faces are nearly flush."""
+        count, along = len(section), units(ends[1] - ends[0])
+        outward = units(crosses(following(section) - section, along))
+        labels = [self._new_label(faces[0], normal) for normal in (along, -along, *outward)]
+        labels[3], labels[-2] = (len(self.solid.faces) + face for face in faces)
+        fan = np.array([(0, at - 1, at) for at in range(2, count)])
+        sides = [(a, b, b + count, a, b + count, a + count) for a, b in pairwise((*range(count), 0))]
+        triangles = np.concatenate((fan + count, fan[:, ::-1], np.reshape(sides, (-1, 3))))
+        labelled = np.repeat(labels, [count - 2] * 2 + [2] * count)
+        self.tools.append(Soup((ends[:, None] + section).reshape(-1, 3), triangles, labelled))
 
     def _add_hull(self, points: Array, faces: list[int]) -> None:
         hull = manifold.hull(points)
@@ -121,7 +138,7 @@ def _section(left: Array, right: Array) -> Array:
     """The gap between two unit slabs at an inside edge, from the directions in which they are thick."""
     cosine = float(left @ right)
     if 2 / max(1 + cosine, 1e-12) <= _LONGEST_MITRE**2:
-        return np.array((np.zeros(3), left, right, (left + right) / (1 + cosine)))
+        return np.array((np.zeros(3), left, (left + right) / (1 + cosine), right))
     return np.array(
-        (np.zeros(3), left, right, left + units(right - cosine * left), right + units(left - cosine * right))
+        (np.zeros(3), left, left + units(right - cosine * left), right + units(left - cosine * right), right)
     )
