@@ -2,14 +2,28 @@
 
 import os
 from collections.abc import Callable, Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
+import numpy as np
 
-from ..export import handoff
-from ..export.handoff import Exported
+from ..export import choice, delivery, formats, handoff
+from ..export.level import Options
+from ..mirror import previews
 from ..model.errors import Reason, SetoutError
 from .arguments import listed, live_object
+from .checks import check
+
+
+@dataclass(frozen=True)
+class Exported:
+    # The file that was asked for, then its sidecar files.
+    files: tuple[Path, ...]
+    # Each object's name in the file, by its name in Blender.
+    names: dict[str, str]
+    # What a person should know: what the file lacks, and what `check` finds in its objects.
+    warnings: tuple[str, ...]
 
 
 def export(
@@ -17,21 +31,41 @@ def export(
     objects: Iterable[bpy.types.Object] | None = None,
     *,
     collision: bool | None = None,
+    world_uvs: bool = False,
+    keep_names: bool = False,
+    candela: bool = False,
     progress: Callable[[float], object] | None = None,
     **unknown: object,
 ) -> Exported:
-    """Writes .glb, .gltf, .usda, .usdc or .fbx, by the suffix. With no `objects`, all that are visible.
+    """Writes .glb, .gltf, .usd, .usda, .usdc or .fbx, by the suffix. With no `objects`, all visible ones but cutters.
 
-    `collision` adds convex pieces, named for Godot in glTF and for Unreal in FBX; only FBX has them by default.
-    `progress` is called with fractions from 0 to 1. The scene stays as it was, and so does an earlier file on failure.
+    `collision` adds convex pieces, for Godot, UsdPhysics or Unreal; only FBX has them by default. `world_uvs` maps
+    blocks by world position, in metres. `keep_names` keeps names that instruct an engine, such as "Ground-col".
+    `candela` gives glTF's lamps physical units. `progress` is called with fractions from 0 to 1.
+    The scene stays as it was, and so does an earlier file on failure.
     """
+    flags = {"world_uvs": world_uvs, "keep_names": keep_names, "candela": candela}
     if unknown:
-        raise SetoutError(Reason.BAD_VALUE, f"Unknown option '{min(unknown)}'. The options are collision and progress")
-    if collision not in (None, True, False):
-        raise SetoutError(Reason.BAD_VALUE, f"collision must be True or False, not {collision!r}")
+        known = f"collision, {', '.join(flags)} and progress"
+        raise SetoutError(Reason.BAD_VALUE, f"Unknown option '{min(unknown)}'. The options are {known}")
+    for name, value in {"collision": False if collision is None else collision, **flags}.items():
+        if not isinstance(value, int | np.bool_) or value not in (True, False):
+            raise SetoutError(Reason.BAD_VALUE, f"{name} must be True or False, not {value!r}")
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
-    return handoff.run(_target(path), _chosen(objects), collision, progress or (lambda _: None))
+    target, chosen, report = _target(path), _chosen(objects), progress or (lambda _: None)
+    if target.suffix.lower() not in formats.BY_SUFFIX:
+        raise SetoutError(Reason.BAD_VALUE, f"'{target.name}' must end in one of {', '.join(formats.BY_SUFFIX)}")
+
+    with delivery.draft_for(target) as draft:
+        report(0.0)
+        with previews.suspended():
+            problems = [problem.message for problem in check(chosen)]
+            report(0.1)
+            names, warnings = handoff.write(chosen, draft, Options(collision, **flags), report)
+        files = delivery.deliver(draft, target)
+    report(1.0)
+    return Exported(files, names, (*warnings, *problems))
 
 
 def _target(path: object) -> Path:
@@ -44,11 +78,8 @@ def _target(path: object) -> Path:
 
 
 def _chosen(objects: object) -> list[bpy.types.Object]:
-    view_layer = bpy.context.view_layer
-    # What a script has just linked or hidden is not in the view layer's list until then.
-    view_layer.update()
     if objects is None:
-        chosen = [obj for obj in view_layer.objects if obj.visible_get()]
+        chosen = choice.visible()
     else:
         chosen = list(dict.fromkeys(map(live_object, listed(objects, "The objects"))))
     if not chosen:

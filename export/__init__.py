@@ -1,5 +1,5 @@
-"""The hand-off to engines and pipelines, built on Blender's own exporters.
+"""The hand-off to engines and pipelines.
 
-They are given throwaway copies under stand-in names, since Blender cannot hold two objects of one name, a long name
-or a double. Each format's module then writes the real names and positions into the file.
+Each format's module writes the tree, plain meshes and collision itself, from arrays. Blender's exporters write the
+rest (materials, lights, cameras and richer meshes) from throwaway copies, and those parts are taken from their files.
 """

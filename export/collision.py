@@ -1,17 +1,19 @@
-"""Convex pieces for the meshes of an export."""
+"""What each mesh collides as: for exports, and as plain world geometry for whoever else needs the same answer."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import bpy
 import numpy as np
 
-from ..mirror import blocks, meshes
+from ..mirror import blocks, roles
 from ..model.errors import SetoutError
-from ..model.solids import Block, build, convex_pieces
+from ..model.solids import Block, Solid, build, convex_pieces
 from ..model.vectors import Array
+from . import ramps, snapshot
 from .nodes import Node
 from .scratch import Scratch
+from .surfaces import Surface
 
 # These dress a surface and leave the solid much as it was.
 _FINISHES = {"BEVEL", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL"}
@@ -21,77 +23,103 @@ _MOST_HULL_POINTS = 1024
 _NOISE = 2e-6
 
 
-@dataclass(frozen=True)
-class Collider:
-    mesh: bpy.types.Mesh
+class Collider(NamedTuple):
+    """Wound outward. One that is not `convex` may be any shape, and need not be closed."""
+
+    points: Array
+    triangles: Array
     convex: bool = True
 
+    def moved(self, linear: Array, offset: Array) -> "Collider":
+        winding = -1 if np.linalg.det(linear) < 0 else 1
+        return Collider(self.points @ linear.T + offset, self.triangles[:, ::winding], self.convex)
 
-def find(nodes: Sequence[Node], scratch: Scratch, progress: Callable[[float], object]) -> dict[Node, list[Collider]]:
-    """For each mesh node, convex pieces that fill it or, where none are known, one concave collider: the mesh."""
-    pieces = _BlockPieces(scratch)
-    by_mesh: dict[bpy.types.Mesh, list[Collider]] = {}
-    found = {}
+
+def in_world(objects: Sequence[bpy.types.Object], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
+    """At true positions, with instances under their instancer. `whole` saves cutting blocks into convex pieces."""
+    objects = list(dict.fromkeys(objects))
+    with Scratch() as scratch:
+        nodes = snapshot.take(objects, scratch, copying=False)
+    finder = Finder(whole=whole)
+    found: dict[bpy.types.Object, list[Collider]] = {}
     for index, node in enumerate(nodes):
-        progress(index / len(nodes))
-        if isinstance(node.data, bpy.types.Mesh):
-            if node.data not in by_mesh:
-                by_mesh[node.data] = pieces.of(node) or [_whole(node.data, scratch)]
-            found[node] = by_mesh[node.data]
+        owner = node.parent if node.parent and index >= len(objects) else node
+        linear = node.linear if node.baked is None else node.linear @ node.baked
+        for collider in finder.of(node):
+            found.setdefault(owner.source, []).append(collider.moved(linear, np.array(node.position)))
     return found
 
 
-class _BlockPieces:
-    def __init__(self, scratch: Scratch) -> None:
-        self._scratch = scratch
-        self._cut: dict[Block, list[tuple[Array, Array]]] = {}
-        self._made: dict[tuple[Block, bytes], list[Collider]] = {}
+class Finder:
+    """Nodes that share a surface and a role get the very same list, and equal blocks are cut once."""
+
+    def __init__(self, *, whole: bool = False) -> None:
+        self._whole = whole
+        self._found: dict[tuple[Surface, bool], list[Collider]] = {}
+        self._cut: dict[tuple[Block, bool], list[Collider]] = {}
 
     def of(self, node: Node) -> list[Collider]:
-        """Nothing, unless the node's mesh still shows a block."""
-        source = node.source
-        if source is None or not blocks.has_record(source):
+        """In the surface's space: convex pieces that fill it or, where none are known, the surface itself."""
+        if node.surface is None or node.role == roles.NONE:
+            return []
+        key = (surface, ramp) = (node.surface, node.role == roles.RAMP)
+        if key not in self._found:
+            self._found[key] = self._of_block(node.source, surface, ramp) or self._of_mesh(surface, ramp)
+        return self._found[key]
+
+    def _of_block(self, source: bpy.types.Object, surface: Surface, ramp: bool) -> list[Collider]:
+        """Nothing, unless the surface still shows a block."""
+        if not blocks.has_record(source):
             return []
         try:
             block = blocks.read(source)
             if not source.data.is_editmode and blocks.edited_outside(source.data):
                 return []
-            return [each for matrix in _copies_shown(block, source, node.data) for each in self._at(block, matrix)]
+            solid = build(block).solid
+            if _shows_once(solid, source, surface.points):
+                return self._pieces(block, solid, ramp)
+            copies = _copies(solid.vertices, surface.points)
+            return [piece.moved(at[:3].T, at[3]) for at in copies for piece in self._pieces(block, solid, ramp)]
         except SetoutError:
             # A damaged record must not stop the export of a mesh that is there to be seen.
             return []
 
-    def _at(self, block: Block, matrix: Array) -> list[Collider]:
-        if block not in self._cut:
-            self._cut[block] = convex_pieces(build(block).solid)
-        key = (block, matrix.tobytes())
-        if key not in self._made:
-            winding = -1 if np.linalg.det(matrix[:3]) < 0 else 1
-            self._made[key] = [
-                Collider(_mesh(points @ matrix[:3] + matrix[3], triangles[:, ::winding], self._scratch))
-                for points, triangles in self._cut[block]
-            ]
-        return self._made[key]
+    def _pieces(self, block: Block, solid: Solid, ramp: bool) -> list[Collider]:
+        if self._whole and not ramp:
+            return [Collider(solid.vertices, solid.triangles, convex=False)]
+        if (block, ramp) not in self._cut:
+            pieces = ramps.of_block(block) if ramp else convex_pieces(solid)
+            self._cut[block, ramp] = [Collider(points, triangles) for points, triangles in pieces]
+        return self._cut[block, ramp]
+
+    def _of_mesh(self, surface: Surface, ramp: bool) -> list[Collider]:
+        points, triangles = surface.points.astype(np.float64), surface.corners[surface.triangles]
+        wrapped = [Collider(*piece) for piece in ramps.hull(points[np.unique(triangles)])] if ramp else []
+        return wrapped or [Collider(points, triangles, not self._whole and _is_convex(points, triangles))]
 
 
-def _copies_shown(block: Block, source: bpy.types.Object, shown: bpy.types.Mesh) -> list[Array]:
-    """A 4 x 3 matrix for each copy of the block in the mesh. Array and Mirror keep the order of its vertices."""
-    own, points = build(block).solid.mesh.positions.reshape(-1, 3), _points(shown)
+def _shows_once(solid: Solid, source: bpy.types.Object, points: Array) -> bool:
     kinds = {modifier.type for modifier in source.modifiers if modifier.show_viewport}
-    only_finished = kinds and kinds <= _FINISHES and not source.data.is_editmode
-    if only_finished or np.array_equal(own, points):
-        return [np.eye(4, 3)]
+    own = solid.vertices.astype(np.float32)
+    if np.array_equal(own, points):
+        return True
+    if source.data.is_editmode or not kinds <= _FINISHES:
+        return False
+    if kinds or blocks.shows_preview(source.data):
+        return True
+    # Another build of the kernel may have made the mesh, with its vertices in another order.
+    noise = _NOISE * np.abs(own).max()
+    return own.shape == points.shape and np.abs(np.sort(own, axis=0) - np.sort(points, axis=0)).max() <= noise
+
+
+def _copies(own: Array, points: Array) -> list[Array]:
+    """A 4 x 3 matrix for each copy of the block in the mesh. Array and Mirror keep the order of its vertices."""
     if len(points) % len(own):
         return []
     basis = np.column_stack((own, np.ones(len(own))))
     copies = points.reshape(-1, len(own), 3)
     matrices = np.linalg.pinv(basis) @ copies
     return list(matrices) if np.abs(basis @ matrices - copies).max() <= _NOISE * np.abs(points).max() else []
-
-
-def _whole(mesh: bpy.types.Mesh, scratch: Scratch) -> Collider:
-    points, triangles = _points(mesh), meshes.triangles(mesh)
-    return Collider(_mesh(points, triangles, scratch), _is_convex(points, triangles))
 
 
 def _is_convex(points: Array, triangles: Array) -> bool:
@@ -106,13 +134,3 @@ def _is_convex(points: Array, triangles: Array) -> bool:
     # A thin triangle's normal is uncertain, which the wide margin allows for.
     margins = 50 * _NOISE * np.abs(points).max() * np.linalg.norm(normals, axis=1)
     return bool((heights <= margins).all() and (heights < -margins).any())
-
-
-def _points(mesh: bpy.types.Mesh) -> Array:
-    return meshes.points(mesh).astype(np.float64)
-
-
-def _mesh(points: Array, triangles: Array, scratch: Scratch) -> bpy.types.Mesh:
-    mesh = scratch.keep(bpy.data.meshes.new(scratch.next_name()))
-    mesh.from_pydata(points.tolist(), [], triangles.tolist(), shade_flat=False)
-    return mesh

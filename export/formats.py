@@ -4,44 +4,50 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from ..model.errors import Reason, SetoutError
 from . import fbx, gltf, names, usd
-from .staging import Stage
+from .level import Level
 
 
 @dataclass(frozen=True)
 class Format:
     # Why this Blender cannot write it, if it cannot.
     problem: Callable[[], str | None]
-    write: Callable[[Stage, Path], None]
-    plain_name: Callable[[str], str]
+    write: Callable[[Level, Path], None]
     # From a numbered stem, and whether the piece is convex. None leaves the piece out.
-    collider_name: Callable[[str, bool], str | None] | None = None
+    collider_name: Callable[..., str | None]
+    # A name that the format can hold, and then one that its engine takes for no instruction.
+    legal_name: Callable[[str], str] = str
+    plain_name: Callable[[str], str] = str
+    engine: str = ""
     collision_by_default: bool = False
+    # Whether the engine finds a piece by the name of a mesh that is seen.
+    collision_by_name: bool = False
     ignores_case: bool = False
     reserved_names: tuple[str, ...] = ()
-    # Whether lengths must be converted before Blender's exporter sees them.
-    in_meters: bool = False
+    # Whether vertices must be converted before the writer sees them.
+    in_metres: bool = False
 
 
-_GLTF = Format(gltf.problem, gltf.write, names.for_godot, names.godot_collider, in_meters=True)
-_USD = Format(usd.text_problem, usd.write, names.for_usd, reserved_names=usd.RESERVED_NAMES)
-_FBX = Format(
-    fbx.problem, fbx.write, names.for_unreal, names.unreal_collider, collision_by_default=True, ignores_case=True
+_GLTF = Format(
+    gltf.problem, gltf.write, names.godot_collider, plain_name=names.for_godot, engine="Godot", in_metres=True
 )
-_BY_SUFFIX = {
+_USD = Format(usd.text_problem, usd.write, names.usd_collider, names.for_usd, reserved_names=usd.RESERVED_NAMES)
+_FBX = Format(
+    fbx.problem,
+    fbx.write,
+    names.unreal_collider,
+    names.for_fbx,
+    names.for_unreal,
+    "Unreal",
+    collision_by_default=True,
+    collision_by_name=True,
+    ignores_case=True,
+)
+BY_SUFFIX = {
     ".glb": _GLTF,
     ".gltf": _GLTF,
+    ".usd": _USD,
     ".usda": _USD,
     ".usdc": replace(_USD, problem=usd.binary_problem),
     ".fbx": _FBX,
 }
-
-
-def of(path: Path) -> Format:
-    found = _BY_SUFFIX.get(path.suffix.lower())
-    if found is None:
-        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {', '.join(_BY_SUFFIX)}")
-    if problem := found.problem():
-        raise SetoutError(Reason.EXPORT_FAILED, problem)
-    return found

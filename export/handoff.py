@@ -1,82 +1,119 @@
 """One export, from start to end."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 import bpy
 
-from ..mirror import guards, origins, previews, units
+from ..mirror import guards, origins, roles, units
 from ..model.errors import Reason, SetoutError
-from . import collision, delivery, formats, snapshot, staging
+from ..model.vectors import Array
+from . import collision, properties, snapshot, surfaces, world_uvs
+from .formats import BY_SUFFIX, Format
+from .level import Level, Options
 from .names import Names
-from .nodes import Node
+from .nodes import IDENTITY, Node
 from .scratch import Scratch
+from .surfaces import Surface
 
-_MOST_NAMED = 5
-
-
-@dataclass(frozen=True)
-class Exported:
-    # The file that was asked for, then its sidecar files.
-    files: tuple[Path, ...]
-    # Each object's name in the file, by its name in Blender.
-    names: dict[str, str]
-    # What a person should know: things that the file lacks.
-    warnings: tuple[str, ...]
+Progress = Callable[[float], object]
 
 
-def run(
-    target: Path, objects: Sequence[bpy.types.Object], with_collision: bool | None, progress: Callable[[float], object]
-) -> Exported:
-    scene, kind = bpy.context.scene, formats.of(target)
-    if with_collision and kind.collider_name is None:
-        raise SetoutError(Reason.BAD_VALUE, f"Collision goes with glTF and FBX, not with {target.suffix}")
+def write(
+    objects: Sequence[bpy.types.Object], path: Path, options: Options, progress: Progress
+) -> tuple[dict[str, str], list[str]]:
+    """Writes the file, and its sidecar files beside it. Returns each object's name in it, and the warnings."""
+    scene, kind = bpy.context.scene, BY_SUFFIX[path.suffix]
+    if problem := kind.problem():
+        raise SetoutError(Reason.EXPORT_FAILED, problem)
     if guards.is_linked(scene) or scene.override_library:
         raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file. Export it from there")
 
-    with delivery.draft_for(target) as draft:
-        progress(0.0)
-        with previews.suspended(), Scratch() as scratch:
-            nodes = snapshot.take(objects, scratch)
-            names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
-            for node, name in zip(nodes, names.assign([node.label for node in nodes], kind.plain_name), strict=True):
-                node.name = name
-            warnings = _warning("Only the place, not the geometry, of {} was exported", snapshot.lost_geometry(nodes))
-            progress(0.1)
+    with Scratch() as scratch:
+        nodes = snapshot.take(objects, scratch, copying=True)
+        level = Level(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
+        level.warn("Only the place, not the geometry, of {} was exported", snapshot.lost_geometry(nodes))
+        names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
+        instructing = _name(level, kind, names)
+        progress(0.2)
 
-            pieces: list[Node] = []
-            if kind.collision_by_default if with_collision is None else with_collision:
-                colliders = collision.find(nodes, scratch, lambda fraction: progress(0.1 + 0.2 * fraction))
-                pieces, without = _collision_nodes(colliders, kind, names)
-                warnings += _warning("No collision for {}: only blocks and convex meshes get convex pieces", without)
-            progress(0.3)
+        pieces: list[Node] = []
+        if kind.collision_by_default if options.collision is None else options.collision:
+            # An object whose name tells the engine what it is needs no pieces to say so.
+            owners = [node for node in nodes if node not in instructing]
+            pieces = _pieces(level, owners, kind, names, lambda fraction: progress(0.2 + 0.3 * fraction))
+        progress(0.5)
 
-            meters = units.of_scene(scene).metres_per_unit
-            stage = staging.set_up([*nodes, *pieces], scratch, origins.of_scene(scene), meters, kind.in_meters)
-            progress(0.4)
-            kind.write(stage, draft)
-            progress(0.9)
-        files = delivery.deliver(draft, target)
-    progress(1.0)
-    return Exported(files, {node.label: node.name for node in nodes[: len(objects)]}, warnings)
-
-
-def _collision_nodes(
-    colliders: dict[Node, list[collision.Collider]], kind: formats.Format, names: Names
-) -> tuple[list[Node], list[Node]]:
-    """A child for each piece, and the nodes whose collision the format cannot hold."""
-    pieces, without = [], []
-    for owner, found in colliders.items():
-        for collider in found:
-            if kind.collider_name and (name := kind.collider_name(names.numbered(owner.name), collider.convex)):
-                pieces.append(Node(name, owner, owner.position, collider.mesh, shear=owner.shear, name=name))
-            else:
-                without.append(owner)
-    return pieces, without
+        for node in nodes:
+            node.properties = properties.of(node.source)
+            if node.role == roles.ONLY:
+                node.surface = None
+        _bake([*nodes, *pieces], lambda node: node.baked)
+        world_uvs.apply(level)
+        nodes += pieces
+        if kind.in_metres and level.metres_per_unit != 1:
+            _bake(nodes, lambda _: IDENTITY * level.metres_per_unit)
+        progress(0.6)
+        kind.write(level, path)
+        progress(0.9)
+    return {node.label: node.name for node in nodes[: len(objects)]}, level.warnings
 
 
-def _warning(text: str, nodes: Sequence[Node]) -> tuple[str, ...]:
-    labels = sorted({f"'{node.label}'" for node in nodes})
-    more = f" and {len(labels) - _MOST_NAMED} more" if len(labels) > _MOST_NAMED else ""
-    return (text.format(", ".join(labels[:_MOST_NAMED]) + more),) if labels else ()
+def _name(level: Level, kind: Format, names: Names) -> set[Node]:
+    """Returns the nodes whose names are instructions to the engine, and have been kept."""
+    keep, legal = level.options.keep_names, kind.legal_name
+    labels = [node.label for node in level.nodes]
+    assigned = names.assign(labels, legal if keep else lambda label: kind.plain_name(legal(label)))
+    instructing = set()
+    for node, name in zip(level.nodes, assigned, strict=True):
+        node.name = name
+        if kind.engine and kind.plain_name(typed := legal(node.label)) != typed:
+            instructing.add(node)
+    if keep:
+        return instructing
+    advice = "Turn on Keep Engine Names (keep_names) if that is meant"
+    level.warn(f"Renamed {{}}, which {kind.engine} would take as an instruction. {advice}", instructing)
+    return set()
+
+
+def _pieces(level: Level, owners: list[Node], kind: Format, names: Names, progress: Progress) -> list[Node]:
+    """A child for each collision piece."""
+    finder = collision.Finder()
+    made: dict[int, Surface] = {}
+    pieces, concave, unseen = [], [], []
+    for index, owner in enumerate(owners):
+        progress(index / len(owners))
+        namesake = _nearest_seen(owner) if kind.collision_by_name else owner
+        for collider in finder.of(owner):
+            name = names.for_piece((namesake or owner).name, partial(kind.collider_name, convex=collider.convex))
+            if name is None:
+                concave.append(owner)
+                continue
+            if namesake is None:
+                unseen.append(owner)
+            if id(collider) not in made:
+                made[id(collider)] = surfaces.of_triangles(collider.points, collider.triangles)
+            piece = Node(name, owner, owner.position, baked=owner.baked, surface=made[id(collider)], name=name)
+            piece.convex = collider.convex
+            pieces.append(piece)
+    level.warn("No collision for {}: only blocks, ramps and convex meshes get convex pieces", concave)
+    level.warn(f"{kind.engine} takes collision only with a mesh that is seen. Parent {{}} to one", unseen)
+    return pieces
+
+
+def _nearest_seen(node: Node | None) -> Node | None:
+    while node and (node.surface is None or node.role == roles.ONLY):
+        node = node.parent
+    return node
+
+
+def _bake(nodes: list[Node], matrix_of: Callable[[Node], Array | None]) -> None:
+    """Nodes that shared a surface, and have the same matrix, still do."""
+    made: dict[tuple[Surface, bytes], Surface] = {}
+    for node in nodes:
+        if node.surface is not None and (matrix := matrix_of(node)) is not None:
+            key = (node.surface, matrix.tobytes())
+            if key not in made:
+                made[key] = node.surface.transformed(matrix)
+            node.surface = made[key]

@@ -35,6 +35,12 @@ class Names:
         numbers = self._numbers.setdefault(f"{digits}{name}", count(start))
         return next(filter(self._claim, (f"{name}_{number:0{digits}}" for number in numbers)))
 
+    def for_piece(self, owner: str, dressed: Callable[[str], str | None]) -> str | None:
+        """Neither the numbered stem nor the dressed name is an object's."""
+        while (name := dressed(self.numbered(owner))) and not self._claim(name):
+            pass
+        return name
+
     def _claim(self, name: str) -> bool:
         free = self._key(name) not in self._taken
         self._taken.add(self._key(name))
@@ -49,8 +55,11 @@ def godot_collider(stem: str, convex: bool) -> str | None:
     return f"{stem}-convcolonly" if convex else f"{stem}-colonly"
 
 
-def for_unreal(label: str) -> str:
-    name = re.sub(r"[^\w-]", "_", label)
+def for_fbx(label: str) -> str:
+    return re.sub(r"[^\w-]", "_", label)
+
+
+def for_unreal(name: str) -> str:
     # Unreal's older importer finds these in capitals anywhere in a name, as in "CUSP".
     name = re.sub(_UNREAL_MARKS, lambda mark: mark[0].lower(), name)
     return f"_{name}" if re.match(f"({_UNREAL_MARKS}|SOCKET)_", f"{name}_", re.IGNORECASE) else name
@@ -63,6 +72,12 @@ def unreal_collider(stem: str, convex: bool) -> str | None:
 
 def for_usd(label: str) -> str:
     """An ASCII identifier, which every version of USD reads."""
+    if label.isascii() and label.isidentifier():
+        return label
     letters = "".join(each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
     name = re.sub(r"\W", "_", letters, flags=re.ASCII)
     return name if re.match(r"[A-Za-z_]", name) else f"_{name}"
+
+
+def usd_collider(stem: str, convex: bool) -> str | None:
+    return f"{stem}_collision"

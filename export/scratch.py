@@ -17,8 +17,11 @@ class Scratch:
         return self
 
     def __exit__(self, *_: object) -> None:
-        # Each single `remove` searches the whole file. Even this walks the queue of notifiers once per block.
-        bpy.data.batch_remove(self._made)
+        if self._made:
+            # Each single `remove` searches the whole file. Even this walks the queue of notifiers once per block.
+            bpy.data.batch_remove(self._made)
+            # Until then the view layer lists None for each object that has gone.
+            bpy.context.view_layer.update()
 
     def next_name(self) -> str:
         """A stand-in that no exporter alters, and that nothing else in a file can be mistaken for."""

@@ -1,4 +1,4 @@
-"""Copies what the viewport shows of some objects: modifiers applied, curves and text as meshes, instances made real."""
+"""What the viewport shows of some objects: modifiers applied, curves and text as meshes, instances made real."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
@@ -6,84 +6,122 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 
-from ..mirror import placements
+from ..mirror import blocks, placements, roles
+from ..model.errors import Reason, SetoutError
+from . import choice, surfaces
 from .nodes import Node, placed
 from .scratch import Scratch
+from .surfaces import Surface
 
 # Blender shows each of these as an instance of a mesh.
 _SHOWN_AS_MESH = ("CURVE", "FONT", "SURFACE", "META")
-_COPIED = ("MESH", "LIGHT", "CAMERA")
+_DEVICES = ("LIGHT", "CAMERA")
+_READ = ("MESH", *_DEVICES)
 _WITHOUT_GEOMETRY = ("EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
+# Blender's exporters are quicker on larger meshes, and weld the corners of smooth ones.
+_MOST_CORNERS = 4096
 
 
-def take(objects: Sequence[bpy.types.Object], scratch: Scratch) -> list[Node]:
-    copies = _Copies(scratch)
+def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool) -> list[Node]:
+    """The objects' nodes, then their instances'. `copying` also copies what is left to Blender's exporters."""
+    contents = _Contents(scratch if copying else None)
     nodes: dict[bpy.types.Object, Node] = {}
     with _evaluated(objects, scratch) as depsgraph:
         for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
-            # The exporters turn lights and cameras to their formats' axes, and FBX's turns the children with them.
-            ancestors = placements.lineage(obj.parent)
-            carriers = (each for each in ancestors if each in nodes and each.type not in ("LIGHT", "CAMERA"))
-            parent = next((nodes[each] for each in carriers), None)
             placement = placements.shown(obj)
-            nodes[obj] = placed(obj.name, parent, placement.position, placement.linear)
-            nodes[obj].source = obj
-            if obj.type in _COPIED:
-                nodes[obj].data = copies.of(obj.evaluated_get(depsgraph))
-        return [*nodes.values(), *_instances(depsgraph, nodes, copies)]
+            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, placement.linear)
+            node.source, node.role = obj, roles.read(obj)
+            if obj.type in _READ:
+                contents.fill(node, obj.evaluated_get(depsgraph))
+        return [*nodes.values(), *_instances(depsgraph, nodes, contents)]
 
 
 def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
     """Hair, volumes, grease pencil and the like, which leave only their place."""
-    known = (*_SHOWN_AS_MESH, *_COPIED, *_WITHOUT_GEOMETRY)
-    return [node for node in nodes if node.data is None and node.source and node.source.type not in known]
+    known = (*_SHOWN_AS_MESH, *_READ, *_WITHOUT_GEOMETRY)
+    return [node for node in nodes if node.surface is None and node.source and node.source.type not in known]
 
 
-class _Copies:
-    """Objects that share their data and materials share one copy, and so one mesh in the file."""
+def _carrier(obj: bpy.types.Object, nodes: dict[bpy.types.Object, Node]) -> Node | None:
+    """Lights and cameras are turned to their formats' axes, which would turn their children too."""
+    parent = obj.parent
+    while parent and (parent not in nodes or parent.type in _DEVICES):
+        parent = parent.parent
+    return nodes[parent] if parent else None
 
-    def __init__(self, scratch: Scratch) -> None:
+
+class _Contents:
+    """Objects that share their data and materials share one surface or device, and so one in the file."""
+
+    def __init__(self, scratch: Scratch | None) -> None:
         self._scratch = scratch
-        self._made: dict[tuple[object, ...], bpy.types.ID] = {}
+        self._surfaces: dict[tuple[object, ...], Surface | None] = {}
+        self._devices: dict[int, bpy.types.ID] = {}
 
-    def of(self, shown: bpy.types.Object) -> bpy.types.ID | None:
-        if shown.type == "MESH" and not shown.data.polygons and shown.original.mode != "EDIT":
-            return None
-        materials = [slot.material and slot.material.original for slot in shown.material_slots]
+    def fill(self, node: Node, shown: bpy.types.Object) -> None:
+        if shown.type == "MESH":
+            node.surface = self._surface(shown)
+        elif self._scratch:
+            if (key := shown.data.as_pointer()) not in self._devices:
+                self._devices[key] = self._scratch.keep(shown.data.copy())
+            node.device = self._devices[key]
+
+    def _surface(self, shown: bpy.types.Object) -> Surface | None:
+        slots = [slot.material and slot.material.original for slot in shown.material_slots]
         original = shown.original
-        unmodified = original.type == "MESH" and not original.modifiers and not original.data.shape_keys
-        key = ((original if unmodified else shown).data.as_pointer(), *materials)
-        if key not in self._made:
-            self._made[key] = self._copy(shown, materials)
-        return self._made[key]
+        own = original.data if original.type == "MESH" else None
+        unmodified = own is not None and not original.modifiers and not own.shape_keys
+        key = ((original if unmodified else shown).data.as_pointer(), *slots)
+        if key not in self._surfaces:
+            # In Edit Mode the evaluated mesh has no arrays until it is asked for them.
+            editing = own is not None and own.is_editmode
+            mesh = shown.to_mesh() if editing else shown.data
+            try:
+                self._surfaces[key] = self._read(shown, mesh, slots) if mesh.polygons else None
+            finally:
+                if editing:
+                    shown.to_mesh_clear()
+        return self._surfaces[key]
 
-    def _copy(self, shown: bpy.types.Object, materials: list[bpy.types.Material | None]) -> bpy.types.ID:
-        if shown.type != "MESH":
-            return self._scratch.keep(shown.data.copy())
-        mesh = self._scratch.keep(bpy.data.meshes.new_from_object(shown))
-        for index, material in enumerate(materials[: len(mesh.materials)]):
-            if mesh.materials[index] != material:
-                mesh.materials[index] = material
-        return mesh
+    def _read(self, shown: bpy.types.Object, mesh: bpy.types.Mesh, slots: list[bpy.types.Material | None]) -> Surface:
+        surface = surfaces.read(mesh, slots)
+        if not np.isfinite(surface.points).all():
+            raise SetoutError(Reason.BAD_VALUE, f"A vertex of '{shown.name}' is not at a finite position")
+        plain = (not surface.smooth and len(surface.corners) <= _MOST_CORNERS) or blocks.has_record(shown.original)
+        if self._scratch and not (plain and surfaces.holds_all_of(surface, mesh)):
+            surface.copy = self._scratch.keep(bpy.data.meshes.new_from_object(shown))
+            for index, material in enumerate(slots[: len(surface.copy.materials)]):
+                if surface.copy.materials[index] != material:
+                    surface.copy.materials[index] = material
+        return surface
 
 
-def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Node], copies: _Copies) -> list[Node]:
-    found = []
+def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Node], contents: _Contents) -> list[Node]:
+    found, cutters = [], None
     for instance in depsgraph.object_instances:
         owner = nodes.get(instance.parent.original) if instance.is_instance else None
-        if owner is None or instance.object.type not in _COPIED or (data := copies.of(instance.object)) is None:
+        if owner is None or instance.object.type not in _READ:
             continue
         source = instance.object.original
-        in_place = instance.matrix_world == instance.parent.matrix_world
-        if owner.data is None and source == owner.source and in_place:
-            owner.data = data
+        if owner.surface is None and source == owner.source and instance.matrix_world == instance.parent.matrix_world:
+            contents.fill(owner, instance.object)
+            continue
+        cutters = choice.cutters() if cutters is None else cutters
+        if source in cutters and source != owner.source:
             continue
         matrix = np.array(instance.matrix_world, dtype=np.float64)
         offset = matrix[:3, 3] - np.array(instance.parent.matrix_world.translation)
         node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
-        node.data, node.source = data, source
-        found.append(node)
+        node.source, node.role = source, _instance_role(owner.role, roles.read(source))
+        contents.fill(node, instance.object)
+        if node.surface or node.device:
+            found.append(node)
     return found
+
+
+def _instance_role(of_instancer: str, own: str) -> str:
+    """The instancer's role wins, but never makes a collision-only part seen, or one with no collision collide."""
+    return own if of_instancer == roles.EXACT or own in (roles.NONE, roles.ONLY) else of_instancer
 
 
 @contextmanager

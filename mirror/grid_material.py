@@ -1,4 +1,6 @@
-"""A material that shows a metre grid, through a block's world-scale UVs."""
+"""A material that shows a metre grid, laid out by world position so that its lines meet from block to block."""
+
+from itertools import count
 
 import bpy
 import numpy as np
@@ -6,6 +8,8 @@ import numpy as np
 from . import units
 
 NAME = "Setout Grid"
+# The sine of the slope below which a face counts as level, and takes its grid from X and Y.
+LEVEL = 1e-3
 _PIXELS = 256
 
 
@@ -23,15 +27,43 @@ def get_or_make() -> bpy.types.Material:
     texture = tree.nodes.new("ShaderNodeTexImage")
     texture.image, texture.location = _image(), (-320, 300)
     tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
-    metres = units.of_scene(bpy.context.scene).metres_per_unit
-    if metres != 1:
-        coordinates, mapping = tree.nodes.new("ShaderNodeTexCoord"), tree.nodes.new("ShaderNodeMapping")
-        coordinates.location, mapping.location = (-720, 300), (-520, 300)
-        mapping.inputs["Scale"].default_value = (metres, metres, metres)
-        tree.links.new(coordinates.outputs["UV"], mapping.inputs["Vector"])
-        tree.links.new(mapping.outputs["Vector"], texture.inputs["Vector"])
+    tree.links.new(_world_uv(tree, units.of_scene(bpy.context.scene).metres_per_unit), texture.inputs["Vector"])
     tree.nodes.active = texture
     return material
+
+
+def is_grid(material: bpy.types.Material | None) -> bool:
+    """Appending a block from another file brings a numbered copy."""
+    return material is not None and material.name.partition(".")[0] == NAME
+
+
+def scales_uvs(material: bpy.types.Material) -> bool:
+    return material.node_tree is not None and any(node.type == "MAPPING" for node in material.node_tree.nodes)
+
+
+def _world_uv(tree: bpy.types.NodeTree, metres_per_unit: float) -> bpy.types.NodeSocket:
+    """Metres along a face and up it. Exporters pass over these nodes and use the mesh's UVs, as Solid view does."""
+    columns = count()
+
+    def result(kind: str, operation: str | None, *inputs: object) -> bpy.types.NodeSocket:
+        node = tree.nodes.new(f"ShaderNode{kind}")
+        node.location = (-2300 + 180 * next(columns), 300)
+        if operation:
+            node.operation = operation
+        for socket, value in zip(node.inputs, inputs, strict=False):
+            if isinstance(value, bpy.types.NodeSocket):
+                tree.links.new(value, socket)
+            else:
+                socket.default_value = value
+        return next(socket for socket in node.outputs if socket.enabled)
+
+    geometry = result("NewGeometry", None).node.outputs
+    across = result("VectorMath", "CROSS_PRODUCT", (0, 0, 1), geometry["Normal"])
+    is_level = result("Math", "LESS_THAN", result("VectorMath", "LENGTH", across), LEVEL)
+    across = result("VectorMath", "NORMALIZE", result("VectorMath", "MULTIPLY_ADD", is_level, (1e3, 0, 0), across))
+    up = result("VectorMath", "CROSS_PRODUCT", geometry["Normal"], across)
+    place = result("VectorMath", "MULTIPLY", geometry["Position"], (metres_per_unit,) * 3)
+    return result("CombineXYZ", None, *(result("VectorMath", "DOT_PRODUCT", place, axis) for axis in (across, up)))
 
 
 def _image() -> bpy.types.Image:

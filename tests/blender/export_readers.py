@@ -44,6 +44,11 @@ class Item:
     points: list = field(default_factory=list)
     polygons: list = field(default_factory=list)
     materials: list = field(default_factory=list)
+    # Of each corner, in the order of the polygons.
+    normals: list = field(default_factory=list)
+    uvs: list = field(default_factory=list)
+    properties: dict = field(default_factory=dict)
+    collides_as: str | None = None
 
     @property
     def position(self):
@@ -52,6 +57,10 @@ class Item:
     @property
     def world_points(self):
         return np.array(self.points) @ np.array(self.matrix)[:3, :3].T + self.position
+
+    @property
+    def corner_points(self):
+        return self.world_points[np.concatenate(self.polygons)]
 
     @property
     def triangles(self):
@@ -131,24 +140,30 @@ def _read_gltf(path):
     document, buffer = gltf_parts(path)
     items = []
 
-    def triples(index):
+    def rows(index):
         accessor = document["accessors"][index]
         dtype = {5123: "<u2", 5125: "<u4", 5126: "<f4"}[accessor["componentType"]]
         start = document["bufferViews"][accessor["bufferView"]].get("byteOffset", 0)
-        count = accessor["count"] * (3 if accessor["type"] == "VEC3" else 1)
-        return np.frombuffer(buffer, dtype, count, start).reshape(-1, 3).tolist()
+        width = {"SCALAR": 1, "VEC2": 2, "VEC3": 3}[accessor["type"]]
+        return np.frombuffer(buffer, dtype, accessor["count"] * width, start).reshape(-1, width)
 
     def visit(index, parent):
         node = document["nodes"][index]
         x, y, z, w = node.get("rotation", (0, 0, 0, 1))
         local = _matrix(node.get("translation", 0), Quaternion((w, x, y, z)), node.get("scale", 1))
         item = Item(node["name"], parent and parent.name, (parent.matrix if parent else Y_UP_TO_Z_UP) @ local)
+        item.properties = node.get("extras", {})
         item.kind = (
             "mesh" if "mesh" in node else "camera" if "camera" in node else "light" if "extensions" in node else "empty"
         )
         for primitive in document["meshes"][node["mesh"]]["primitives"] if "mesh" in node else ():
-            item.polygons += np.add(triples(primitive["indices"]), len(item.points)).tolist()
-            item.points += triples(primitive["attributes"]["POSITION"])
+            attributes, corners = primitive["attributes"], rows(primitive["indices"]).ravel().astype(int)
+            item.polygons += (corners.reshape(-1, 3) + len(item.points)).tolist()
+            item.points += rows(attributes["POSITION"]).tolist()
+            if "NORMAL" in attributes:
+                item.normals += rows(attributes["NORMAL"])[corners].tolist()
+            if "TEXCOORD_0" in attributes:
+                item.uvs += (rows(attributes["TEXCOORD_0"])[corners] * (1, -1) + (0, 1)).tolist()
             if "material" in primitive:
                 item.materials.append(document["materials"][primitive["material"]]["name"])
         items.append(item)
@@ -172,6 +187,14 @@ def _read_fbx(path):
     def name_of(element):
         return element.props[1].partition(b"\0")[0].decode()
 
+    def plain(values):
+        return list(values) if len(values) > 1 else values[0].decode() if isinstance(values[0], bytes) else values[0]
+
+    def of_corners(geometry, layer, name, width):
+        arrays = {each.id: each.props[0] for found in geometry.elems if found.id == layer for each in found.elems}
+        rows = np.reshape(arrays.get(name, ()), (-1, width))
+        return rows[np.array(arrays[name + b"Index"])] if name + b"Index" in arrays else rows
+
     root, _ = parse_fbx.parse(str(path))
     objects = {each.props[0]: each for each in part(root, b"Objects").elems}
     links = [each.props[1:3] for each in part(root, b"Connections").elems]
@@ -187,6 +210,8 @@ def _read_fbx(path):
                 local = _matrix(values.get("Lcl Translation", 0), turn, values.get("Lcl Scaling", 1))
                 kind = element.props[2].decode().lower().replace("null", "empty")
                 items.append(Item(name_of(element), owner and owner.name, matrix @ local, kind))
+                custom = [each.props for each in part(element, b"Properties70").elems if each.props[3] == b"U"]
+                items[-1].properties = {each[0].decode(): plain(each[4:]) for each in custom}
                 visit(child, items[-1], matrix @ local)
             elif element.id == b"Material":
                 owner.materials.append(name_of(element))
@@ -194,6 +219,8 @@ def _read_fbx(path):
                 owner.points = np.reshape(part(element, b"Vertices").props[0], (-1, 3))
                 corners = np.array(part(element, b"PolygonVertexIndex").props[0])
                 owner.polygons = np.split(np.maximum(corners, ~corners), np.flatnonzero(corners < 0)[:-1] + 1)
+                owner.normals = of_corners(element, b"LayerElementNormal", b"Normals", 3)
+                owner.uvs = of_corners(element, b"LayerElementUV", b"UV", 2)
 
     visit(0, None, Y_UP_TO_Z_UP @ np.diag([centimetres / 100] * 3 + [1]))
     return Contents(items)

@@ -3,7 +3,7 @@
 import json
 import sys
 
-from pxr import Usd, UsdGeom, UsdShade
+from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
 
 
 def describe(prim):
@@ -13,6 +13,10 @@ def describe(prim):
         "label": prim.GetMetadata("displayName"),
         "parent": None if prim.GetParent().GetParent().IsPseudoRoot() else prim.GetParent().GetName(),
         "matrix": [list(row) for row in matrix.GetTranspose()],
+        "properties": {
+            each.GetName().partition(":")[2]: list(each.Get()) if each.GetTypeName().isArray else each.Get()
+            for each in prim.GetAuthoredPropertiesInNamespace("userProperties")
+        },
     }
     for child in prim.GetChildren():
         if child.IsA(UsdGeom.Mesh):
@@ -23,6 +27,15 @@ def describe(prim):
             item["points"] = [list(point) for point in mesh.GetPointsAttr().Get()]
             item["polygons"] = [[next(corners) for _ in range(n)] for n in mesh.GetFaceVertexCountsAttr().Get()]
             item["materials"] = [material.GetPrim().GetName() for material in bound if material]
+            normals = [list(normal) for normal in mesh.GetNormalsAttr().Get() or ()]
+            if mesh.GetNormalsInterpolation() == "uniform":
+                normals = [normal for normal, polygon in zip(normals, item["polygons"], strict=True) for _ in polygon]
+            item["normals"] = normals
+            if uvs := UsdGeom.PrimvarsAPI(child).GetPrimvar("st"):
+                item["uvs"] = [list(uv) for uv in uvs.ComputeFlattened()]
+            if child.HasAPI(UsdPhysics.CollisionAPI) and child.HasAPI(UsdPhysics.MeshCollisionAPI):
+                approximation = UsdPhysics.MeshCollisionAPI(child).GetApproximationAttr().Get()
+                item["collides_as"] = f"{mesh.ComputePurpose()} {approximation}"
         if not child.IsA(UsdGeom.Xform):
             item["kind"] = "mesh" if "points" in item else "camera" if child.IsA(UsdGeom.Camera) else "light"
     return item

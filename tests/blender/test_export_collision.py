@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from setout import api
 
-from blender.export_readers import each_engine, gltf_parts, needs_usd, read
+from blender.export_readers import USDA, USDC, each_engine, each_format, gltf_parts, needs_usd, read
 from blender.export_scenes import add_object, adopt, room
 
 ODD_NAMES = [
@@ -47,7 +47,7 @@ def godot_hints(name):
     return [hint for hint in GODOT_HINTS if f"${hint}" in bare or bare.endswith((f"-{hint}", f"_{hint}"))]
 
 
-@each_engine
+@each_format
 def test_pieces_are_convex_and_add_up_to_the_block(tmp_path, suffix):
     outline = [(0, 0), (4, 0), (4, 1), (1, 1.5), (1, 3), (0, 3)]
     blocks = [room(), api.add_stairs(), api.add_wedge(), api.add_cylinder(), api.add_prism(outline, 2)]
@@ -57,11 +57,11 @@ def test_pieces_are_convex_and_add_up_to_the_block(tmp_path, suffix):
     for block in blocks:
         assert_filled(found, block.name, api.volume(block))
     assert [piece.name for piece in found.children("Wedge")] == [
-        {".glb": "Wedge_00-convcolonly", ".fbx": "UCX_Wedge_00"}[suffix]
+        {".glb": "Wedge_00-convcolonly", ".usda": "Wedge_00_collision", ".fbx": "UCX_Wedge_00"}[suffix]
     ]
 
 
-@each_engine
+@each_format
 def test_the_doorway_is_open_and_the_wall_is_not(tmp_path, suffix):
     room((10, 20, 30))
     pieces = with_collision(tmp_path, suffix).children("Room")
@@ -76,11 +76,14 @@ def test_only_fbx_has_collision_by_default(tmp_path):
     assert list(read(api.export(tmp_path / "out.fbx").files[0])) == ["Block", "UCX_Block_00"]
 
 
-@needs_usd
-def test_usd_refuses_collision(tmp_path):
-    api.add_block()
-    with pytest.raises(api.SetoutError, match="glTF and FBX"):
-        api.export(tmp_path / "out.usda", collision=True)
+@pytest.mark.parametrize("suffix", [USDA, USDC])
+def test_usd_has_unseen_static_colliders(tmp_path, suffix):
+    room()
+    api.make_plain(room(name="Plain"))
+    found = with_collision(tmp_path, suffix)
+    assert {piece.collides_as for piece in found.children("Room")} == {"guide convexHull"}
+    assert [piece.collides_as for piece in found.children("Plain")] == ["guide none"]
+    assert found["Room"].collides_as is None
 
 
 @each_engine

@@ -58,7 +58,7 @@ def test_the_scene_is_left_as_it_was(tmp_path, suffix):
     events = []
     unsubscribe = api.on_selection_changed(events.append)
     before = scene_state()
-    api.export(tmp_path / f"out{suffix}", collision=suffix != ".usda")
+    api.export(tmp_path / f"out{suffix}", collision=True)
     assert scene_state() == before
     with pytest.raises(Stop):
         api.export(tmp_path / f"out{suffix}", progress=stop_at(0.9))
@@ -74,9 +74,9 @@ def test_edit_mode_stays_and_its_changes_are_exported(tmp_path, suffix):
     bpy.ops.mesh.select_all(action="SELECT")
     bpy.ops.transform.resize(value=(2, 1, 1))
     before = scene_state()
-    found = read(api.export(tmp_path / f"out{suffix}", collision=suffix != ".usda").files[0])
+    found = read(api.export(tmp_path / f"out{suffix}", collision=True).files[0])
     assert scene_state() == before
-    assert [item.volume for item in found.values()] == approx([16] * (1 if suffix == ".usda" else 2), rel=1e-5)
+    assert [item.volume for item in found.values()] == approx([16] * 2, rel=1e-5)
 
 
 @each_format
