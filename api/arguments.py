@@ -1,14 +1,33 @@
 """Checks on what scripts pass in, so that a slip gets a `SetoutError` that names it."""
 
+from itertools import islice
 from typing import Any
 
 import bpy
 
 from ..model.errors import Reason, SetoutError
+from ..model.solids.parameters import Flag
+
+MOST_ITEMS = 1_000_000
 
 
 def live_object(obj: object) -> bpy.types.Object:
     return live(obj, bpy.types.Object, "object")
+
+
+def live_objects(objects: object) -> list[bpy.types.Object]:
+    """Each once, in order."""
+    found: dict[bpy.types.Object, None] = {}
+    for index, obj in enumerate(listed(objects, "The objects")):
+        try:
+            found[live_object(obj)] = None
+        except SetoutError as error:
+            raise SetoutError(error.reason, f"Item {index} of the objects: {error}") from None
+    return list(found)
+
+
+def flag(value: object, name: str) -> bool:
+    return Flag(name, name=name).checked(value)
 
 
 def live(data: Any, kind: Any, what: str) -> Any:
@@ -23,7 +42,10 @@ def live(data: Any, kind: Any, what: str) -> Any:
 def listed(values: Any, what: str) -> list[Any]:
     try:
         if not isinstance(values, str | bytes):
-            return list(values)
+            found = list(islice(values, MOST_ITEMS + 1))
+            if len(found) > MOST_ITEMS:
+                raise SetoutError(Reason.OVER_LIMIT, f"{what} can number at most {MOST_ITEMS:,}")
+            return found
     except (TypeError, OverflowError, ReferenceError):
         pass
     raise SetoutError(Reason.BAD_VALUE, f"{what} must be a list, not {type(values).__name__}")

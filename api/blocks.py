@@ -1,21 +1,36 @@
 """Making blocks, and changing their base shapes."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 import bpy
 import numpy as np
 
-from ..mirror import blocks, commands, creation, outside_edits, units
-from ..model.commands import SetBlock
-from ..model.errors import Reason, SetoutError
+from ..mirror import blocks, commands, outside_edits, placements, units
+from ..model.commands import Add, Copy, Reshape, SetBlock
+from ..model.errors import Reason, SetoutError, naming
 from ..model.frames import Frame, coordinates
 from ..model.records import short_text
-from ..model.solids import Block, Box, Convex, Cylinder, Prism, Shape, Stairs, Walls, Wedge, build, limits, with_shape
+from ..model.solids import (
+    Block,
+    Box,
+    Convex,
+    Cylinder,
+    Face,
+    Prism,
+    Shape,
+    Stairs,
+    Walls,
+    Wedge,
+    build,
+    edits,
+    limits,
+)
 from ..model.solids.shapes.prism import cleaned_holes
 from ..model.solids.shapes.rings import cleaned, items
-from ..model.vectors import Vec3, Vector, finite_vec3
-from .arguments import listed, live_object
+from ..model.vectors import ZERO, Vec3, Vector, finite_vec3
+from .arguments import flag, listed, live_object
+from .features import face_name
 
 _FAR_IN_METRES = 1000
 
@@ -87,13 +102,18 @@ def add_blocks(
     if not len(all_sizes) == len(centres) == len(all_names):
         counts = f"{len(all_sizes)} sizes, {len(centres)} positions and {len(all_names)} names"
         raise SetoutError(Reason.BAD_VALUE, f"Each block needs one of each, but there are {counts}")
-    rows = zip(all_sizes, centres, all_names, strict=True)
-    return creation.add_blocks([_entry(Box(each), centre, name) for each, centre, name in rows])
+    added = []
+    for index, (each, centre, name) in enumerate(zip(all_sizes, centres, all_names, strict=True)):
+        try:
+            added.append((None, _entry(Box(each), centre, name)))
+        except SetoutError as error:
+            raise SetoutError(error.reason, f"Block {index}: {error}") from None
+    return commands.apply(added)
 
 
 def duplicate(obj: bpy.types.Object) -> bpy.types.Object:
     """An independent copy of any object, in the same place."""
-    return creation.duplicate([live_object(obj)])[0]
+    return commands.apply([(live_object(obj), Copy())])[0]
 
 
 def is_block(obj: bpy.types.Object) -> bool:
@@ -123,16 +143,34 @@ def volume(obj: bpy.types.Object) -> float:
     return float(build(blocks.read(live_object(obj))).solid.volume)
 
 
-def resize(obj: bpy.types.Object, size: Vector) -> None:
-    """Sets the base shape's dimensions about the object's origin. Later features replay."""
-    edit_shape(obj, size=size)
+def resize(obj: bpy.types.Object, size: Vector, follow: bool = False) -> list[str]:
+    """Sets the base shape's dimensions about their middle; a prism or walls keep their floor. See `edit_shape`."""
+    return edit_shape(obj, size=size, follow=follow)
 
 
-def edit_shape(obj: bpy.types.Object, **values: Any) -> None:
-    """Changes `size`, a prism's `points` or `height`, a cylinder's `segments` or the `steps` of stairs."""
+def edit_shape(obj: bpy.types.Object, *, follow: Any = False, **values: Any) -> list[str]:
+    """Changes `size`, or any other of the shape's `values`. Returns what it had to skip or mark.
+
+    With `follow`, later features keep their meaning. Without, they keep their numbers, but through stays through.
+    """
+    return reshape(obj, lambda base: (base.edited(**values), ZERO), follow=flag(follow, "follow"))
+
+
+def move_side(obj: bpy.types.Object, side: str | Face, amount: float) -> list[str]:
+    """Moves one side of the base shape outward, such as "+X" or a prism's "side2". All else stays in the world."""
+    name, distance = limits.face_name(face_name(side)), limits.coordinate(amount, "The amount")
+    return reshape(obj, lambda base: base.with_side_moved(name, distance))
+
+
+def reshape(obj: bpy.types.Object, change: Callable[[Shape], tuple[Shape, Vec3]], *, follow: bool = True) -> list[str]:
+    """`change` gives the new base shape, and how far the origin shifts along the block's own axes."""
     obj = live_object(obj)
-    block = blocks.read_intact(obj)
-    commands.apply([(obj, SetBlock(with_shape(block, block.shape.edited(**values))))])
+    old = blocks.read_intact(obj)
+    with naming(obj.name):
+        base, shift = change(old.shape)
+        block = edits.reshaped(old, base, shift, follow=follow)
+    commands.apply([(obj, Reshape.shifted(block, placements.read(obj), shift) if any(shift) else SetBlock(block))])
+    return edits.news(old, block)
 
 
 def rebuild(obj: bpy.types.Object) -> None:
@@ -164,9 +202,9 @@ def _near_origin(rings: list[Any], at: Vector) -> tuple[list[Any], Vector]:
     return near, np.add(coordinates(at, "A position"), [*anchor, 0][:3])
 
 
-def _entry(base: Shape, at: Vector, name: str) -> tuple[str, Block, Frame]:
-    return short_text(name, "A name"), Block(base), Frame(coordinates(at, "A position"))
+def _entry(base: Shape, at: Vector, name: str) -> Add:
+    return Add(short_text(name, "A name"), Block(base), Frame(coordinates(at, "A position")))
 
 
 def _add(base: Shape, at: Vector, name: str) -> bpy.types.Object:
-    return creation.add_blocks([_entry(base, at, name)])[0]
+    return commands.apply([(None, _entry(base, at, name))])[0]

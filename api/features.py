@@ -1,15 +1,16 @@
 """Face operations, and the feature list that they are kept in."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 
 from ..mirror import blocks, commands, materials
 from ..mirror import grid_material as grid
-from ..model import solids
 from ..model.commands import SetBlock
-from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build
-from .arguments import live, live_object
+from ..model.errors import naming
+from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build, edits
+from .arguments import flag, live, live_object
 
 
 def faces(obj: bpy.types.Object) -> list[Face]:
@@ -37,12 +38,22 @@ def hollow(obj: bpy.types.Object, thickness: float) -> int:
     return _append(obj, Hollow(amount=thickness)).features[-1].id
 
 
-def cut_opening(obj: bpy.types.Object, face: str | Face, size: Any, offset: Any, amount: float | None = None) -> int:
+def cut_opening(
+    obj: bpy.types.Object,
+    face: str | Face,
+    size: Any,
+    offset: Any,
+    amount: float | None = None,
+    outline: str = "RECTANGLE",
+    count: int = 1,
+    spacing: float = 0,
+) -> int:
     """A rectangle (w, h) at (u, v) from the face's lower left, seen from outside. Returns the feature's id.
 
     It is cut through to the first open space or, given an `amount`, pulled out (positive) or pushed in (negative).
+    `outline` may be "ARCH" or "ROUND", within that rectangle. A row has `spacing` from one's left side to the next's.
     """
-    return _append(obj, Opening(face=face_name(face), size=size, offset=offset, amount=amount)).features[-1].id
+    return _append(obj, Opening(face_name(face), size, offset, amount, outline, count, spacing)).features[-1].id
 
 
 def features(obj: bpy.types.Object) -> list[Feature]:
@@ -55,13 +66,14 @@ def skipped_features(obj: bpy.types.Object) -> dict[int, str]:
     return dict(build(_block(obj)).problems)
 
 
-def edit_feature(obj: bpy.types.Object, id: int, **values: Any) -> None:
-    """Changes any of the feature's `values`, such as amount, size, offset or muted. Later features replay."""
-    _write(obj, solids.edit_feature(_intact(obj), id, **_with_face_named(values)))
+def edit_feature(obj: bpy.types.Object, id: int, *, follow: bool = False, **values: Any) -> list[str]:
+    """Changes any of the feature's `values`, such as amount, size, offset or muted. For the rest, see `edit_shape`."""
+    named = {name: face_name(value) for name, value in values.items()}
+    return _edit(obj, lambda block: edits.edit_feature(block, id, follow=flag(follow, "follow"), **named))
 
 
-def remove_feature(obj: bpy.types.Object, id: int) -> None:
-    _write(obj, solids.remove_feature(_intact(obj), id))
+def remove_feature(obj: bpy.types.Object, id: int, follow: bool = False) -> list[str]:
+    return _edit(obj, lambda block: edits.remove_feature(block, id, follow=flag(follow, "follow")))
 
 
 def face_material(obj: bpy.types.Object, face: str | Face) -> bpy.types.Material | None:
@@ -87,10 +99,6 @@ def face_name(face: object) -> Any:
     return face.name if isinstance(face, Face) else face
 
 
-def _with_face_named(values: dict[str, Any]) -> dict[str, Any]:
-    return {name: face_name(value) for name, value in values.items()}
-
-
 def _material(material: object) -> bpy.types.Material | None:
     return None if material is None else live(material, bpy.types.Material, "material")
 
@@ -107,10 +115,17 @@ def _write(obj: bpy.types.Object, block: Block) -> None:
     commands.apply([(obj.original, SetBlock(block))])
 
 
-def _append(obj: bpy.types.Object, feature: Feature) -> Block:
-    block = solids.add_feature(_intact(obj), feature)
+def _edit(obj: bpy.types.Object, change: Callable[[Block], Block]) -> list[str]:
+    old = _intact(obj)
+    with naming(obj.name):
+        block = change(old)
     _write(obj, block)
-    return block
+    return edits.news(old, block)
+
+
+def _append(obj: bpy.types.Object, feature: Feature) -> Block:
+    _edit(obj, lambda block: edits.add_feature(block, feature))
+    return _block(obj)
 
 
 def _operate(obj: bpy.types.Object, feature: Extrude | Inset | Bevel) -> str | None:

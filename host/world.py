@@ -8,17 +8,18 @@ import bpy
 from ..mirror import (
     blocks,
     commands,
-    creation,
     identity,
     locks,
     origins,
     placements,
     previews,
+    roles,
     selection,
     store,
-    transforms,
     units,
 )
+from ..mirror.journal import Journal
+from ..model.commands import Add, Copy, Remove
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.lengths import Units
@@ -127,28 +128,26 @@ class BlenderWorld:
         selection.replace(self.objects(ids), None if active is None else identity.find(active))
         self.invalidate(objects=False)
 
-    def apply(self, changes: Iterable[Change], *, yielding: bool = False) -> None:
-        commands.apply([(_existing(id), command) for id, command in changes], yielding=yielding)
+    def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Any = None) -> list[int]:
+        made = commands.apply([(_existing(id), command) for id, command in changes], yielding=yielding, journal=journal)
+        return self._shown_in_local_view(made) if made else []
 
-    def snapshot(self, id: int) -> object:
-        return transforms.snapshot(_existing(id))
-
-    def restore(self, id: int, snapshot: object) -> None:
-        assert isinstance(snapshot, transforms.Snapshot)
-        if (obj := identity.find(id)) is not None:
-            transforms.restore(obj, snapshot)
+    def journal(self) -> Journal:
+        return Journal()
 
     def open_preview(self, id: int) -> previews.Preview:
         return previews.Preview(_existing(id))
 
     def add(self, name: str, block: Block, frame: Frame) -> int:
-        return self._shown_in_local_view(creation.add_blocks([(name, block, frame)]))[0]
+        made = commands.apply([(None, Add(name, block, frame))])
+        roles.give_defaults(made)
+        return self._shown_in_local_view(made)[0]
 
     def duplicate(self, ids: Sequence[int]) -> list[int]:
-        return self._shown_in_local_view(creation.duplicate([_existing(id) for id in ids]))
+        return self.apply((id, Copy()) for id in ids)
 
     def remove(self, ids: Sequence[int]) -> None:
-        creation.remove(self.objects(ids))
+        commands.apply((obj, Remove()) for obj in self.objects(ids))
         self.invalidate()
 
     def objects(self, ids: Iterable[int]) -> list[bpy.types.Object]:

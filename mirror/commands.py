@@ -1,28 +1,62 @@
 """Applying commands. All are checked before any is written, so a refusal changes nothing."""
 
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 
 import bpy
 
-from ..model.commands import Command, SetBlock, SetFrame
+from ..model.commands import Add, Command, Copy, Remove
 from ..model.errors import Reason, SetoutError
-from ..model.frames import Frame, Placement
 from ..model.solids import build
-from . import blocks, guards, locks, materials, placements, previews, store, transforms
+from . import blocks, creation, guards, locks, materials, placements, previews, store, transforms
+from .batch import Batch
+from .journal import Journal
+
+Change = tuple[bpy.types.Object, Command]
 
 
-def apply(changes: Iterable[tuple[bpy.types.Object, Command]], *, yielding: bool = False) -> bool:
-    """Returns whether anything changed. See `guards.allowed_frame` for `yielding`."""
-    planned = [
-        _plan_frame(obj, command, yielding) if isinstance(command, SetFrame) else _plan_block(obj, command)
-        for obj, command in changes
-    ]
-    writes = [write for write in planned if write]
-    for write in writes:
-        write()
-    if writes:
+def apply(
+    changes: Iterable[Change], *, yielding: bool = False, journal: Journal | None = None
+) -> list[bpy.types.Object]:
+    """Returns the objects that were added, and then the copies. See `guards.allowed_frame` for `yielding`."""
+    batch, added, removed = Batch(yielding), [], []
+    # An object that is copied several times has one copy in each round, beside its parent's.
+    rounds: list[dict[bpy.types.Object, Copy]] = []
+    copied: Counter[bpy.types.Object] = Counter()
+    for obj, command in changes:
+        match command:
+            case Add():
+                added.append(command)
+            case Remove():
+                guards.check_local(obj)
+                removed.append(obj)
+            case Copy():
+                (guards.check_object if command.then else guards.check_local)(obj)
+                if copied[obj] == len(rounds):
+                    rounds.append({})
+                rounds[copied[obj]][obj] = command
+                copied[obj] += 1
+            case _:
+                batch.plan(obj, command)
+    add = creation.planned([(each.name, each.block, each.frame) for each in added]) if added else list
+    copies: list[bpy.types.Object] = []
+    try:
+        for sources in rounds:
+            copies += creation.duplicate(list(sources))
+            for copy, each in zip(copies[-len(sources) :], sources.values(), strict=True):
+                if each.then:
+                    batch.plan(copy, each.then)
+        batch.plan_dependents()
+    except BaseException:
+        creation.remove(copies)
+        raise
+    changed = batch.write(journal)
+    made = [*add(), *copies]
+    if removed:
+        creation.remove(removed)
+    if changed or made or removed:
         store.raise_revision()
-    return bool(writes)
+    return made
 
 
 def set_locked(obj: bpy.types.Object, locked: bool) -> bool:
@@ -64,34 +98,3 @@ def paint_base(obj: bpy.types.Object, material: bpy.types.Material | None) -> No
     else:
         return
     store.raise_revision()
-
-
-def _plan_frame(obj: bpy.types.Object, command: SetFrame, yielding: bool) -> Callable[[], None] | None:
-    asked = Frame.checked(command.frame.translation, command.frame.rotation)
-    guards.check_object(obj)
-    old = placements.read(obj)
-    frame = guards.allowed_frame(obj, old.frame, asked, yielding=yielding)
-    if frame == old.frame:
-        return None
-    placement = Placement(frame, old.mount, old.scale)
-    transforms.check_storable(obj, placement)
-
-    def write() -> None:
-        transforms.write(obj, placement)
-        previews.note_frame(obj)
-
-    return write
-
-
-def _plan_block(obj: bpy.types.Object, command: SetBlock) -> Callable[[], None] | None:
-    old = blocks.read_intact(obj)
-    guards.check_mesh(obj)
-    if command.block == old:
-        return None
-    solid = blocks.writable_solid(command.block)
-
-    def write() -> None:
-        previews.drop_on(obj.data)
-        blocks.write(obj.data, command.block, solid)
-
-    return write

@@ -1,6 +1,7 @@
 """Making, copying and removing objects."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from typing import Any
 
 import bpy
@@ -11,22 +12,42 @@ from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.records import ObjectRecord
 from ..model.solids import Block, Solid, build
+from ..model.vectors import Vec3
 from . import blocks, guards, meshes, origins, previews, store
 
+Entry = tuple[str, Block, Frame]
 
-def add_blocks(
-    entries: Iterable[tuple[str, Block, Frame]], collection: bpy.types.Collection | None = None
-) -> list[bpy.types.Object]:
+
+def add_blocks(entries: Iterable[Entry], collection: bpy.types.Collection | None = None) -> list[bpy.types.Object]:
     """Each entry is a name, a block and its true frame. If one cannot be built, none is added."""
+    objects = planned(entries, collection)()
+    if objects:
+        store.raise_revision()
+    return objects
+
+
+def planned(
+    entries: Iterable[Entry], collection: bpy.types.Collection | None = None
+) -> Callable[[], list[bpy.types.Object]]:
+    """Checks all that can be refused, and returns the function that then adds the blocks."""
     collection = collection or bpy.context.collection or bpy.context.scene.collection
     if guards.is_linked(collection) or collection.override_library:
         raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
     origin = origins.of_scene(bpy.context.scene).position
-    # Everything that can be refused comes first. Separate passes are also quicker: each stays in the processor's cache.
+    # Separate passes are quicker: each stays in the processor's cache.
     built = [(name, block, build(block).solid, frame) for name, block, frame in entries]
     for _, block, _, _ in built:
         block.shape.check()
     records = [blocks.new_record(block, solid) for _, block, solid, _ in built]
+    return partial(_made, built, records, collection, origin)
+
+
+def _made(
+    built: list[tuple[str, Block, Solid, Frame]],
+    records: list[dict[str, Any]],
+    collection: bpy.types.Collection,
+    origin: Vec3,
+) -> list[bpy.types.Object]:
     templates: dict[int, tuple[str, bpy.types.Mesh]] = {}
     new_meshes = [
         _new_mesh(name, block, solid, record, templates)
@@ -38,16 +59,14 @@ def add_blocks(
         if frame.rotation != rotations.IDENTITY:
             obj.rotation_euler = rotations.to_euler(frame.rotation)
         obj[store.KEY] = ObjectRecord(frame, origin).to_plain()
+        # Without its edges drawn, a window in an untextured wall can hardly be seen.
+        obj.show_wire = True
         collection.objects.link(obj)
-    if objects:
-        store.raise_revision()
     return objects
 
 
 def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
     """Independent copies, in the same collections. A copied child hangs from its parent's copy."""
-    for obj in objects:
-        guards.check_local(obj)
     copies = {obj: obj.copy() for obj in objects}
     for obj, copy in copies.items():
         if obj.data is not None:
@@ -64,7 +83,6 @@ def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
         own = [each for each in obj.users_collection if not (guards.is_linked(each) or each.override_library)]
         for collection in own or [bpy.context.scene.collection]:
             collection.objects.link(copy)
-    store.raise_revision()
     return list(copies.values())
 
 

@@ -62,6 +62,13 @@ def write_slots(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int]) -> di
     return {str(key): names[slots[key]] for key in slots.keys() - keys if slots[key] in names}
 
 
+def repaint(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int], old_names: dict[str, str]) -> None:
+    """For faces that go by other names than those which `slots` has them under."""
+    moved = {face_key(new): slots.get(face_key(old), 0) for new, old in old_names.items()}
+    if moved:
+        write_slots(mesh, solid, slots | moved)
+
+
 def paint(mesh: bpy.types.Mesh, face: str, material: bpy.types.Material | None) -> None:
     """Gives the face this material, adding a slot if it needs one. The other faces keep theirs."""
     if not mesh.materials and material is not None:

@@ -1,5 +1,7 @@
 """The one exception that Setout raises on purpose, and the closed list of reasons for it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 
 
@@ -48,3 +50,12 @@ class SetoutError(Exception):
     def __reduce__(self) -> tuple[type, tuple[Reason, str]]:
         """So that it comes back whole from a worker process."""
         return type(self), (self.reason, str(self))
+
+
+@contextmanager
+def naming(name: str) -> Iterator[None]:
+    """Says which object a refusal is about."""
+    try:
+        yield
+    except SetoutError as error:
+        raise SetoutError(error.reason, f"'{name}': {error}") from None

@@ -85,7 +85,7 @@ class OpenOperation:
         if not self.placed:
             values = {"amount": None} | values
         try:
-            self.show(self.feature.having(**values))
+            self.show(self.feature.edited(**values))
         except SetoutError as error:
             self.problem = str(error)
             raise

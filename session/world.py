@@ -41,6 +41,11 @@ class Subject:
             return None
 
 
+class Journal(Protocol):
+    def revert(self) -> None:
+        """Puts back, bit for bit, the frames and blocks that were changed under it."""
+
+
 class World(Protocol):
     @property
     def units(self) -> Units: ...
@@ -74,13 +79,10 @@ class World(Protocol):
 
     def select(self, ids: Collection[int], active: int | None) -> None: ...
 
-    def apply(self, changes: Iterable[Change], *, yielding: bool = False) -> None:
-        """All or nothing. A `yielding` change gives way to per-axis locks instead of being refused."""
+    def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Journal | None = None) -> list[int]:
+        """All or nothing. A `yielding` change gives way to per-axis locks. Returns the objects that it made."""
 
-    def snapshot(self, id: int) -> object:
-        """Whatever `restore` needs to put the object's frame back bit for bit."""
-
-    def restore(self, id: int, snapshot: object) -> None: ...
+    def journal(self) -> Journal: ...
 
     def open_preview(self, id: int) -> PreviewMesh: ...
 

@@ -7,10 +7,13 @@ from ..errors import Reason, SetoutError
 from .block import Block, checked_block
 from .brep.ngons import Layout
 from .brep.solid import Face, Solid
+from .edits import with_feature
 from .extrapolation import Extrapolation
+from .features.drift import Carry
 from .features.feature import Feature, checked_feature
 from .features.outcome import Outcome
-from .replay import advanced, apply, build_first, with_applied
+from .meaning import followed
+from .replay import apply, build, build_first, remember
 
 
 class Draft:
@@ -41,11 +44,11 @@ class Draft:
         feature = self._numbered(feature)
         outcome = self._outcome(feature)
         solid = outcome.solid
-        if later := self.block.features[self._index + 1 :]:
-            built = self._built.then(feature, outcome)
-            for other in later:
-                built = advanced(built, other)
-            solid = built.solid
+        if later := len(self.block.features) - self._index - 1:
+            idle = self._is_idle(feature)
+            changed = self.block.with_feature(feature.having(muted=True) if idle else feature, self._index)
+            remember(changed, self._index + 1, self._built.then(feature, outcome))
+            solid = build(followed(self.block, changed, later, Carry())).solid
         if self._layout is not None and solid.layout is not self._layout:
             solid = Solid(solid.vertices, solid.topology, solid.layout.sharing(self._layout))
         self._latest, self._layout, self._result = feature, solid.layout, outcome.face
@@ -56,15 +59,19 @@ class Draft:
         return self._latest.face if self._layout is None else self._result
 
     def commit(self, feature: Feature) -> Block:
-        return with_applied(self.block, self._numbered(feature), self._index)
+        return with_feature(self.block, self._numbered(feature), self._index, follow=True)
 
     def _numbered(self, feature: Feature) -> Feature:
         if checked_feature(feature).kind != self._kind or feature.id not in (0, self._id):
             raise SetoutError(Reason.BAD_VALUE, "That is not the feature which this session was opened for")
         return feature if feature.id else replace(feature, id=self._id)
 
+    @staticmethod
+    def _is_idle(feature: Feature) -> bool:
+        return feature.muted or (feature.amount == 0 and not feature.works_at_zero)
+
     def _outcome(self, feature: Feature) -> Outcome:
-        if feature.muted or feature.amount == 0:
+        if self._is_idle(feature):
             return Outcome(self.before, self.face.name if self.face else None)
         # Later features are built on the result, and must see exactly what a commit would give them.
         if feature.amount is None or self._index + 1 < len(self.block.features):

@@ -151,11 +151,19 @@ class Declared:
         """What a user sees and may edit."""
         return {parameter.name: getattr(self, parameter.name) for parameter in self.editable()}
 
+    def uses(self, name: str) -> bool:
+        """Whether a parameter has any effect at present."""
+        return True
+
     def check_names(self, names: Mapping[str, Any], *more: str) -> None:
         known = dict.fromkeys((*self.values, *more))
         if unknown := sorted(names.keys() - known.keys()):
             message = f"{self.kind.title()} has no value {unknown[0][:80]!r}; it has {', '.join(known)}"
             raise SetoutError(Reason.BAD_VALUE, message)
+
+    def edited(self, **values: Any) -> Self:
+        """With a user's values, which may bring others along."""
+        raise NotImplementedError
 
     def having(self, **values: Any) -> Self:
         return replace(self, **values)  # type: ignore[type-var]

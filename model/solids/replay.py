@@ -2,8 +2,12 @@
 
 from collections import OrderedDict
 from collections.abc import Mapping
+from contextlib import suppress
+from itertools import takewhile
 from types import MappingProxyType
 from typing import Any, NamedTuple
+
+import numpy as np
 
 from ..errors import Reason, SetoutError
 from . import limits
@@ -11,7 +15,9 @@ from .block import Block, checked_block
 from .brep.solid import Solid
 from .brep.topology import Defect
 from .features import Feature
+from .features.feature import CHANGES
 from .features.outcome import Outcome, refusal
+from .features.sweep import Cut, cut_all
 from .shapes import Box, Shape
 
 _EMPTY: Mapping[int, Any] = MappingProxyType({})
@@ -21,9 +27,33 @@ class Built(NamedTuple):
     solid: Solid
     problems: Mapping[int, str] = _EMPTY  # Why each skipped feature was skipped.
     results: Mapping[int, str | None] = _EMPTY  # Each feature's resulting face.
+    marks: Mapping[int, str] = _EMPTY  # What each feature does that it was not meant to.
 
     def then(self, feature: Feature, outcome: Outcome) -> "Built":
-        return Built(outcome.solid, self.problems, MappingProxyType({**self.results, feature.id: outcome.face}))
+        marks = self.marks
+        if feature.changed and outcome.solid is not self.solid:
+            marks = MappingProxyType({**marks, feature.id: CHANGES[feature.changed][0]})
+        return Built(outcome.solid, self.problems, MappingProxyType({**self.results, feature.id: outcome.face}), marks)
+
+
+class Run:
+    """Consecutive features that each cut a hole apart from the others, and so can all start from one solid."""
+
+    def __init__(self, solid: Solid) -> None:
+        self.solid = solid
+        self.cuts: list[tuple[Feature, Cut]] = []
+        self._boxes = np.empty((0, 2, 3))
+
+    def admits(self, feature: Feature) -> bool:
+        cut = None if feature.muted or feature.changed else feature.lone_cut(self.solid)
+        if cut is None:
+            return False
+        box = cut.box
+        if ((self._boxes[:, 0] <= box[1]) & (self._boxes[:, 1] >= box[0])).all(axis=1).any():
+            return False
+        self.cuts.append((feature, cut))
+        self._boxes = np.concatenate((self._boxes, box[None]))
+        return True
 
 
 class _Replayed(NamedTuple):
@@ -51,11 +81,13 @@ class _Replays:
                 return done, kept.built
         return None
 
-    def keep(self, block: Block, count: int, built: Built) -> None:
+    def keep(self, block: Block, count: int, built: Built, *, in_passing: bool = False) -> None:
+        """What was only passed on the way is the first to go."""
         if old := self._kept.pop(key := block.prefix_hashes[count], None):
             self._room += old.weight
         kept = self._kept[key] = _Replayed(block.shape, block.features[:count], built)
         self._room -= kept.weight
+        self._kept.move_to_end(key, last=not in_passing)
         while self._room < 0 and len(self._kept) > 2:
             self._room += self._kept.popitem(last=False)[1].weight
 
@@ -73,7 +105,7 @@ def forget_builds() -> None:
 
 
 def _check_amount(feature: Feature) -> None:
-    if feature.amount is not None:
+    if feature.amount is not None and not feature.works_at_zero:
         limits.length(abs(feature.amount), "The amount")
 
 
@@ -81,7 +113,9 @@ def apply(solid: Solid, feature: Feature) -> Outcome:
     """One feature on one solid: a validated result, or a refusal."""
     _check_amount(feature)
     try:
-        return feature.apply(solid)
+        if cut := feature.lone_cut(solid):
+            return Outcome(cut_all(solid, [(feature, cut)]), None)
+        return feature.applied(solid)
     except Defect as defect:
         raise refusal(defect) from None
 
@@ -113,10 +147,26 @@ def build_first(block: Block, count: int) -> Built:
         found = 0, Built(block.shape.solid())
         _REPLAYS.keep(block, *found)
     done, built = found
-    for index in range(done, count):
-        built = advanced(built, block.features[index])
-        _REPLAYS.keep(block, index + 1, built)
+    while done < count:
+        taken, built = _next_run(built, block.features[done:count])
+        done += taken
+        _REPLAYS.keep(block, done, built, in_passing=done < count)
     return built
+
+
+def _next_run(built: Built, features: tuple[Feature, ...]) -> tuple[int, Built]:
+    """Replays as many of the features as one boolean can, and says how many those were."""
+    run = Run(built.solid)
+    if len(taken := list(takewhile(run.admits, features))) > 1:
+        with suppress(Defect, SetoutError):
+            results = {**built.results, **dict.fromkeys(feature.id for feature in taken)}
+            return len(taken), built._replace(solid=cut_all(built.solid, run.cuts), results=MappingProxyType(results))
+    return 1, advanced(built, features[0])
+
+
+def remember(block: Block, count: int, built: Built) -> None:
+    """For a caller that has built the first `count` features itself."""
+    _REPLAYS.keep(block, count, built)
 
 
 def with_applied(block: Block, feature: Feature, index: int) -> Block:

@@ -1,16 +1,19 @@
 from dataclasses import dataclass
 from typing import Annotated
 
+from .. import limits
 from ..brep.solid import Solid
 from ..parameters import SIGNED, Flag, Length
 from . import sweep
-from .feature import FACE, Feature
+from .drift import Drift
+from .feature import FACE, Feature, OnWholeFace
+from .opening import Opening
 from .outcome import Outcome
 from .square_push import square_push
 
 
 @dataclass(frozen=True)
-class Extrude(Feature):
+class Extrude(OnWholeFace):
     kind, icon = "EXTRUDE", "FACESEL"
     about = "Pull the selected face out, or push it in"
     pushes = True
@@ -26,5 +29,15 @@ class Extrude(Feature):
         end = profile.face.tag._replace(seam=None)
         return sweep.push(profile, self.amount, self, end, seam=self.id if self.keep_seam else None)
 
-    def stops(self, solid: Solid) -> tuple[float, ...]:
-        return sweep.stops(sweep.face_profile(solid, self.face))
+    def carried(self, drift: Drift) -> Feature:
+        moved = super().carried(drift)
+        if moved.change_in(self, drift) != "JOINED" or self.also or self.keep_seam:
+            return moved
+        # Its face has become part of a larger one. If it was a rectangle, an opening still pulls just that part.
+        face = drift.before.face(self.face)
+        low, high = face.flat_points.min(axis=0), face.flat_points.max(axis=0)
+        if (high - low).prod() - face.area > limits.MIN_SIZE**2:
+            return moved
+        return Opening(self.face, high - low, low - face.frame[0], self.amount, id=self.id, muted=self.muted).carried(
+            drift
+        )

@@ -1,7 +1,8 @@
 """What every feature can be asked."""
 
+from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Annotated, ClassVar, NamedTuple
+from typing import Annotated, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 
@@ -9,10 +10,22 @@ from ...errors import Reason, SetoutError
 from ...vectors import Array
 from .. import limits
 from ..brep.solid import Face, Solid
-from ..parameters import Count, Declared, FaceName, Flag
+from ..parameters import Choice, Count, Data, Declared, FaceName, Flag
+from . import ends, sweep
+from .drift import FURTHER, Drift
 from .outcome import Outcome
+from .profile import Profile
 
 FACE = FaceName("Face", about="The selected face, unless given", start="+X")
+# What a feature does now that it was not meant to, and the change that would take that back.
+CHANGES = {
+    "HOLE": ("It was blind, and now goes right through", "BLIND"),
+    "BLIND": ("It went right through, and now ends inside the block", "HOLE"),
+    "TUNNEL": ("It now runs along a wall rather than through it", "SHORT"),
+    "SHORT": ("It now comes out much sooner than it did", "TUNNEL"),
+    "JOINED": ("Its face was joined to another, so it acts on more of the block", "DIVIDED"),
+    "DIVIDED": ("Its face was divided, so it acts on less of the block", "JOINED"),
+}
 
 
 class Handle(NamedTuple):
@@ -27,6 +40,7 @@ class Handle(NamedTuple):
 class _Listed(Declared):
     id: Annotated[int, Count("A feature's id", 0, limits.MAX_ID - 1, hidden=True)] = field(default=0, kw_only=True)
     muted: Annotated[bool, Flag("Muted", hidden=True)] = field(default=False, kw_only=True)
+    changed: Annotated[str, Choice("Change", ("", *CHANGES), since=2, hidden=True)] = field(default="", kw_only=True)
 
 
 class Feature(_Listed):
@@ -36,6 +50,8 @@ class Feature(_Listed):
     pushes: ClassVar[bool] = False
     # Whether a greater amount goes into the solid.
     inward: ClassVar[bool] = False
+    # Whether an amount of zero does something.
+    works_at_zero: ClassVar[bool] = False
     # Whether a new one waits for a rectangle to be dragged out.
     needs_placing: ClassVar[bool] = False
     # Each kind has these as parameters, or as None.
@@ -45,6 +61,49 @@ class Feature(_Listed):
     def apply(self, solid: Solid) -> Outcome:
         """A validated result. It may raise a `Defect`, which becomes a refusal."""
         raise NotImplementedError
+
+    def applied(self, solid: Solid) -> Outcome:
+        """As `apply`, on every face that it acts on."""
+        return self.apply(solid)
+
+    def lone_cut(self, solid: Solid) -> sweep.Cut | None:
+        """Its whole effect, if that is a hole that can be cut together with others."""
+        return None
+
+    def edited(self, **values: Any) -> Self:
+        """With a user's values. Whatever it does then is meant."""
+        self.check_names(values)
+        return self.having(**values) if values.keys() <= {"muted"} else self.having(**values, changed="")
+
+    def carried(self, drift: Drift) -> "Feature":
+        """With the numbers that mean, after an earlier edit, what its own did before."""
+        return self
+
+    def change_in(self, old: "Feature", drift: Drift) -> str:
+        """A key of `CHANGES`, if carrying could not keep its meaning."""
+        return ""
+
+    def profile(self, solid: Solid) -> Profile:
+        """What it pushes or pulls."""
+        return sweep.face_profile(solid, self.face)
+
+    def goes_through(self, solid: Solid) -> bool:
+        with suppress(SetoutError):
+            return self.pushes and (self.amount is None or ends.goes_through(self.profile(solid), self.amount))
+        return False
+
+    def with_end_carried(self, old: "Feature", drift: Drift) -> Self:
+        with suppress(SetoutError):
+            if self.pushes and old.amount:
+                profiles = old.profile(drift.before), self.profile(drift.after)
+                return self.having(
+                    amount=ends.carried_amount(*profiles, old.amount, drift, blind=old.changed == "HOLE")
+                )
+        return self
+
+    def noun(self, solid: Solid, metre: float) -> str:
+        """What a plan would call it, on the solid that it starts from."""
+        return self.kind.title()
 
     @property
     def values(self) -> dict[str, object]:
@@ -65,6 +124,8 @@ class Feature(_Listed):
 
     def stops(self, solid: Solid) -> tuple[float, ...]:
         """The amounts, nearest first, at which a push meets an opposite face."""
+        with suppress(SetoutError):
+            return sweep.stops(self.profile(solid)) if self.pushes else ()
         return ()
 
     def handle(self, solid: Solid) -> Handle:
@@ -72,6 +133,48 @@ class Feature(_Listed):
         normal = np.array(face.normal)
         foot = face.inner_point + normal * ((self.amount or 0.0) if self.pushes else 0.0)
         return Handle(face, foot, -normal if self.inward else normal)
+
+
+def _names(values: object) -> tuple[str, ...]:
+    if not isinstance(values, tuple | list) or len(values) > limits.MAX_POINTS:
+        raise SetoutError(Reason.BAD_VALUE, "A feature's further faces must be a short list")
+    return tuple(map(limits.face_name, values))
+
+
+@dataclass(frozen=True)
+class OnWholeFace(Feature):
+    """A feature that acts on all of its face, and so on every piece that an edit divides that into."""
+
+    also: Annotated[tuple[str, ...], Data("Further faces", _names, since=2, hidden=True)] = field(
+        default=(), kw_only=True
+    )
+
+    def applied(self, solid: Solid) -> Outcome:
+        outcome = self.apply(solid)
+        for rank, name in enumerate(self.also, 1):
+            further = self.having(face=name, id=self.id % FURTHER + rank * FURTHER)
+            outcome = Outcome(further.apply(outcome.solid).solid, outcome.face)
+        return outcome
+
+    def edited(self, **values: Any) -> Self:
+        feature = super().edited(**values)
+        return feature if feature.face == self.face else feature.having(also=())
+
+    def carried(self, drift: Drift) -> Feature:
+        parts = [part.name for face in self.faces_on(drift.before) for part in drift.parts(face)[0]]
+        if not parts:
+            return self
+        face, *also = dict.fromkeys(parts)
+        return self.having(face=face, also=also).with_end_carried(self, drift)
+
+    def change_in(self, old: Feature, drift: Drift) -> str:
+        faces = old.faces_on(drift.before) if isinstance(old, OnWholeFace) else []
+        if any(drift.parts(face)[1] for face in faces):
+            return "DIVIDED"
+        return "JOINED" if faces and drift.joined(faces, self.faces_on(drift.after)) else ""
+
+    def faces_on(self, solid: Solid) -> list[Face]:
+        return [face for name in (self.face, *self.also) if (face := solid.find(name))]
 
 
 def checked_feature(value: object) -> Feature:

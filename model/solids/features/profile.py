@@ -37,15 +37,15 @@ class Profile:
         offsets = (dots(self.points, self.outward) - inset).tolist()
         return tuple(map(Border, map(vec3, self.outward.tolist()), offsets, self.names))
 
-    def swept(self, height: float, first_label: int) -> Soup:
-        """The prism from the plane to a height. Its labels count up: the far end, the near end, then the sides."""
+    def swept(self, height: float, first_label: int, start: float = 0.0) -> Soup:
+        """The prism from `start` to a height. Its labels count up: the far end, the near end, then the sides."""
         count = len(self.points)
         cap = triangulate_outline(self.points @ self.face.axes.T, self.loop_starts)
         here, ahead = np.arange(count), next_in_loops(np.array(self.loop_starts))
         sides = np.array((here, ahead, ahead + count, here, ahead + count, here + count)).T.reshape(-1, 3)
         triangles = np.concatenate((cap + count, cap[:, ::-1], sides))
         labels = np.concatenate((np.arange(2).repeat(len(cap)), here.repeat(2) + 2)) + first_label
-        vertices = np.concatenate((self.points, self.points + height * self.normal))
+        vertices = np.concatenate((self.points + start * self.normal, self.points + height * self.normal))
         return Soup(vertices, triangles if height > 0 else triangles[:, ::-1], labels)
 
 

@@ -1,8 +1,10 @@
 """Pushing a profile into a solid or pulling it out: the work of both Extrude and Opening."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -11,16 +13,50 @@ from .. import limits
 from ..brep.assemble import Assembly, labels_after
 from ..brep.geometry import PARALLEL, crosses, dots, lengths
 from ..brep.naming import UNPINNED, Tag
-from ..brep.solid import Solid
+from ..brep.solid import Face, Solid
 from ..kernel import manifold
 from ..kernel.booleans import body_of, solid_from
 from ..kernel.manifold import Body
-from .feature import Feature
 from .outcome import Motion, Outcome
 from .profile import Profile, outline_of
 
+if TYPE_CHECKING:
+    from .feature import Feature
 
-@lru_cache(maxsize=2)
+
+class Cut(NamedTuple):
+    """A hole through a plain wall that comes near no edge, and so changes nothing for any other such hole."""
+
+    profile: Profile
+    depth: float
+    exit: Face
+
+    @property
+    def box(self) -> Array:
+        """Its lowest and highest corner, with a margin."""
+        points = np.concatenate((self.profile.points, self.profile.points - self.depth * self.profile.normal))
+        return np.array((points.min(axis=0) - limits.MIN_SIZE, points.max(axis=0) + limits.MIN_SIZE))
+
+
+def cut_all(solid: Solid, cuts: Sequence[tuple["Feature", Cut]]) -> Solid:
+    """Cuts that are apart from each other, in one boolean."""
+    tags: list[Tag] = []
+    normals, tools, count = [], [], 0
+    for feature, (profile, depth, _) in cuts:
+        # Both ends stand in the open: nothing lies within the margin.
+        tool = profile.swept(-depth - limits.MIN_SIZE / 2, len(solid.faces) + len(tags), limits.MIN_SIZE / 2)
+        tools.append(tool._replace(triangles=tool.triangles + count))
+        count += len(tool.vertices)
+        tags += [profile.face.tag.child(f"{feature.stem}.{name}") for name in ("end", "back", *profile.names)]
+        normals.append(np.vstack((profile.normal, -profile.normal, -profile.outward)))
+    every = manifold.Soup(*map(np.concatenate, zip(*tools, strict=True)))
+    result = manifold.subtract(body_of(solid), manifold.body(every, solid.tolerance))
+    return solid_from(
+        manifold.soup(result), labels_after(solid, tags, np.concatenate(normals), cuts[-1][0].id), every.vertices
+    ).solid
+
+
+@lru_cache(maxsize=4)
 def face_profile(solid: Solid, name: str) -> Profile:
     return outline_of(solid.face(name))
 
@@ -28,16 +64,17 @@ def face_profile(solid: Solid, name: str) -> Profile:
 def push(
     profile: Profile,
     amount: float,
-    feature: Feature,
+    feature: "Feature",
     end: Tag,
     *,
     tool: Body = None,
     seam: int | None = None,
+    front: float = 0.0,
     pins: bool = False,
 ) -> Outcome:
     """`end` is the tag of the moved region. A `tool` labelled like the swept profile is used in its place.
 
-    With `pins`, the faces that it shortens keep their frames.
+    A push starts `front` before the face. With `pins`, the faces that it shortens keep their frames.
     """
     solid, face = profile.face.solid, profile.face
     landing = _landing(profile, amount)
@@ -46,7 +83,7 @@ def push(
     normals = np.vstack((profile.normal, -profile.normal, math.copysign(1, amount) * profile.outward))
     labels = labels_after(solid, [end, face.tag.child(f"{prefix}.back"), *sides], normals, feature.id)
 
-    swept = profile.swept(landing, labels.first_new)
+    swept = profile.swept(landing, labels.first_new, front)
     result = _combined(solid, manifold.body(swept, solid.tolerance) if tool is None else tool, amount)
     assembly = solid_from(manifold.soup(result), labels, swept.vertices)
     pinned = _with_frames_pinned(solid, assembly, pins)
@@ -78,23 +115,24 @@ def _combined(solid: Solid, tool: Body, direction: float) -> Body:
     return manifold.add(body_of(solid), tool) if direction > 0 else manifold.subtract(body_of(solid), tool)
 
 
-def facing_triangles(profile: Profile) -> tuple[Array, Array]:
-    """The solid's triangles behind the profile, and how squarely each faces the way that it does (-1 to 1)."""
+@lru_cache(maxsize=8)
+def facing_triangles(profile: Profile, way: int) -> tuple[Array, Array, Array]:
+    """The triangles behind (-1) or before the profile, how squarely each faces as it does (-1 to 1), and its face."""
     solid = profile.face.solid
-    behind = manifold.soup(manifold.intersect(body_of(solid), _endless_tool(profile, -1)))
+    behind = manifold.soup(manifold.intersect(body_of(solid), _endless_tool(profile, way)))
     own = behind.labels < len(solid.faces)
     triangles = behind.vertices[behind.triangles[own]]
     facing = solid.topology.normals[behind.labels[own]] @ profile.normal
     edges = triangles[:, (1, 2, 0)] - triangles
     shadows = np.abs(crosses(edges[:, 0], edges[:, 1]) @ profile.normal)
     real = shadows > 4 * solid.tolerance * lengths(edges).max(axis=1)
-    return triangles[real], facing[real]
+    return triangles[real], facing[real], behind.labels[own][real]
 
 
 @lru_cache(maxsize=2)
 def stops(profile: Profile) -> tuple[float, ...]:
     """The amounts, nearest first, at which a push meets an opposite face."""
-    triangles, facing = facing_triangles(profile)
+    triangles, facing, _ = facing_triangles(profile, -1)
     found: list[float] = []
     for height in sorted(profile.heights(triangles[facing < -1 + 1e-12, 0]).tolist(), reverse=True):
         if height < (found[-1] if found else 0.0) - 4 * profile.face.solid.tolerance:

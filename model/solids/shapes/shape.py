@@ -31,6 +31,11 @@ class Shape(Declared):
     def size(self) -> Vec3:
         return vec3(limits.tidy(high - low) for low, high in zip(*self.bounds, strict=True))
 
+    @property
+    def derived(self) -> dict[str, float]:
+        """Lengths that follow from its parameters, by label, to be shown beside them."""
+        return {}
+
     def solid(self) -> Solid:
         raise NotImplementedError
 

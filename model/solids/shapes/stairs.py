@@ -36,6 +36,10 @@ class Stairs(Centred):
         riser = _COMFORTABLE_RISER_IN_METRES * metre
         return cls(given["size"], _steps_for(given["size"], riser), riser)
 
+    @property
+    def derived(self) -> dict[str, float]:
+        return {"Riser": self.size[2] / self.steps, "Going": self.size[1] / self.steps}
+
     def resized(self, size: Vector) -> Self:
         size = SIZE.checked(size)
         return self.having(size=size, steps=_steps_for(size, self.riser) if self.riser else self.steps)

@@ -5,7 +5,7 @@ from itertools import count
 
 import numpy as np
 from setout.model import rotations
-from setout.model.commands import SetFrame
+from setout.model.commands import Copy, Reshape, held_still
 from setout.model.errors import Reason, SetoutError
 from setout.model.frames import WORLD, Frame, Placement
 from setout.model.lengths import Units
@@ -55,6 +55,17 @@ class PreviewMesh:
             del self._world.stages[self._id]
             if not keep_frame:
                 self._world.restore(self._id, self._frame)
+
+
+class Journal:
+    def __init__(self, world):
+        self._world, self.before = world, {}
+
+    def revert(self):
+        before, self.before = self.before, {}
+        for id in before.keys() & self._world.things.keys():
+            self._world.things[id] = replace(self._world.things[id], frame=before[id].frame, block=before[id].block)
+            self._world.revision += 1
 
 
 class Triangles:
@@ -165,22 +176,32 @@ class MemoryWorld:
         self.selection_revision += (frozenset(ids), active) != (self.selection, self.active)
         self.selection, self.active = frozenset(ids), active
 
-    def apply(self, changes, *, yielding=False):
-        things = dict(self.things)
+    def apply(self, changes, *, yielding=False, journal=None):
+        things, made = dict(self.things), []
         for id, command in changes:
             thing = self._unlocked(id)
-            if isinstance(command, SetFrame):
+            if isinstance(command, Copy):
+                made.append(id := next(self._ids))
+                things[id], command = thing, command.then
+            if hasattr(command, "frame"):
                 things[id] = replace(things[id], frame=_allowed(thing, command.frame, yielding))
-            else:
+            if getattr(command, "block", None):
                 build(command.block)
                 things[id] = replace(things[id], block=command.block)
+            if isinstance(command, Reshape):
+                for child in [each for each, other in self.things.items() if other.parent == id]:
+                    frame = held_still(self.placement(child), self.placement(id), command.frame)
+                    things[child] = replace(things[child], frame=frame)
+        if journal:
+            journal.before = {id: old for id, old in self.things.items() if things[id] != old} | journal.before
         for id in [id for id in self.stages if things[id].block != self.things[id].block]:
             del self.stages[id]
         self.revision += things != self.things
         self.things = things
+        return made
 
-    def snapshot(self, id):
-        return self.things[id].frame
+    def journal(self):
+        return Journal(self)
 
     def restore(self, id, snapshot):
         if id in self.things:

@@ -73,6 +73,9 @@ def test_values_are_what_a_user_may_edit():
         "size": (1, 2),
         "offset": (0, 0),
         "amount": None,
+        "outline": "RECTANGLE",
+        "count": 1,
+        "spacing": 0,
         "muted": False,
     }
 
@@ -110,7 +113,7 @@ def test_the_feature_list_has_a_limit():
 
 
 def test_replay_starts_from_the_changed_feature(monkeypatch):
-    block = block_of(WALL, *(Opening("-Y", (0.2, 1), (0.1 + 0.3 * i, 1)) for i in range(10)))
+    block = block_of(WALL, *(Opening("-Y", (0.2, 1), (0.1 + 0.3 * i, 1), -0.3) for i in range(10)))
     applied, apply = [], replay.apply
     monkeypatch.setattr(replay, "apply", lambda solid, feature: applied.append(feature.id) or apply(solid, feature))
     assert build(edit_feature(block, 8, size=(0.2, 1.25))).solid.genus == 10

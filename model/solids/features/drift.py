@@ -1,0 +1,139 @@
+"""What an edit has done to a solid, face by face. Later features read it to keep their meaning."""
+
+import re
+from typing import NamedTuple
+
+import numpy as np
+
+from ...planes import Plane
+from ...vectors import ZERO, Array, Vec3, Vector, vec3
+from .. import limits
+from ..brep.geometry import PARALLEL, encloses, following, lengths, segment_distances
+from ..brep.naming import family
+from ..brep.solid import Face, Solid
+from ..kernel import manifold
+
+# Faces whose normals have a smaller product than this, about 31 degrees apart, are not facets of one wall.
+GENTLE = 0.857
+# A feature that acts on several faces names what it makes on the further ones as if its id were this much greater.
+FURTHER = 100_000
+
+
+class Carry(NamedTuple):
+    """Where a point of the block is afterwards, in its new axes, if the edit leaves it alone or takes it along."""
+
+    shift: Vec3 = ZERO
+    # The axis that the block is mirrored along.
+    flip: int | None = None
+    # What lies beyond this plane goes along its normal by `amount`.
+    plane: Plane | None = None
+    amount: float = 0.0
+
+    @staticmethod
+    def shifted(shift: Vector) -> "Carry":
+        return Carry(vec3(shift))
+
+    def direction(self, directions: Vector) -> Array:
+        return np.asarray(directions) * (1 if self.flip is None else 1 - 2 * np.identity(3)[self.flip])
+
+    def place(self, points: Array) -> Array:
+        if self.plane:
+            beyond = self.plane.heights(points) > -limits.MIN_SIZE / 10
+            points = points + self.amount * beyond[..., None] * self.plane.normal
+        return self.direction(points) - self.shift
+
+
+class Drift:
+    """The solids that a feature starts from, before an edit and after it."""
+
+    def __init__(self, before: Solid, after: Solid, carry: Carry) -> None:
+        self.before, self.after, self.carry = before, after, carry
+
+    def counterpart(self, face: Face, near: Array | None = None) -> Face | None:
+        """What a face has become. Of several pieces, the one at `near`, a point of the old face."""
+        normal, normals = self.carry.direction(face.normal), self.after.topology.normals
+        named = self.after.find(face.name) if self.carry.flip is None else None
+        unturned = named is not None and lengths(normals[named.index] - normal) < PARALLEL
+        if unturned and self.before.topology.index.keys() == self.after.topology.index.keys() and "~" not in face.name:
+            return named
+        point = self.carry.place(np.array(face.inner_point) if near is None else near)
+        reach = float(np.hypot(*face.extent))
+
+        def misfit(other: Face) -> float:
+            kin = self.carry.flip is None and family(other.name) == family(face.name)
+            turn = float(lengths(normals[other.index] - normal))
+            # A namesake may have moved any distance. A stranger must be about where the face was.
+            if kin or (unturned and named and _in_one_plane(named, other)):
+                return distance_to(other, point, level=turn < PARALLEL) + turn * reach / 8 - 1e-9 * (other == named)
+            far = distance_to(other, point) + turn * reach / 4
+            return far + 1e-9 if far < reach / 4 and normals[other.index] @ normal > GENTLE else np.inf
+
+        rivals = [self.after.faces[index] for index in np.flatnonzero(normals @ normal > 0.1).tolist()]
+        rivals = [other for other in rivals if maker(other) == maker(face)]
+        if unturned:
+            rivals = [other for other in rivals if other == named or self._is_new(other, face)]
+        misfits = list(map(misfit, rivals))
+        return rivals[int(np.argmin(misfits))] if min(misfits, default=np.inf) < np.inf else None
+
+    def parts(self, face: Face) -> tuple[list[Face], bool]:
+        """All the faces that one has become, the chief first, and whether some of it has gone to yet others."""
+        chief = self.counterpart(face)
+        if chief is None or self.carry.flip is not None:
+            return [chief] if chief else [], False
+        found, strayed = [chief], False
+        region = [self.carry.place(loop) @ chief.axes.T for loop in face.loops]
+        reach = float(np.hypot(*face.extent)) / 4
+        for index in np.flatnonzero(self.after.topology.normals @ chief.normal > GENTLE).tolist():
+            other = self.after.faces[index]
+            if other == chief or maker(other) != maker(face) or not self._is_new(other, face):
+                continue
+            if np.abs((other.points - chief.points[0]) @ chief.normal).min() > reach:
+                continue
+            own = [loop @ chief.axes.T for loop in other.loops]
+            share = manifold.shared_area(region, own) / manifold.shared_area(own, own)
+            if share > (0.01 if _in_one_plane(chief, other) else 0.75):
+                found.append(other)
+            strayed |= other not in found and share > 0.1
+        return found, strayed
+
+    def joined(self, faces: list[Face], parts: list[Face]) -> bool:
+        """Whether the parts hold some other face than these."""
+        gone = self.before.topology.index.keys() - self.after.topology.index.keys() - {face.name for face in faces}
+        others = [self.before.face(name) for name in gone] + [
+            other
+            for face in faces
+            if "~" in face.name and (other := self.before.find(family(face.name))) and other not in faces
+        ]
+        flush = (other for other in others if any(_in_one_plane(face, other) for face in faces))
+        return self.carry.flip is None and any(self.counterpart(other) in parts for other in flush)
+
+    def renamed(self) -> dict[str, str]:
+        """The old name of each face that goes by another now."""
+        pairs = ((face, self.counterpart(face)) for face in self.before.faces)
+        names = {new.name: old.name for old, new in sorted(pairs, key=lambda pair: pair[0].area) if new}
+        return {new: old for new, old in names.items() if new != old}
+
+    def _is_new(self, other: Face, face: Face) -> bool:
+        """Whether it could be a piece of the face. The names of pieces say nothing of which is which."""
+        return other.name not in self.before.topology.index or family(other.name) == family(face.name)
+
+
+def maker(face: Face) -> int:
+    """The id of the feature that made a face, or 0 for the base shape."""
+    made = face.sources and family(face.name) != face.sources[-1] and re.match(r"[a-z]+(\d+)", face.name)
+    return int(made[1]) % FURTHER if made else 0
+
+
+def distance_to(face: Face, point: Array, *, level: bool = False) -> float:
+    """With `level`, as if the point lay in the face's plane."""
+    flat, loops = face.axes @ point, face.flat_loops
+    inside = sum(encloses(loop, flat) for loop in loops) == 1
+    across = 0.0 if inside else min(float(segment_distances(flat, loop, following(loop)).min()) for loop in loops)
+    return across if level else float(np.hypot(across, (point - face.points[0]) @ face.normal))
+
+
+def _in_one_plane(face: Face, other: Face) -> bool:
+    return bool(
+        np.dot(face.normal, other.normal) > 0
+        and np.abs((other.points - face.points[0]) @ face.normal).max() < limits.NEAR_MISS
+    )

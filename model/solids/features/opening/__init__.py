@@ -1,0 +1,162 @@
+"""Doors, windows, pockets and bosses: an outline on a face, pushed, pulled or cut through."""
+
+from dataclasses import dataclass
+from typing import Annotated, Any, Self
+
+import numpy as np
+
+from ....errors import Reason, SetoutError
+from ....records import short_text
+from ....vectors import Array, Vec2
+from ... import limits
+from ...brep.solid import Face, Solid
+from ...parameters import SIGNED, Choice, Count, Data, Length
+from .. import sweep
+from ..drift import Drift
+from ..feature import FACE, Feature, Handle
+from ..outcome import Outcome
+from ..profile import Profile
+from . import anchors, passage, placing
+from .outlines import OUTLINES, Figure
+
+_OFFSET = (("offset_u", "From Left"), ("offset_v", "From Bottom"))
+# An opening that starts within a step of the foot of its wall, and is taller than a hatch, is called a door.
+_DOOR_SILL_IN_METRES, _DOOR_HEIGHT_IN_METRES = 0.4, 1.5
+
+
+@dataclass(frozen=True)
+class Opening(Feature):
+    """Cut through (amount None), pushed in (negative) or pulled out (positive)."""
+
+    kind, icon = "OPENING", "MOD_BOOLEAN"
+    about = "Drag a rectangle on a face, then cut it through, or push or pull it"
+    pushes = needs_placing = True
+
+    face: Annotated[str, FACE]
+    size: Annotated[Vec2, Length("Size", parts=(("width", "Width"), ("height", "Height")), start=(1, 1))]
+    offset: Annotated[
+        Vec2, Length("Offset", SIGNED, _OFFSET, about="From the face's lower left, seen from outside")
+    ] = (0.0, 0.0)
+    amount: Annotated[
+        float | None,
+        Length("Amount", SIGNED, unset="Through", about="How far to pull. A negative amount pushes", start=0.0),
+    ] = None
+    outline: Annotated[str, Choice("Outline", OUTLINES, about="What is cut within the rectangle", since=2)] = (
+        "RECTANGLE"
+    )
+    count: Annotated[int, Count("Count", 1, limits.MAX_ROW, about="How many there are in a row", since=2)] = 1
+    spacing: Annotated[float, Length("Spacing", 0, about="From one's left side to the next one's", since=2)] = 0.0
+    # Shared with its other parts, where it goes on through neighbouring blocks.
+    link: Annotated[str, Data("Link", lambda text: short_text(text, "A link"), since=2, hidden=True)] = ""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        width, height = self.size
+        if self.count > 1 and self.spacing < width + limits.NEAR_MISS:
+            raise SetoutError(Reason.BAD_VALUE, f"Openings {width:g} wide need a spacing of more than that")
+        if self.outline == "ARCH" and height < width / 2 - limits.NEAR_MISS:
+            raise SetoutError(Reason.BAD_VALUE, f"An arch {width:g} wide must be at least {width / 2:g} high")
+
+    @property
+    def figure(self) -> Figure:
+        return Figure(self.size, self.offset, self.outline, self.count, self.spacing)
+
+    def edited(self, **values: Any) -> Self:
+        if (
+            not self.spacing
+            and "spacing" not in values
+            and isinstance(values.get("count"), int)
+            and values["count"] > 1
+        ):
+            values["spacing"] = 2 * self.size[0]
+        return super().edited(**values)
+
+    def profile(self, solid: Solid) -> Profile:
+        return placing.placed(solid, self.face, self.figure).profile
+
+    def outlines(self, face: Face) -> list[Array]:
+        """Closed loops, in the block's own space."""
+        return [face.lifted(face.frame[0] + loop) for loop in self.figure.loops()]
+
+    def apply(self, solid: Solid) -> Outcome:
+        profile, overhang = placing.placed(solid, self.face, self.figure)
+        end, step = profile.face.tag.child(self.stem), min(self.size)
+        if self.amount is None:
+            way = passage.through(profile, step)
+            tool = passage.tool(profile, way)
+            return Outcome(
+                sweep.push(profile, -way.tool_depth, self, end, tool=tool, front=way.front, pins=True).solid, None
+            )
+        if overhang and self.amount > 0:
+            raise SetoutError(Reason.OFF_FACE, f"Only a cut can reach past the edge of face {self.face}")
+        front = passage.in_front(profile, step) if overhang else 0.0
+        return sweep.push(profile, self.amount, self, end, front=front, pins=True)
+
+    def lone_cut(self, solid: Solid) -> sweep.Cut | None:
+        if self.amount is not None or (face := solid.find(self.face)) is None:
+            return None
+        return passage.lone(face, self.figure)
+
+    def way_through(self, solid: Solid) -> passage.Passage | None:
+        """How deep it goes, if it is cut through."""
+        if self.amount is not None:
+            return None
+        if cut := self.lone_cut(solid):
+            return passage.Passage(cut.depth, cut.exit)
+        return passage.through(self.profile(solid), min(self.size))
+
+    def carried(self, drift: Drift) -> Self:
+        old = placing.find_face(drift.before, self.face)
+        if old is None or (found := anchors.carried(old, self.figure, self._reach(drift.before), drift)) is None:
+            return self
+        face, figure = found
+        moved = self.having(face=face.name, size=figure.size, offset=figure.offset, spacing=figure.spacing)
+        return moved.with_end_carried(self, drift)
+
+    def change_in(self, old: Feature, drift: Drift) -> str:
+        if (
+            not isinstance(old, Opening)
+            or not (was := old.way_through(drift.before))
+            or not (now := self.way_through(drift.after))
+        ):
+            return ""
+        back = was.exit and drift.counterpart(was.exit)
+        if back is None or back == now.exit:
+            return ""
+        host = self.face_on(drift.after)
+        middle = host.lifted(host.frame[0] + np.mean(self.figure.span, axis=0))
+        expected = float((back.points[0] - middle) @ back.normal / -np.dot(back.normal, host.normal))
+        return "" if abs(now.depth - expected) <= min(self.size) else "TUNNEL" if now.depth > expected else "SHORT"
+
+    def _reach(self, solid: Solid) -> tuple[float, float] | None:
+        """The heights over its face that it spans, or None if it touches nothing."""
+        if self.lone_cut(solid):
+            return None
+        try:
+            way = self.way_through(solid)
+        except SetoutError:
+            way = None
+        return (-way.depth, 0.0) if way else (min(self.amount or 0.0, 0.0), max(self.amount or 0.0, 0.0))
+
+    @property
+    def measures(self) -> tuple[float, ...]:
+        return self.size
+
+    def noun(self, solid: Solid, metre: float) -> str:
+        face = placing.find_face(solid, self.face)
+        if self.amount is not None and self.amount > 0:
+            return "Boss"
+        if self.amount and not self.goes_through(solid):
+            return "Pocket" if face and abs(face.normal[2]) > 0.7 else "Niche"
+        if face is None or abs(face.normal[2]) > 0.7:
+            return "Hole" if face else "Opening"
+        is_door = self.offset[1] <= _DOOR_SILL_IN_METRES * metre and self.size[1] >= _DOOR_HEIGHT_IN_METRES * metre
+        return "Door" if is_door else "Window"
+
+    def face_on(self, solid: Solid) -> Face:
+        return placing.find_face(solid, self.face) or solid.face(self.face)
+
+    def handle(self, solid: Solid) -> Handle:
+        face = self.face_on(solid)
+        middle, normal = face.frame[0] + self.offset + np.divide(self.size, 2), np.array(face.normal)
+        return Handle(face, face.lifted(middle) + normal * (self.amount or 0.0), normal)
