@@ -32,8 +32,9 @@ Findings = dict[str, list[Finding]]
 
 class Survey:
     def __init__(self) -> None:
-        # None until the first search of a file has ended.
-        self.findings: Findings | None = None
+        self.findings: Findings = {}
+        # Whether a search is taking long enough for the user to be told that the findings are old.
+        self.is_behind = False
         self._window = 0
         self._search: Iterator[None] | None = None
         self._searched: object = None
@@ -52,7 +53,7 @@ class Survey:
         if bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.unregister(self._timer)
 
-    def latest(self, window: bpy.types.Window) -> Findings | None:
+    def latest(self, window: bpy.types.Window) -> Findings:
         """What was last found. If the scene has changed since, a new search starts when it has come to rest."""
         if self._generation != live.world.generation and not bpy.app.timers.is_registered(self._timer):
             self._window = window.as_pointer()
@@ -60,7 +61,8 @@ class Survey:
         return self.findings
 
     def _forget(self) -> None:
-        self.findings = self._search = self._searched = None
+        self.findings, self.is_behind = {}, False
+        self._search = self._searched = None
         self._generation = -1
 
     def _on_change(self, change: Occasion) -> None:
@@ -107,13 +109,19 @@ class Survey:
 
     def _searching(self) -> Iterator[None]:
         found: Findings = {}
+        late = time.perf_counter() + _QUIET_SECONDS
         for problem in _steps(bpy.context.scene.objects.values()):
             if problem:
                 finding = Finding(identity.of(problem.object), problem.object.name, problem.message, problem.feature)
                 found.setdefault(problem.kind, []).append(finding)
+            if not self.is_behind and time.perf_counter() > late:
+                self._show(self.findings, is_behind=True)
             yield
-        if found != self.findings:
-            self.findings = found
+        self._show(found, is_behind=False)
+
+    def _show(self, findings: Findings, *, is_behind: bool) -> None:
+        if (findings, is_behind) != (self.findings, self.is_behind):
+            self.findings, self.is_behind = findings, is_behind
             views.redraw("UI")
 
 

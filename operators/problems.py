@@ -10,7 +10,7 @@ from .base import reporting
 
 
 def _findings(properties: bpy.types.OperatorProperties) -> list[Finding]:
-    of_kind = (survey.findings or {}).get(properties.kind, [])
+    of_kind = survey.findings.get(properties.kind, [])
     return of_kind if properties.index < 0 else of_kind[properties.index : properties.index + 1]
 
 

@@ -17,16 +17,17 @@ class SETOUT_PT_problems(widgets.Sidebar, bpy.types.Panel):
     bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        if count := sum(map(len, (survey.latest(context.window) or {}).values())):
-            self.layout.label(text=f"{count:,}   ", icon="ERROR", translate=False)
+        count = sum(map(len, survey.latest(context.window).values()))
+        if count or survey.is_behind:
+            self.layout.label(text=f"{count or ''}   ", icon="TIME" if survey.is_behind else "ERROR", translate=False)
 
     def draw(self, context: bpy.types.Context) -> None:
         findings = survey.latest(context.window)
-        if findings is None:
+        if survey.is_behind:
             self.layout.label(text="Looking...", icon="TIME")
         elif not findings:
             self.layout.label(text="None found", icon="CHECKMARK")
-        for kind, of_kind in sorted((findings or {}).items()):
+        for kind, of_kind in sorted(findings.items()):
             self._draw_kind(context, kind, of_kind)
 
     def _draw_kind(self, context: bpy.types.Context, kind: str, findings: list[Finding]) -> None:

@@ -9,12 +9,12 @@ from stagehand import begin, pull, run, selected, show_sidebar, steps
 
 
 def listed():
-    return {kind: [each.name for each in findings] for kind, findings in (survey.findings or {}).items()}
+    return {kind: [each.name for each in findings] for kind, findings in survey.findings.items()}
 
 
 def until_listed(ui, wanted):
     for _ in range(100):
-        if survey.findings is not None and listed() == wanted:
+        if listed() == wanted:
             break
         yield from ui.wait(0.1)
     assert listed() == wanted
@@ -26,8 +26,9 @@ def test_a_row_selects_and_frames_its_block_and_goes_when_that_is_mended(ui):
     lining = api.add_block((6, 0.25, 3), (40, 30.25, 1.5), "Lining")
     yield from begin(ui, "select")
     yield from ui.wait(0.5)
-    assert survey.findings is None
+    assert listed() == {}
     yield from show_sidebar(ui)
+    ui.area.tag_redraw()
     yield from until_listed(ui, {"BLOCKED_OPENING": ["Wall"]})
 
     run(ui.on(ui.regions("UI")[0]), "setout.show_problem", kind="BLOCKED_OPENING", index=0)
