@@ -8,16 +8,16 @@ import numpy as np
 
 from ..frames import Placement
 from ..solids import Block, Opening, Solid, build
-from ..solids.brep.geometry import components, crosses, dots, overlapping_boxes
+from ..solids.brep.geometry import components, overlapping_boxes
 from ..solids.replay import build_first
 from ..vectors import Array
+from .crossings import first_crossings
 
 # In metres. Nothing gets through an opening that has a wall within `_GAP`.
 _GAP = 0.125
 _SAME = 0.0005
 _RAY_SPACING = 0.25
 _FEWEST_RAYS, _MOST_RAYS = 5, 48
-_TESTS_AT_ONCE = 200_000
 
 
 class Passage(NamedTuple):
@@ -135,9 +135,9 @@ def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> It
     counts = [min(max(math.ceil(side / (_RAY_SPACING * metre)), _FEWEST_RAYS), _MOST_RAYS) for side in opening.size]
     grid = (np.indices(counts).reshape(2, -1).T + 0.5) / counts * opening.size
     starts = face.lifted(face.frame[0] + opening.offset + grid)
-    depths = _first_crossings(before.vertices[before.triangles], starts, direction, exits_only=True)[0]
+    depths = first_crossings(before.vertices[before.triangles], starts, direction, exits_only=True)[0]
     starts -= _SAME * metre * direction
-    distances, inside = _first_crossings(after.vertices[after.triangles], starts, direction)
+    distances, inside = first_crossings(after.vertices[after.triangles], starts, direction)
     clear = np.isfinite(depths) & ~inside & (distances > depths + 2 * _SAME * metre)
     if clear.any():
         yield Passage(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
@@ -148,32 +148,6 @@ def _stopped(passage: Passage, owner: Placed, other: Placed) -> Array:
     inverse = np.linalg.inv(other.linear)
     starts = (passage.starts @ owner.linear.T + (owner.position - other.position)) @ inverse.T
     triangles = other.figure.vertices[other.figure.triangles]
-    distances, inside = _first_crossings(triangles, starts, inverse @ owner.linear @ passage.direction)
+    distances, inside = first_crossings(triangles, starts, inverse @ owner.linear @ passage.direction)
     stopped: Array = inside | (distances <= passage.lengths)
     return stopped
-
-
-def _first_crossings(
-    triangles: Array, starts: Array, direction: Array, *, exits_only: bool = False
-) -> tuple[Array, Array]:
-    """For each ray, how many lengths of `direction` it goes to the surface, and whether it leaves the solid there."""
-    corners = triangles[:, 0]
-    first, second = triangles[:, 1] - corners, triangles[:, 2] - corners
-    normals = crosses(first, second)
-    slopes = normals @ direction
-    facing = (slopes if exits_only else np.abs(slopes)) > 1e-9 * np.sqrt(
-        dots(normals, normals) * (direction @ direction)
-    )
-    # Two barycentric coordinates and the distance, each a linear function of the ray's start.
-    duals = (
-        np.array((crosses(second, direction), crosses(direction, first), -normals))[:, facing] / slopes[facing, None]
-    )
-    shifts, leaving = dots(duals, corners[facing])[..., None], slopes[facing] > 0
-    distances, inside = np.full(len(starts), np.inf), np.zeros(len(starts), bool)
-    batch = max(1, _TESTS_AT_ONCE // max(len(leaving), 1))
-    for begin in range(0, len(starts) if len(leaving) else 0, batch):
-        rays = slice(begin, begin + batch)
-        u, v, along = duals @ starts[rays].T - shifts
-        along[(u < -1e-9) | (v < -1e-9) | (u + v > 1 + 1e-9) | (along <= 0)] = np.inf
-        distances[rays], inside[rays] = along.min(axis=0), leaving[along.argmin(axis=0)]
-    return distances, inside & np.isfinite(distances)
