@@ -1,3 +1,27 @@
 """Reading levels from files."""
 
-__all__: list[str] = []
+import os
+from collections.abc import Callable
+
+from .. import exchange
+from ..exchange import Loaded
+from ..model.errors import Reason, SetoutError
+from .exporting import _target
+
+__all__ = ["Loaded", "load"]
+
+
+def load(
+    path: str | os.PathLike[str], *, progress: Callable[[float], object] | None = None, **options: object
+) -> Loaded:
+    """Adds a .map, .geojson or .setout to the current scene, by the suffix. If it cannot be read, nothing changes.
+
+    A .map takes `units_per_metre`. GeoJSON takes `height` for footprints that give none, `storey_height`, and `crs`
+    for a file that names none. `progress` is called with fractions from 0 to 1.
+    """
+    if progress is not None and not callable(progress):
+        raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
+    report = progress or (lambda _: None)
+    loaded = exchange.load(_target(path), report, options)
+    report(1.0)
+    return loaded

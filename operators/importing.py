@@ -1,3 +1,127 @@
-"""File > Import."""
+"""File > Import, and dropping a file on the viewport."""
 
-CLASSES: tuple[type, ...] = ()
+from pathlib import Path
+
+import bpy
+from bpy.props import CollectionProperty, FloatProperty, StringProperty
+from bpy_extras.io_utils import ImportHelper
+
+from .. import api
+from .base import Edit
+
+# The options of each suffix.
+_OPTIONS = {".map": ("units_per_metre",), ".geojson": ("height", "storey_height", "crs"), ".setout": ()}
+_IN_METRES = ("height", "storey_height")
+_UNSAVED = {"HIDDEN", "SKIP_SAVE"}
+
+
+class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
+    """Load a Quake map, GeoJSON footprints or a Setout level, as blocks"""
+
+    bl_idname = "setout.load"
+    bl_label = "Import Level"
+    bl_options = {"UNDO"}
+
+    filepath: StringProperty(name="File Path", subtype="FILE_PATH", options=_UNSAVED)
+    directory: StringProperty(subtype="DIR_PATH", options=_UNSAVED)
+    files: CollectionProperty(type=bpy.types.OperatorFileListElement, options=_UNSAVED)
+    filter_glob: StringProperty(default=";".join(f"*{suffix}" for suffix in _OPTIONS), options=_UNSAVED)
+    units_per_metre: FloatProperty(
+        name="Units per Metre", description="How many of the map's units make a metre", default=32, min=0.001
+    )
+    height: FloatProperty(
+        name="Default Height",
+        description="For footprints with neither height nor building:levels",
+        default=9,
+        min=0.001,
+        unit="LENGTH",
+        options={"SKIP_SAVE"},
+    )
+    storey_height: FloatProperty(
+        name="Storey Height",
+        description="What each of building:levels adds",
+        default=3,
+        min=0.001,
+        unit="LENGTH",
+        options={"SKIP_SAVE"},
+    )
+    crs: StringProperty(
+        name="CRS",
+        description="For a file that names none and is not in longitude and latitude, such as EPSG:25832",
+        options={"SKIP_SAVE"},
+    )
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        for name in _IN_METRES:
+            if not self.properties.is_property_set(name):
+                setattr(self, name, getattr(self, name) * api.parse_length("1 m"))
+        if self._paths() and not self._shown():
+            return self.execute(context)
+        if paths := self._paths():
+            title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
+            return set(context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Import"))
+        return set(ImportHelper.invoke(self, context, event))
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        self.layout.use_property_decorate = False
+        for name in self._shown():
+            self.layout.prop(self, name)
+
+    def change(self, context: bpy.types.Context) -> None:
+        objects: list[bpy.types.Object] = []
+        for path in self._paths() or [Path(self.filepath)]:
+            try:
+                objects += self._load(context.window_manager, path)
+            except api.SetoutError as error:
+                # What has been loaded needs its undo step.
+                if not objects:
+                    raise
+                self.report({"WARNING"}, str(error))
+        context.view_layer.update()
+        for obj in context.selected_objects:
+            obj.select_set(False)
+        for obj in set(objects).intersection(context.selectable_objects):
+            obj.select_set(True)
+        context.view_layer.objects.active = next(
+            (obj for obj in objects if api.is_block(obj) and obj.select_get()), None
+        )
+
+    def _load(self, manager: bpy.types.WindowManager, path: Path) -> list[bpy.types.Object]:
+        given = (name for name in _OPTIONS.get(path.suffix.lower(), ()) if self.properties.is_property_set(name))
+        # Blender holds 3.3 as 3.2999999523.
+        options = {name: self.crs if name == "crs" else float(f"{getattr(self, name):.7g}") for name in given}
+        manager.progress_begin(0, 1)
+        try:
+            loaded = api.load(path, progress=manager.progress_update, **options)
+        finally:
+            manager.progress_end()
+        for warning in loaded.warnings:
+            self.report({"WARNING"}, warning)
+        count, warned = sum(map(api.is_block, loaded.objects)), len(loaded.warnings)
+        summary = f"Loaded {count:,} {'block' if count == 1 else 'blocks'} from {path.name}"
+        if warned:
+            summary += f". {loaded.warnings[0]}" + (f" ({warned - 1} more in the Info editor)" if warned > 1 else "")
+        self.report({"WARNING" if warned else "INFO"}, summary)
+        return loaded.objects
+
+    def _paths(self) -> list[Path]:
+        chosen = [Path(self.directory, each.name) for each in self.files if each.name]
+        return chosen or ([Path(self.filepath)] if Path(self.filepath).suffix else [])
+
+    def _shown(self) -> list[str]:
+        suffixes = {path.suffix.lower() for path in self._paths()} or self.filter_glob.replace("*", "").split(";")
+        return [name for suffix, names in _OPTIONS.items() if suffix in suffixes for name in names]
+
+
+class SETOUT_FH_levels(bpy.types.FileHandler):
+    bl_label = "Setout Level"
+    bl_import_operator = SETOUT_OT_load.bl_idname
+    bl_file_extensions = ";".join(_OPTIONS)
+
+    @classmethod
+    def poll_drop(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type in ("VIEW_3D", "OUTLINER")
+
+
+CLASSES = (SETOUT_OT_load, SETOUT_FH_levels)

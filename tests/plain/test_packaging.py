@@ -25,7 +25,7 @@ def test_the_zip_holds_every_package_whole_and_nothing_else(tmp_path):
     packages = [path.parent for path in ROOT.glob("*/__init__.py") if path.parent.name not in NOT_SHIPPED]
     files = [path for package in packages for path in package.glob("**/[!.]*") if path.is_file()]
     expected = {path.relative_to(ROOT).as_posix() for path in files if "__pycache__" not in path.parts}
-    expected |= {"__init__.py", "py.typed", "blender_manifest.toml", "LICENSE"}
+    expected |= {"__init__.py", "__main__.py", "py.typed", "blender_manifest.toml", "LICENSE"}
     expected |= {f"wheels/{name}" for name in pinned_hashes()}
     with zipfile.ZipFile(build_zip(tmp_path)) as archive:
         assert sorted(archive.namelist()) == sorted(expected)

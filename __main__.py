@@ -1,0 +1,153 @@
+"""`python -m setout` and `blender --command setout`: checks a level, or converts it."""
+
+import argparse
+import json
+import os
+import sys
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, TextIO
+
+from .model.errors import Reason, SetoutError
+
+CLEAN, PROBLEMS, CANNOT_RUN = 0, 1, 2
+_INPUTS = ".blend, .setout, .map or .geojson"
+_LOADING = ("units_per_metre", "height", "storey_height", "crs")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser("setout", description="Checks and converts levels. No script in a .blend is run.")
+    commands = parser.add_subparsers(dest="command", required=True)
+    check = commands.add_parser(
+        "check",
+        help="list what is wrong with a level",
+        description="Lists what is wrong with a level. Exits 0 if it is clean, 1 on problems, and 2 if it cannot run.",
+    )
+    check.add_argument("input", metavar="FILE", type=Path, help=_INPUTS)
+    convert = commands.add_parser(
+        "convert",
+        help="write a level in another format",
+        description="Writes a level in the format of OUT's suffix. Exits 0 if it has, and 2 if it cannot.",
+    )
+    convert.add_argument("input", metavar="IN", type=Path, help=_INPUTS)
+    convert.add_argument(
+        "output", metavar="OUT", type=Path, help=".blend, .setout, .map, .glb, .gltf, .usd[a|c] or .fbx"
+    )
+    convert.add_argument("--collision", action=argparse.BooleanOptionalAction, help="convex pieces for an engine")
+    for command in (check, convert):
+        command.add_argument("--json", action="store_true", help="print the result as JSON, and nothing else")
+        command.add_argument("--units-per-metre", type=float, metavar="N", help="of a .map; 32 by default")
+        command.add_argument(
+            "--height", type=float, metavar="METRES", help="of footprints that give none; 9 by default"
+        )
+        command.add_argument("--storey-height", type=float, metavar="METRES", help="of footprints; 3 by default")
+        command.add_argument("--crs", help="of GeoJSON that names none, and is not in longitude and latitude")
+    return parser
+
+
+def main(argv: list[str]) -> int:
+    try:
+        arguments = _parser().parse_args(argv)
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    with _standard_output() as output:
+        try:
+            result = _run(arguments)
+        except SetoutError as error:
+            result = {"error": str(error), "reason": error.reason.name}
+        except Exception as error:  # Python's own exit code would say that the level has problems.
+            traceback.print_exc()
+            result = {"error": f"{type(error).__name__}: {error}", "reason": "UNEXPECTED"}
+        if "error" in result:
+            print(f"setout: {result['error']}", file=sys.stderr)
+        if arguments.json:
+            print(json.dumps({"file": str(arguments.input), **result}, indent=2), file=output)
+        elif "error" not in result:
+            _print(result, arguments.input, output)
+    return CANNOT_RUN if "error" in result else PROBLEMS if result.get("problems") else CLEAN
+
+
+@contextmanager
+def _standard_output() -> Iterator[TextIO]:
+    """Blender prints as it reads, writes and quits. From here on all that goes to standard error."""
+    sys.stdout.flush()
+    with open(os.dup(1), "w", encoding="utf-8", errors="replace") as output:
+        os.dup2(2, 1)
+        yield output
+
+
+def _print(result: dict[str, Any], source: Path, output: TextIO) -> None:
+    for warning in result.get("warnings", ()):
+        print(f"setout: warning: {warning}", file=sys.stderr)
+    for file in result.get("files", ()):
+        print(f"Wrote {file}", file=output)
+    if (problems := result.get("problems")) is not None:
+        for problem in problems:
+            print(f"{source}: {problem['kind']}: {problem['message']}", file=output)
+        count = f"{len(problems) or 'No'} {'problem' if len(problems) == 1 else 'problems'}"
+        print(f"{count} in {result['objects']} {'object' if result['objects'] == 1 else 'objects'}", file=output)
+
+
+def _run(arguments: argparse.Namespace) -> dict[str, Any]:
+    import bpy
+
+    from . import api
+
+    given = {name: value for name in (*_LOADING, "collision") if (value := vars(arguments).get(name)) is not None}
+    target = vars(arguments).get("output")
+    writing = {name: given.pop(name) for name in ("collision",) if name in given}
+    # Between two maps it is the input's scale, which the output then keeps.
+    if target and target.suffix.lower() == ".map" != arguments.input.suffix.lower() and "units_per_metre" in given:
+        writing["units_per_metre"] = given.pop("units_per_metre")
+    warnings = _open(arguments.input, given)
+    objects = list(bpy.context.scene.objects)
+    if target is None:
+        found = [(None, "NOT_LOADED", warning) for warning in warnings]
+        found += [(problem.object.name, problem.kind, problem.message) for problem in api.check()]
+        problems = [dict(zip(("object", "kind", "message"), each, strict=True)) for each in found]
+        return {"objects": len(objects), "problems": problems}
+    if target.suffix.lower() == ".blend":
+        _refuse_options(writing)
+        _call(bpy.ops.wm.save_as_mainfile, f"Cannot write '{target}'", filepath=str(target.absolute()))
+        return {"files": [str(target.absolute())], "warnings": warnings}
+    # The text holds hidden objects too.
+    exported = api.export(target, objects if target.suffix.lower() == ".setout" else None, **writing)
+    return {"files": list(map(str, exported.files)), "warnings": [*warnings, *exported.warnings]}
+
+
+def _open(path: Path, options: dict[str, Any]) -> list[str]:
+    import bpy
+
+    from . import api
+    from .mirror import handlers
+
+    # They repair what was saved with a preview open, as they do when the extension is enabled.
+    handlers.install()
+    if path.suffix.lower() != ".blend":
+        bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
+        return list(api.load(path, **options).warnings)
+    _refuse_options(options)
+    opening = {"filepath": str(path.absolute()), "use_scripts": False, "load_ui": False}
+    _call(bpy.ops.wm.open_mainfile, f"Cannot open '{path}'", **opening)
+    # A file that was saved in Edit Mode opens in it, and its mesh is not written back until that ends.
+    if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
+        bpy.ops.object.mode_set(mode="OBJECT")
+    return [f"The library '{each.filepath}' is missing" for each in bpy.data.libraries if each.is_missing]
+
+
+def _refuse_options(options: dict[str, Any]) -> None:
+    if options:
+        raise SetoutError(Reason.BAD_VALUE, f"--{min(options).replace('_', '-')} does not go with a .blend")
+
+
+def _call(operator: Any, failure: str, **values: Any) -> None:
+    try:
+        operator(**values)
+    except RuntimeError as error:
+        raise SetoutError(Reason.BAD_VALUE, f"{failure}. {str(error).removeprefix('Error: ').strip()}") from None
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,123 @@
+"""A level into the scene, all or nothing."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..formats.level import MAP_KEY, Group, Item, Level
+from ..mirror import locks, markers, origins, placements, roles, store
+from ..model import rotations
+from ..model.frames import Frame
+from ..model.records import ObjectRecord, Parentage
+from ..model.vectors import ZERO, Vec3
+from . import settings
+from .meshes import MeshMaker, storable
+
+_IDENTITY = tuple(np.identity(4).ravel().tolist())
+_LONGEST_KEY = 63
+
+
+def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], object]) -> list[bpy.types.Object]:
+    maker, data = MeshMaker(), {}
+    try:
+        for index, item in enumerate(level.items):
+            if item.block and not item.twin:
+                data[item] = maker.mesh(item)
+            if index % 200 == 0:
+                progress(index / len(level.items))
+        settings.adopt(level, scene)
+    except BaseException:
+        bpy.data.batch_remove(maker.made)
+        raise
+    finally:
+        maker.finish()
+
+    # Nothing from here on can be refused.
+    lost: list[str] = []
+    collections: dict[Group | None, bpy.types.Collection] = {None: scene.collection}
+    there = set(scene.collection.children_recursive)
+    for group in level.groups:
+        collections[group] = _collection(group, collections[group.parent], there, lost)
+    origin = origins.of_scene(scene).position
+    objects: dict[Item, bpy.types.Object] = {}
+    for item in level.items:
+        obj = objects[item] = bpy.data.objects.new(storable(item.name), data.get(item.twin or item))
+        _put(obj, item, item.parent and objects[item.parent], origin)
+        obj.show_wire = item.block is not None
+        _set_properties(obj, item.properties, lost)
+        for home in item.groups or (None,):
+            collections[home].objects.link(obj)
+    _set_states(objects)
+    level.warn_of("The property {} was left out: its name is too long for Blender, or is reserved", lost)
+    store.raise_revision()
+    return list(objects.values())
+
+
+def _collection(
+    group: Group, parent: bpy.types.Collection, there: set[bpy.types.Collection], lost: list[str]
+) -> bpy.types.Collection:
+    """A plain namesake that is in the same place already, such as Blender's own "Collection", serves."""
+    name = storable(group.name)
+    namesake = None if group.properties else parent.children.get(name)
+    if namesake and namesake in there and namesake.is_editable and not namesake.override_library:
+        return namesake
+    collection = bpy.data.collections.new(name)
+    parent.children.link(collection)
+    _set_properties(collection, group.properties, lost)
+    return collection
+
+
+def _put(obj: bpy.types.Object, item: Item, parent: bpy.types.Object | None, origin: Vec3) -> None:
+    placement, frame, parentage = item.placement, item.placement.frame, None
+    if parent:
+        obj.parent, inverse = parent, _IDENTITY
+        if item.parent_inverse:
+            obj.matrix_parent_inverse = np.reshape(item.parent_inverse, (4, 4)).T.tolist()
+            inverse = placements.parent_inverse(obj)
+        parentage = Parentage(parent.name, inverse, Frame(placement.position, placement.orientation))
+    obj.location = [true - shift for true, shift in zip(frame.translation, ZERO if parent else origin, strict=True)]
+    if frame.rotation != rotations.IDENTITY:
+        obj.rotation_euler = rotations.to_euler(frame.rotation)
+    if placement.scale != (1.0, 1.0, 1.0):
+        obj.scale = placement.scale
+    obj[store.KEY] = ObjectRecord(frame, origin, parentage).to_plain()
+
+
+def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], lost: list[str]) -> None:
+    for given, value in properties.items():
+        key = storable(given)
+        is_ours = key.partition("_")[0] == store.KEY and not (key == MAP_KEY and owner.id_type == "COLLECTION")
+        declared = owner.bl_rna.properties.get(key)
+        if is_ours or not 0 < len(key.encode()) <= _LONGEST_KEY or (declared and declared.is_runtime):
+            lost.append(key[:80])
+            continue
+        try:
+            owner[key] = storable(value) if isinstance(value, str) else value
+        except (TypeError, ValueError, OverflowError, KeyError):
+            # A whole number past 32 bits, or a list of mixed kinds.
+            owner[key] = json.dumps(value)
+
+
+def _set_states(objects: dict[Item, bpy.types.Object]) -> None:
+    by_role = defaultdict(list)
+    for item, obj in objects.items():
+        if item.collision != roles.EXACT:
+            by_role[item.collision].append(obj)
+        if item.marker:
+            markers.mark(obj, item.marker)
+        elif not item.block:
+            obj.empty_display_size = 0.25 / settings.of_scene(bpy.context.scene).metres_per_unit
+    for role, chosen in by_role.items():
+        roles.write(chosen, role)
+    for item, obj in objects.items():
+        if item.locked:
+            locks.write(obj, True)
+    if hidden := [obj for item, obj in objects.items() if item.hidden]:
+        shown = set(bpy.context.view_layer.objects)
+        for obj in hidden:
+            if obj in shown:
+                obj.hide_set(True)

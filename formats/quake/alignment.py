@@ -1,0 +1,96 @@
+"""Texture alignment: a block keeps the brush that it was read from, and its faces are aligned as that one's were."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ...model.errors import SetoutError
+from ...model.vectors import Array, Vec3
+from . import syntax
+from .brushes import on_grid, plane_normals, plane_points
+from .syntax import Brush, spelled
+
+
+def remembered(brush: Brush, at: Array, linear: Array, size: Vec3) -> str:
+    """With where the block's origin and axes were in the map, and its size."""
+    return " ".join(map(repr, [*at.tolist(), *linear.ravel().tolist(), *size])) + "\n" + syntax.brush_text(brush)
+
+
+class Face(NamedTuple):
+    points: str
+    alignment: str
+    # Its place among the faces of the brush that was read.
+    order: float
+
+
+class Original:
+    """The brush that a block was read from, if any, seen from where the block is in the map now."""
+
+    def __init__(self, text: str, at: Array, linear: Array, size: Vec3) -> None:
+        self._brush: Brush | None = None
+        head, _, body = text.partition("\n")
+        try:
+            was = np.array(head.split(), dtype=float).reshape(5, 3)
+            self._brush = syntax.Parser(f"{{{body}}}", []).entities()[0].brushes[0]
+        except (ValueError, IndexError, SetoutError):
+            return
+        self._points = plane_points([self._brush])
+        self._normals = plane_normals(self._points)
+        # From a point of the map now, to where that point of the block was.
+        self._back = was[1:4] @ np.linalg.inv(linear)
+        self._shift = on_grid(was[0] - self._back @ at)
+        self._unturned = np.allclose(self._back, np.identity(3), rtol=0, atol=1e-12)
+        if self._unturned and was[4].tolist() != list(size):
+            # Dragging one side moves the block's origin, and the textures should not slide with that.
+            self._shift = np.zeros(3)
+        self._outward = self._normals @ self._back
+        self._outward /= np.maximum(np.linalg.norm(self._outward, axis=1, keepdims=True), 1e-300)
+
+    def face(self, corners: Array, normal: Array) -> Face:
+        """For the plane through three corners, which run clockwise."""
+        index = int((self._outward @ normal).argmax()) if self._brush else 0
+        if self._brush is None or not self._outward[index] @ normal > 0.5:
+            return Face(_points_text(corners), _text(_from_standard([0, 0, 0, 1, 1], normal)), math.inf)
+        # A face that has not moved keeps its own points, which are often whole numbers where its corners are not.
+        gap = np.abs((corners - self._points[index, 0]) @ self._normals[index]).max()
+        unmoved = gap < 1e-6 and self._normals[index] @ normal > 0.5
+        return Face(_points_text(self._points[index] if unmoved else corners), self._alignment(index), index)
+
+    def _alignment(self, index: int) -> str:
+        assert self._brush is not None
+        text = self._brush.alignments[index]
+        values = syntax.numbers(text)
+        if not text.startswith("["):
+            values = _from_standard(values, self._normals[index])
+        if self._unturned and not self._shift.any():
+            return _text(values)
+        for start, scale in ((0, 9), (4, 10)):
+            axis = np.array(values[start : start + 3])
+            turned = axis @ self._back
+            stretch = 1.0 if self._unturned or not axis.any() else math.hypot(*turned) / math.hypot(*axis)
+            offset = values[start + 3] + axis @ self._shift / (values[scale] or 1)
+            values[start : start + 4] = np.round([*(turned / stretch), offset], 12).tolist()
+            values[scale] = round((values[scale] or 1) / stretch, 12)
+        return _text(values)
+
+
+def _from_standard(values: list[float], normal: Array) -> list[float]:
+    """Standard projects along the nearest axis: Z if there is a tie, and then X."""
+    u_offset, v_offset, degrees, u_scale, v_scale, *flags = values
+    x, y, z = np.abs(normal).round(9).tolist()
+    across, down = (0, 1) if z >= max(x, y) else (1, 2) if x >= y else (0, 2)
+    cosine, sine = (round(function(math.radians(degrees % 360)), 15) for function in (math.cos, math.sin))
+    u, v = [0.0] * 3, [0.0] * 3
+    u[across], u[down], v[across], v[down] = cosine, sine, sine, -cosine
+    return [*u, u_offset, *v, v_offset, degrees, u_scale or 1, v_scale or 1, *flags]
+
+
+def _text(values: list[float]) -> str:
+    """Quake II's three flags are kept. Other games' extra numbers have no place in Valve 220."""
+    rest = values[8:14] if len(values) >= 14 else values[8:11]
+    return f"[ {spelled(*values[:4])} ] [ {spelled(*values[4:8])} ] {spelled(*rest)}"
+
+
+def _points_text(points: Array) -> str:
+    return " ".join(f"( {spelled(*point)} )" for point in points.tolist())

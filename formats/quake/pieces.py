@@ -1,0 +1,61 @@
+"""A block as brushes: its convex pieces, each face with the texture of the block's face that it lies in."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from ...model.solids import Solid, convex_pieces
+from ...model.solids.brep.geometry import crosses, lengths, units
+from ...model.solids.kernel import manifold
+from ...model.vectors import Array
+from ..level import Item
+from . import keys
+from .alignment import Original
+from .brushes import on_grid
+from .syntax import Brush
+
+
+def brushes_of(item: Item, at: Array, linear: Array) -> tuple[list[Brush], bool]:
+    """`at` and `linear` take the block into the map. Also says whether faces of two materials had to become one."""
+    assert item.block is not None
+    solid, original = item.solid, Original(item.brush, at, linear, item.block.shape.size)
+    clockwise = [0, 1, 2] if np.linalg.det(linear) < 0 else [1, 0, 2]
+    to_normals = np.linalg.inv(linear)
+    brushes, merged = [], False
+    for vertices, triangles in convex_pieces(solid):
+        placed, faces = on_grid(at + vertices @ linear.T), []
+        for triangle, normal, points in _planes(vertices, triangles, 4 * solid.tolerance):
+            under = _faces_under(solid, normal, points) if item.face_materials else []
+            materials = [item.face_materials.get(name, item.material) for name in under] or [item.material]
+            merged |= len(set(materials)) > 1
+            face = original.face(placed[triangle[clockwise]], units(normal @ to_normals))
+            faces.append((face.order, face.points, materials[0] or keys.NO_TEXTURE, face.alignment))
+        _, points_text, textures, alignments = zip(*sorted(faces), strict=True)
+        brushes.append(Brush(0, points_text, textures, alignments))
+    return brushes, merged
+
+
+def _planes(vertices: Array, triangles: Array, tolerance: float) -> Iterator[tuple[Array, Array, Array]]:
+    """For each face of a piece its largest triangle, which gives its plane most exactly, its normal and its corners."""
+    a, b, c = vertices[triangles.T]
+    spans = crosses(b - a, c - a)
+    normals, left = units(spans), np.ones(len(triangles), bool)
+    for index in np.argsort(-lengths(spans).round(9), kind="stable").tolist():
+        if left[index]:
+            flush = np.abs((vertices - a[index]) @ normals[index]) <= tolerance
+            left &= ~flush[triangles].all(axis=1)
+            yield triangles[index], normals[index], vertices[flush]
+
+
+def _faces_under(solid: Solid, normal: Array, points: Array) -> list[str]:
+    """The faces of the block that share some area with a piece's face, the largest first."""
+    normals = solid.topology.normals
+    in_plane = (normals @ normal > 1 - 1e-9) & (np.abs(normals @ points[0] - solid.offsets) <= 8 * solid.tolerance)
+    faces = [solid.faces[index] for index in np.flatnonzero(in_plane).tolist()]
+    if len(faces) > 1:
+        flat = points @ faces[0].axes.T
+        x, y = (flat - flat.mean(axis=0)).T
+        outline = [flat[np.argsort(np.arctan2(y, x))]]
+        areas = {face: manifold.shared_area(outline, face.flat_loops) for face in faces}
+        faces = sorted((face for face in faces if areas[face] > 1e-9), key=lambda face: -areas[face])
+    return [face.name for face in faces]
