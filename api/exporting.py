@@ -1,18 +1,20 @@
 """Handing the scene to an engine or a pipeline."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
 import numpy as np
 
+from .. import exchange
 from ..export import choice, delivery, formats, handoff
+from ..export.choice import without_cutters as without_cutters
 from ..export.level import Options
 from ..mirror import previews
 from ..model.errors import Reason, SetoutError
-from .arguments import listed, live_object
+from .arguments import live_objects
 from .checks import check
 
 
@@ -35,40 +37,57 @@ def export(
     keep_names: bool = False,
     candela: bool = False,
     progress: Callable[[float], object] | None = None,
-    **unknown: object,
+    **options: object,
 ) -> Exported:
-    """Writes .glb, .gltf, .usd, .usda, .usdc or .fbx, by the suffix. With no `objects`, all visible ones but cutters.
+    """Writes glTF, USD, FBX, .map or .setout, by the suffix. With no `objects`, all visible ones but Boolean cutters.
 
     `collision` adds convex pieces, for Godot, UsdPhysics or Unreal; only FBX has them by default. `world_uvs` maps
     blocks by world position, in metres. `keep_names` keeps names that instruct an engine, such as "Ground-col".
-    `candela` gives glTF's lamps physical units. `progress` is called with fractions from 0 to 1.
-    The scene stays as it was, and so does an earlier file on failure.
+    `candela` gives glTF's lamps physical units, and `units_per_metre` is the scale of a .map. `progress` is called with
+    fractions from 0 to 1. The scene stays as it was, and so does an earlier file on failure.
     """
-    flags = {"world_uvs": world_uvs, "keep_names": keep_names, "candela": candela}
-    if unknown:
-        known = f"collision, {', '.join(flags)} and progress"
-        raise SetoutError(Reason.BAD_VALUE, f"Unknown option '{min(unknown)}'. The options are {known}")
-    for name, value in {"collision": False if collision is None else collision, **flags}.items():
-        if not isinstance(value, int | np.bool_) or value not in (True, False):
+    flags = {"collision": collision, "world_uvs": world_uvs, "keep_names": keep_names, "candela": candela}
+    for name, value in flags.items():
+        if value is not None and not (isinstance(value, int | np.bool_) and value in (True, False)):
             raise SetoutError(Reason.BAD_VALUE, f"{name} must be True or False, not {value!r}")
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
-    target, chosen, report = _target(path), _chosen(objects), progress or (lambda _: None)
-    if target.suffix.lower() not in formats.BY_SUFFIX:
-        raise SetoutError(Reason.BAD_VALUE, f"'{target.name}' must end in one of {', '.join(formats.BY_SUFFIX)}")
+    target, report = file_path(path), progress or (lambda _: None)
+    suffix, chosen = _suffix(target, flags, options), _chosen(objects)
 
     with delivery.draft_for(target) as draft:
         report(0.0)
         with previews.suspended():
             problems = [problem.message for problem in check(chosen)]
             report(0.1)
-            names, warnings = handoff.write(chosen, draft, Options(collision, **flags), report)
+            if suffix in exchange.WRITERS:
+                written = exchange.WRITERS[suffix](chosen, draft, **options)
+                names, warnings = written.names, list(written.warnings)
+            else:
+                names, warnings = handoff.write(
+                    chosen, draft, Options(collision, world_uvs, keep_names, candela), report
+                )
+        report(0.9)
         files = delivery.deliver(draft, target)
     report(1.0)
     return Exported(files, names, (*warnings, *problems))
 
 
-def _target(path: object) -> Path:
+def _suffix(target: Path, flags: Mapping[str, object], options: Mapping[str, object]) -> str:
+    """Provided that the options go with it. The level formats check their own."""
+    suffix, known = target.suffix.lower(), (*formats.BY_SUFFIX, *exchange.WRITERS)
+    if suffix not in known:
+        raise SetoutError(Reason.BAD_VALUE, f"'{target.name}' must end in one of {', '.join(known)}")
+    if suffix in exchange.WRITERS:
+        if asked := [name for name, value in flags.items() if value]:
+            raise SetoutError(Reason.BAD_VALUE, f"{asked[0]} goes with glTF, USD and FBX, not with {suffix}")
+    elif options:
+        message = f"Unknown option '{min(options)}'. The options for {suffix} are {', '.join(flags)} and progress"
+        raise SetoutError(Reason.BAD_VALUE, message)
+    return suffix
+
+
+def file_path(path: object) -> Path:
     text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
     if not isinstance(text, str) or not text or "\0" in text:
         raise SetoutError(Reason.BAD_VALUE, f"Expected the path of a file, not {path!r}")
@@ -78,10 +97,7 @@ def _target(path: object) -> Path:
 
 
 def _chosen(objects: object) -> list[bpy.types.Object]:
-    if objects is None:
-        chosen = choice.visible()
-    else:
-        chosen = list(dict.fromkeys(map(live_object, listed(objects, "The objects"))))
+    chosen = choice.visible() if objects is None else live_objects(objects)
     if not chosen:
         why = "no object is visible" if objects is None else "the list of objects is empty"
         raise SetoutError(Reason.BAD_VALUE, f"There is nothing to export: {why}")

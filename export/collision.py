@@ -6,7 +6,7 @@ from typing import NamedTuple
 import bpy
 import numpy as np
 
-from ..mirror import blocks, roles
+from ..mirror import blocks, roles, units
 from ..model.errors import SetoutError
 from ..model.solids import Block, Solid, build, convex_pieces
 from ..model.vectors import Array
@@ -21,6 +21,8 @@ _FINISHES = {"BEVEL", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL"}
 _MOST_HULL_POINTS = 1024
 # Relative to a mesh's size: a few roundings to float32.
 _NOISE = 2e-6
+# Physics engines cope badly with thinner pieces, so a piece may miss the surface by this much instead.
+_SLACK_IN_METRES = 0.005
 
 
 class Collider(NamedTuple):
@@ -55,6 +57,7 @@ class Finder:
 
     def __init__(self, *, whole: bool = False) -> None:
         self._whole = whole
+        self._slack = _SLACK_IN_METRES / units.of_scene(bpy.context.scene).metres_per_unit
         self._found: dict[tuple[Surface, bool], list[Collider]] = {}
         self._cut: dict[tuple[Block, bool], list[Collider]] = {}
 
@@ -88,7 +91,7 @@ class Finder:
         if self._whole and not ramp:
             return [Collider(solid.vertices, solid.triangles, convex=False)]
         if (block, ramp) not in self._cut:
-            pieces = ramps.of_block(block) if ramp else convex_pieces(solid)
+            pieces = ramps.of_block(block, self._slack) if ramp else convex_pieces(solid, self._slack)
             self._cut[block, ramp] = [Collider(points, triangles) for points, triangles in pieces]
         return self._cut[block, ramp]
 

@@ -56,7 +56,6 @@ def write(
             _bake(nodes, lambda _: IDENTITY * level.metres_per_unit)
         progress(0.6)
         kind.write(level, path)
-        progress(0.9)
     return {node.label: node.name for node in nodes[: len(objects)]}, level.warnings
 
 

@@ -11,7 +11,7 @@ Piece = tuple[Array, Array]
 _TOLERANCE = 1e-7
 
 
-def of_block(block: Block) -> list[Piece]:
+def of_block(block: Block, slack: float) -> list[Piece]:
     """Stairs lose the corners of their steps. A landing, or whatever else stands above the nosings, stays as it is."""
     stairs = block.shape
     if not isinstance(stairs, Stairs):
@@ -19,7 +19,7 @@ def of_block(block: Block) -> list[Piece]:
     if not block.features:
         return convex_pieces(Wedge(stairs.size).solid())
     pieces = []
-    for points, triangles in convex_pieces(build(block).solid):
+    for points, triangles in convex_pieces(build(block).solid, slack):
         above = points[:, 2] / stairs.size[2] - points[:, 1] / stairs.size[1]
         if _TOLERANCE < above.max() < 1 / stairs.steps + _TOLERANCE:
             pieces += _part_below(points, triangles, np.where(np.abs(above) < _TOLERANCE, 0, above))

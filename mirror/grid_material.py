@@ -75,5 +75,7 @@ def _image() -> bpy.types.Image:
     pixels[..., :3] = np.where(on_border[:, None] | on_border, 0.7, shades)[..., None]
     image = bpy.data.images.new(NAME, _PIXELS, _PIXELS)
     image.pixels.foreach_set(pixels.ravel())
+    # FBX embeds a texture under its file's name.
+    image.filepath_raw = f"//{NAME}.png"
     image.pack()
     return image

@@ -1,13 +1,16 @@
-"""File > Export, and doing the same again in one click."""
+"""File > Export, doing the same again in one click, and collision roles."""
 
-from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from .. import api
+from ..api.exporting import without_cutters
+from ..host import exports
+from .objects import SelectionEdit
 
 _FORMATS = (
     ("GLB", "glTF Binary (.glb)", "One file, in metres around the working origin. For Godot and the web"),
@@ -15,34 +18,27 @@ _FORMATS = (
     ("USDA", "USD Text (.usda)", "True positions, as doubles"),
     ("USDC", "USD Binary (.usdc)", "True positions, as doubles"),
     ("FBX", "FBX (.fbx)", "Around the working origin. For Unreal"),
+    ("USD", "USD (.usd)", "True positions, as doubles. Binary, if this Blender can write that"),
+    ("MAP", "Quake Map (.map)", "Valve 220 brushes and entities, for TrenchBroom and func_godot"),
+    ("SETOUT", "Setout Text (.setout)", "The level as JSON, for version control"),
 )
-_WITHOUT_COLLISION = ("USDA", "USDC")
+_GLTF, _USD = ("GLB", "GLTF"), ("USD", "USDA", "USDC")
+# The formats that each option goes with.
+_OPTIONS = {
+    "collision": (*_GLTF, *_USD, "FBX"),
+    "world_uvs": (*_GLTF, *_USD, "FBX"),
+    "keep_names": (*_GLTF, "FBX"),
+    "candela": _GLTF,
+    "units_per_metre": ("MAP",),
+}
+_ROLES = (
+    ("EXACT", "Exact", "Collides as it looks, with doorways open"),
+    ("RAMP", "Ramp", "Stairs collide as a slope, and anything else as its convex hull"),
+    ("NONE", "None", "Is seen, but does not collide"),
+    ("ONLY", "Collision Only", "Collides, but is not seen in the engine"),
+)
 _BLEND_RELATIVE = ("PATH_SUPPORTS_BLEND_RELATIVE",) if bpy.app.version >= (4, 5) else ()
-
-
-@dataclass(frozen=True)
-class _Job:
-    path: str
-    collision: bool | None
-    # The `session_uid` and name of each object that was selected, or None for whatever is visible.
-    objects: tuple[tuple[int, str], ...] | None
-    blend_path: str
-    # A `session_uid` is new each time a file is loaded, so this tells one unsaved file from the next.
-    scene_uid: int
-
-
-# The latest of each file, oldest first. Kept out of the .blend, or a file from someone else could name what one click
-# overwrites.
-_jobs: list[_Job] = []
-
-
-def _is_of_this_file(job: _Job) -> bool:
-    reopened = bool(job.blend_path) and job.blend_path == bpy.data.filepath
-    return reopened or any(scene.session_uid == job.scene_uid for scene in bpy.data.scenes)
-
-
-def _last_job() -> _Job | None:
-    return next(filter(_is_of_this_file, reversed(_jobs)), None)
+_MOST_REPORTED = 20
 
 
 def _format_of(path: str) -> str | None:
@@ -62,25 +58,36 @@ def _export(
     context: bpy.types.Context,
     path: str,
     objects: list[bpy.types.Object] | None,
-    collision: bool | None,
-) -> set[str]:
-    manager = context.window_manager
+    options: dict[str, Any],
+    on_save: bool,
+) -> None:
+    manager, scene = context.window_manager, context.scene
     manager.progress_begin(0, 1)
     try:
-        exported = api.export(path, objects, collision=collision, progress=manager.progress_update)
-    except api.SetoutError as error:
-        operator.report({"ERROR"}, str(error))
-        return {"CANCELLED"}
+        exported = api.export(path, objects, progress=manager.progress_update, **options)
     finally:
         manager.progress_end()
     chosen = None if objects is None else tuple((obj.session_uid, obj.name_full) for obj in objects)
-    job = _Job(str(exported.files[0]), collision, chosen, bpy.data.filepath, context.scene.session_uid)
-    _jobs[:] = [*(other for other in _jobs if not _is_of_this_file(other)), job]
-    count = len(exported.names)
-    operator.report({"INFO"}, f"Exported {count} {'object' if count == 1 else 'objects'} to {job.path}")
-    for warning in exported.warnings:
+    path, warnings = str(exported.files[0]), exported.warnings
+    exports.remember(
+        exports.Job(path, options, chosen, on_save, bpy.data.filepath, scene.session_uid, scene.name, warnings)
+    )
+    for warning in warnings[:_MOST_REPORTED]:
         operator.report({"WARNING"}, warning)
-    return {"FINISHED"}
+    # The status bar shows only the last report.
+    done = f"Exported {_counted(len(exported.names), 'object')} to {path}"
+    if warnings:
+        operator.report({"WARNING"}, f"{done}, with {_counted(len(warnings), 'warning')}: see the Export panel")
+    else:
+        operator.report({"INFO"}, done)
+
+
+def _counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'' if count == 1 else 's'}"
+
+
+def _flag(name: str, description: str) -> Any:
+    return BoolProperty(name=name, description=description, options={"SKIP_SAVE"})
 
 
 class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
@@ -93,25 +100,31 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
     filepath: StringProperty(name="File Path", subtype="FILE_PATH", options={"SKIP_SAVE", *_BLEND_RELATIVE})
     filter_glob: StringProperty(default=";".join(f"*.{name.lower()}" for name, _, _ in _FORMATS), options={"HIDDEN"})
     format: EnumProperty(name="Format", items=_FORMATS, options={"SKIP_SAVE"})
-    selection_only: BoolProperty(
-        name="Selection Only", description="Export the selected objects, not all visible ones", options={"SKIP_SAVE"}
-    )
-    collision: BoolProperty(
-        name="Collision",
-        description="Add convex pieces that leave doorways open, named for Godot in glTF and for Unreal in FBX",
+    selection_only: _flag("Selection Only", "Export the selected objects, not all visible ones")
+    collision: _flag("Collision", "Add convex pieces that leave doorways open, for Godot, UsdPhysics or Unreal")
+    world_uvs: _flag("World UVs", "Map blocks by world position, in metres, so that textures run on across them")
+    keep_names: _flag("Keep Engine Names", "Keep names that instruct the engine, such as Ground-col or UCX_Rock_00")
+    candela: _flag("Lamps in Candela", "Use glTF's physical units, which Godot takes as thousands of times too bright")
+    units_per_metre: FloatProperty(
+        name="Units per Metre",
+        description="The map's scale. Zero takes the one that it was loaded with, or else 32",
+        min=0,
         options={"SKIP_SAVE"},
     )
+    on_save: _flag("Again on Each Save", "Repeat this export whenever the file is saved, until Blender closes")
 
     @property
     def filename_ext(self) -> str:
         return f".{self.format.lower()}"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if job := _last_job():
-            last = {"filepath": job.path, "selection_only": job.objects is not None, "collision": job.collision}
-            for name, value in last.items():
-                if value is not None and not self._is_given(name):
-                    setattr(self, name, value)
+        offered: dict[str, Any] = {"collision": True}
+        if job := exports.last():
+            offered |= {"filepath": job.path, "selection_only": job.objects is not None, "on_save": job.on_save}
+            offered |= job.options
+        for name, value in offered.items():
+            if not self._is_given(name):
+                setattr(self, name, value)
         if not self._is_given("format"):
             self.format = _format_of(self.filepath) or self.format
         self._shown_format = None
@@ -123,33 +136,41 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         before = (self.filepath, self.format)
         if self.format == getattr(self, "_shown_format", None):
             self.format = _format_of(self.filepath) or self.format
-        elif self.format == "FBX" and not self._is_given("collision"):
-            self.collision = True
         self._shown_format = self.format
         self.filepath = _with_format(self.filepath, self.format)
         return before != (self.filepath, self.format)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
-        layout.use_property_split = True
-        layout.use_property_decorate = False
-        layout.prop(self, "format")
-        layout.prop(self, "selection_only")
-        row = layout.row()
-        row.enabled = self.format not in _WITHOUT_COLLISION
-        row.prop(self, "collision")
+        layout.prop(self, "format", text="")
+        column = layout.column()
+        for name in ("selection_only", *(name for name, formats in _OPTIONS.items() if self.format in formats)):
+            column.prop(self, name)
+        layout.prop(self, "on_save")
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         path = self.filepath
         # A script that gives only a path means its suffix, and is told if that is unknown.
         if self._is_given("format") or not Path(path).suffix:
             path = _with_format(path, self.format)
-        objects = list(context.view_layer.objects.selected) if self.selection_only else None
-        if objects == []:
-            self.report({"ERROR"}, "There is nothing to export: no object is selected")
+        applying = (name for name, formats in _OPTIONS.items() if _format_of(path) in formats)
+        options = {name: getattr(self, name) for name in applying if self._is_given(name)}
+        if options.get("units_per_metre") == 0:
+            del options["units_per_metre"]
+        try:
+            _export(self, context, path, self._objects(context), options, self.on_save)
+        except api.SetoutError as error:
+            self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
-        applies = self._is_given("collision") and _format_of(path) not in _WITHOUT_COLLISION
-        return _export(self, context, path, objects, self.collision if applies else None)
+        return {"FINISHED"}
+
+    def _objects(self, context: bpy.types.Context) -> list[bpy.types.Object] | None:
+        if not self.selection_only:
+            return None
+        if selected := list(context.view_layer.objects.selected):
+            # Select All takes the cutters too.
+            return without_cutters(selected) or selected
+        raise api.SetoutError(api.Reason.BAD_VALUE, "There is nothing to export: no object is selected")
 
     def _is_given(self, name: str) -> bool:
         return self.properties.is_property_set(name)
@@ -163,30 +184,53 @@ class SETOUT_OT_export_again(bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        if _last_job() is None:
+        if exports.last() is None:
             cls.poll_message_set("This file has not been exported yet. Use File > Export first")
             return False
         return True
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
-        job = _last_job()
+        job = exports.last()
         return f"Export to {job.path} again, with the same options" if job else ""
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        job = _last_job()
+        job = exports.last()
         if job is None:
             return {"CANCELLED"}
-        objects = None
-        if job.objects is not None:
-            # The same objects, not today's selection: that is usually the one block that was just changed.
-            by_uid = {obj.session_uid: obj for obj in context.scene.objects}
-            by_name = {obj.name_full: obj for obj in context.scene.objects}
-            objects = [obj for uid, name in job.objects if (obj := by_uid.get(uid) or by_name.get(name))]
-            if not objects:
-                self.report({"ERROR"}, "None of the objects that were exported is in this scene any more")
-                return {"CANCELLED"}
-        return _export(self, context, job.path, objects, job.collision)
+        try:
+            _export(self, context, job.path, self._objects(job, context.scene), job.options, job.on_save)
+        except api.SetoutError as error:
+            job.failure = str(error)
+            self.report({"ERROR"}, job.failure)
+            return {"CANCELLED"}
+        return {"FINISHED"}
+
+    def _objects(self, job: exports.Job, scene: bpy.types.Scene) -> list[bpy.types.Object] | None:
+        """The same objects, not today's selection: that is usually the one block that was just changed."""
+        if not job.is_of(scene):
+            message = f"The last export was of the scene '{job.scene_name}'. Go back to it, or use File > Export"
+            raise api.SetoutError(api.Reason.BAD_VALUE, message)
+        if job.objects is None:
+            return None
+        by_uid = {obj.session_uid: obj for obj in scene.objects}
+        by_name = {obj.name_full: obj for obj in scene.objects}
+        if objects := [obj for uid, name in job.objects if (obj := by_uid.get(uid) or by_name.get(name))]:
+            return objects
+        raise api.SetoutError(api.Reason.BAD_VALUE, "None of the objects that were exported is in this scene any more")
 
 
-CLASSES = (SETOUT_OT_export, SETOUT_OT_export_again)
+class SETOUT_OT_set_collision(SelectionEdit, bpy.types.Operator):
+    """Choose how the selected objects collide, in an export and in the walk check"""
+
+    bl_idname = "setout.set_collision"
+    bl_label = "Collision"
+    bl_property = "role"
+
+    role: EnumProperty(name="Role", items=_ROLES)
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        api.set_collision(obj, self.role)
+
+
+CLASSES = (SETOUT_OT_export, SETOUT_OT_export_again, SETOUT_OT_set_collision)

@@ -1,5 +1,6 @@
 """FBX as Unreal expects it: centimetres, around the working origin."""
 
+import os
 from collections import Counter
 from itertools import count
 from pathlib import Path
@@ -46,6 +47,9 @@ def write(level: Level, path: Path) -> None:
     scene = _Scene(file.root, stage, level)
     for node in level.nodes:
         scene.add(node)
+    for each in scene.objects:
+        if each.kind in (b"Texture", b"Video"):
+            _make_relative(each, f"{path.parent}{os.sep}")
     file.root.child(b"Objects").children = scene.objects
     file.root.child(b"Connections").children = scene.connections
     file.root.child(b"Documents").child(b"Document").values[0] = encoded(Id(1))
@@ -121,6 +125,15 @@ class _Scene:
                 child = self._taken_over(self._staged[link.id(1)], "")
                 self.connections.append(Record(b"C", [link.values[0], encoded(child), values[0], *link.values[3:]]))
         return self._made[old]
+
+
+def _make_relative(found: Record, folder: str) -> None:
+    """Embedded textures are given paths in the draft's folder, which will be gone."""
+    for index, value in enumerate(found.values):
+        if value.startswith(b"S") and found.text(index).startswith(folder):
+            found.values[index] = encoded(found.text(index).removeprefix(folder))
+    for child in found.children or ():
+        _make_relative(child, folder)
 
 
 def _recount(definitions: Record, listed: list[Record]) -> None:

@@ -3,6 +3,7 @@
 import bpy
 import pytest
 from setout import api
+from setout.host import exports
 
 from blender.export_readers import read
 
@@ -74,3 +75,66 @@ def test_again_does_not_pass_from_one_unsaved_file_to_the_next(tmp_path):
     bpy.ops.setout.export(filepath=str(tmp_path / "out.glb"))
     bpy.ops.wm.read_homefile(use_empty=True)
     assert not bpy.ops.setout.export_again.poll()
+
+
+def save(folder):
+    bpy.ops.wm.save_as_mainfile(filepath=str(folder / "level.blend"))
+
+
+def test_each_save_exports_again_until_that_is_turned_off(tmp_path):
+    path, block = tmp_path / "out.glb", api.add_block(name="First")
+    bpy.ops.setout.export(filepath=str(path), on_save=True)
+    api.add_block(at=(5, 0, 0), name="Second")
+    with api.preview(block, "EXTRUDE", "+Z") as preview:
+        preview.amount = 1
+        save(tmp_path)
+        assert max(vertex.co.z for vertex in block.data.vertices) == 2
+    assert {name: item.volume for name, item in read(path).items()} == pytest.approx({"First": 8, "Second": 8})
+    bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "level.blend"))
+    api.add_block(name="Third")
+    save(tmp_path)
+    bpy.context.window_manager.setout_export_on_save = False
+    api.add_block(name="Fourth")
+    save(tmp_path)
+    assert set(read(path)) == {"First", "Second", "Third"}
+
+
+def test_a_save_exports_only_when_asked_and_the_blend_does_not_hold_the_path(tmp_path):
+    api.add_block()
+    bpy.ops.setout.export(filepath=str(tmp_path / "far-away.glb"))
+    (tmp_path / "far-away.glb").unlink()
+    save(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == ["level.blend"]
+    bpy.context.window_manager.setout_export_on_save = True
+    bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "level.blend"), compress=False)
+    assert (tmp_path / "far-away.glb").exists()
+    assert b"far-away" not in (tmp_path / "level.blend").read_bytes()
+
+
+def test_a_save_in_another_scene_leaves_the_export_alone_and_says_so(tmp_path, capfd):
+    api.add_block(name="Level")
+    bpy.ops.setout.export(filepath=str(tmp_path / "out.glb"), on_save=True)
+    bpy.context.window.scene = bpy.data.scenes.new("Sketches")
+    api.add_block(name="Sketch")
+    save(tmp_path)
+    assert list(read(tmp_path / "out.glb")) == ["Level"]
+    assert "was of the scene 'Scene'" in exports.last().failure
+    assert "Traceback" not in capfd.readouterr().err
+
+
+def test_a_role_goes_to_each_selected_object_that_is_not_locked():
+    blocks = [api.add_block() for _ in range(3)]
+    for block in blocks[:2]:
+        block.select_set(True)
+    api.lock(blocks[0])
+    assert bpy.ops.setout.set_collision(role="NONE") == {"FINISHED"}
+    assert list(map(api.collision, blocks)) == ["EXACT", "NONE", "EXACT"]
+
+
+@pytest.mark.parametrize("name", ["MAP", "SETOUT"])
+def test_the_level_formats_ignore_the_dialogs_other_options(tmp_path, name):
+    api.add_block((1, 2, 3))
+    bpy.ops.setout.export(filepath=str(tmp_path / "level.glb"), format=name, collision=True)
+    (path,) = tmp_path.iterdir()
+    assert path.name == f"level.{name.lower()}"
+    assert [api.volume(obj) for obj in api.load(path).objects if api.is_block(obj)] == pytest.approx([6])

@@ -100,7 +100,7 @@ def test_an_open_preview_is_left_out_and_stays_open(tmp_path, suffix):
     assert (found["Block"].volume, api.volume(block)) == approx((8, 12), rel=1e-5)
 
 
-@pytest.mark.parametrize("suffix", [".gltf", USDA, ".fbx"])
+@pytest.mark.parametrize("suffix", [".gltf", USDA, ".fbx", ".map", ".setout"])
 def test_a_stopped_export_leaves_the_earlier_files(tmp_path, suffix):
     api.add_block().data.materials.append(textured_material())
     result = api.export(tmp_path / f"out{suffix}")
@@ -166,6 +166,9 @@ def test_a_path_may_be_relative_to_the_blend_and_in_any_case(tmp_path):
         ("x" * 300 + ".glb", {}, "Cannot write"),
         ("out.glb", {"colision": True}, "Unknown option 'colision'"),
         ("out.glb", {"collision": "yes"}, "True or False"),
+        ("out.glb", {"units_per_metre": 64}, "Unknown option 'units_per_metre'"),
+        ("out.map", {"colision": True}, "colision"),
+        ("out.map", {"world_uvs": True}, "not with .map"),
         ("out.glb", {"progress": 3}, "must be a function"),
         ("out.glb", {"objects": []}, "nothing to export"),
         ("out.glb", {"objects": "Block"}, "must be a list"),
