@@ -5,6 +5,7 @@ Drawing only reads the last result, and asks for a new one. With the sidebar clo
 
 import time
 from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 import bpy
@@ -18,12 +19,11 @@ _SLICE_SECONDS = 0.004
 
 
 class Finding(NamedTuple):
-    """A problem that holds no object, since that would not survive undo."""
+    """One object's problems of one kind. It holds no object, since that would not survive undo."""
 
     id: int
     name: str
-    message: str
-    feature: int | None
+    messages: list[str]
 
 
 # By kind.
@@ -33,6 +33,7 @@ Findings = dict[str, list[Finding]]
 class Survey:
     def __init__(self) -> None:
         self.findings: Findings = {}
+        self.count = 0
         # Whether a search is taking long enough for the user to be told that the findings are old.
         self.is_behind = False
         self._window = 0
@@ -53,15 +54,14 @@ class Survey:
         if bpy.app.timers.is_registered(self._timer):
             bpy.app.timers.unregister(self._timer)
 
-    def latest(self, window: bpy.types.Window) -> Findings:
-        """What was last found. If the scene has changed since, a new search starts when it has come to rest."""
+    def refresh(self, window: bpy.types.Window) -> None:
+        """If the scene has changed, a new search starts when it has come to rest."""
         if self._generation != live.world.generation and not bpy.app.timers.is_registered(self._timer):
             self._window = window.as_pointer()
             bpy.app.timers.register(self._timer, first_interval=0)
-        return self.findings
 
     def _forget(self) -> None:
-        self.findings, self.is_behind = {}, False
+        self.findings, self.count, self.is_behind = {}, 0, False
         self._search = self._searched = None
         self._generation = -1
 
@@ -108,29 +108,24 @@ class Survey:
         return None
 
     def _searching(self) -> Iterator[None]:
-        found: Findings = {}
+        found: dict[str, dict[int, Finding]] = {}
         late = time.perf_counter() + _QUIET_SECONDS
-        for problem in _steps(bpy.context.scene.objects.values()):
+        objects = bpy.context.scene.objects.values()
+        for problem in chain(problems.replaying(objects), problems.search(objects), clashes.search(objects)):
             if problem:
-                finding = Finding(identity.of(problem.object), problem.object.name, problem.message, problem.feature)
-                found.setdefault(problem.kind, []).append(finding)
+                id = identity.of(problem.object)
+                finding = found.setdefault(problem.kind, {}).setdefault(id, Finding(id, problem.object.name, []))
+                finding.messages.append(problem.message)
             if not self.is_behind and time.perf_counter() > late:
                 self._show(self.findings, is_behind=True)
             yield
-        self._show(found, is_behind=False)
+        self._show({kind: list(of_kind.values()) for kind, of_kind in found.items()}, is_behind=False)
 
     def _show(self, findings: Findings, *, is_behind: bool) -> None:
         if (findings, is_behind) != (self.findings, self.is_behind):
             self.findings, self.is_behind = findings, is_behind
+            self.count = sum(len(finding.messages) for of_kind in findings.values() for finding in of_kind)
             views.redraw("UI")
-
-
-def _steps(objects: list[bpy.types.Object]) -> Iterator[problems.Problem | None]:
-    for obj in objects:
-        yield from problems.replaying(obj)
-        yield from problems.of_objects([obj])
-        yield None
-    yield from clashes.search(objects)
 
 
 def _is_busy() -> bool:

@@ -1,13 +1,14 @@
 """What is wrong between blocks: DUPLICATE and BLOCKED_OPENING."""
 
 from collections.abc import Collection, Iterator
+from contextlib import suppress
 
 import bpy
 import numpy as np
 
 from ..model.errors import SetoutError
 from ..model.level import clashes
-from . import blocks, placements, problems, roles, units
+from . import blocks, boxes, placements, problems, roles
 from .problems import Problem
 
 
@@ -17,10 +18,23 @@ def of_objects(objects: Collection[bpy.types.Object]) -> Iterator[Problem]:
 
 def search(objects: Collection[bpy.types.Object]) -> Iterator[Problem | None]:
     """The problems of these objects, whichever of the scene's blocks is in their way. None is a place to pause."""
-    asked, metre = set(objects), 1 / units.of_scene(bpy.context.scene).metres_per_unit
+    asked, metre = set(objects), problems.metre()
+    everything, lows, highs = boxes.of_view_layer()
+    rows, have_openings = [], []
+    for row in np.flatnonzero(np.isfinite(highs - lows).all(axis=1)).tolist():
+        if study := _study(obj := everything[row]):
+            rows.append(row)
+            have_openings.append(obj in asked and bool(study.block.features and study.figure.passages))
+        yield None
+    if not rows:
+        return
+
     found, placed = [], []
+    crowd = [
+        everything[rows[index]] for index in clashes.crowded(lows[rows], highs[rows], np.array(have_openings), metre)
+    ]
     # Of two in one place the later is the duplicate, so those that were not asked about come first.
-    for obj in sorted(bpy.context.scene.objects, key=asked.__contains__):
+    for obj in sorted(crowd, key=asked.__contains__):
         if block := _placed(obj):
             found.append(obj)
             placed.append(block)
@@ -41,19 +55,23 @@ def search(objects: Collection[bpy.types.Object]) -> Iterator[Problem | None]:
         yield sealed and _blocked(found[sealed.block], sealed.feature, [found[index] for index in sealed.by])
 
 
+def _study(obj: bpy.types.Object) -> problems.Study | None:
+    """None for what is hidden, such as another version of a wing."""
+    with suppress(SetoutError):
+        if blocks.has_record(obj) and obj.visible_get():
+            return problems.study(obj)
+    return None
+
+
 def _placed(obj: bpy.types.Object) -> clashes.Placed | None:
-    """None for what is hidden, such as another version of a wing, and for what its record does not describe."""
-    if not blocks.has_record(obj) or not obj.visible_get() or obj.data.is_editmode or problems.refusal(obj):
-        return None
-    if any(modifier.type == "BOOLEAN" for modifier in obj.modifiers):
+    """None for a block that its record does not describe, or that is scaled to nothing."""
+    if obj.data.is_editmode or any(modifier.type == "BOOLEAN" for modifier in obj.modifiers) or problems.refusal(obj):
         return None
     placement = placements.shown(obj)
-    if not (np.isfinite(placement.position).all() and 1e-18 < abs(np.linalg.det(placement.linear)) < np.inf):
-        return None
-    try:
-        return clashes.placed(problems.study(obj).figure, placement)
-    except SetoutError:
-        return None
+    with suppress(SetoutError):
+        if abs(np.linalg.det(placement.linear)) > 1e-18:
+            return clashes.placed(problems.study(obj).figure, placement)
+    return None
 
 
 def _blocked(obj: bpy.types.Object, feature: int, by: list[bpy.types.Object]) -> Problem:

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import cached_property
+from itertools import compress
 
 import bpy
 import numpy as np
@@ -11,11 +12,12 @@ import numpy as np
 from ..model.errors import SetoutError
 from ..model.lengths import format_length
 from ..model.level import clashes
-from ..model.solids import build
-from ..model.solids.replay import build_first
-from . import blocks, origins, placements, store, units
+from ..model.level.steps import features_on_solids
+from ..model.solids import Block, build
+from . import blocks, boxes, origins, placements, store, units
 
 _MILLIMETRE = 0.001
+_SURELY_NEAR_METRES = 4000
 _MOST_STUDIES = 50_000
 
 
@@ -30,11 +32,21 @@ class Problem:
     feature: int | None = None
 
 
-class Study(NamedTuple):
+class Study:
     """What a replay of a block's features shows."""
 
-    skipped: Mapping[int, str]
-    figure: clashes.Figure
+    def __init__(self, block: Block, metre: float) -> None:
+        self.block = block
+        self.skipped: Mapping[int, str] = {}
+        self.marks: Mapping[int, str] = {}
+        if block.features:
+            built = build(block)
+            self.skipped, self.marks, self.figure = built.problems, built.marks, clashes.figure_of(block, metre)
+
+    @cached_property
+    def figure(self) -> clashes.Figure:
+        """Most blocks without features are never asked for it."""
+        return clashes.figure_of(self.block)
 
 
 # The replay's own cache holds whole solids, and so only a small part of a large level.
@@ -42,9 +54,22 @@ _studies: dict[tuple[str, float], Study] = {}
 
 
 def of_objects(objects: Iterable[bpy.types.Object]) -> Iterator[Problem]:
+    return filter(None, search(objects))
+
+
+def search(objects: Iterable[bpy.types.Object]) -> Iterator[Problem | None]:
+    """None is a place to pause. The view layer has to be up to date."""
+    everything, lows, highs = boxes.of_view_layer()
+    near = set(compress(everything, np.maximum(-lows, highs).max(axis=1) < _SURELY_NEAR_METRES * metre()))
     for obj in objects:
         yield from of_record(obj)
-        yield from of_place(obj)
+        if not (obj in near and obj.visible_get()):
+            yield from of_place(obj)
+        yield None
+
+
+def metre() -> float:
+    return 1 / units.of_scene(bpy.context.scene).metres_per_unit
 
 
 def refusal(obj: bpy.types.Object) -> SetoutError | None:
@@ -63,7 +88,7 @@ def of_record(obj: bpy.types.Object) -> Iterator[Problem]:
     if error := refusal(obj):
         yield Problem(obj, error.reason.name, str(error))
         return
-    if not blocks.has_record(obj) or obj.data.is_editmode or not blocks.read(obj).features:
+    if not blocks.has_record(obj) or obj.data.is_editmode:
         return
     try:
         found = study(obj)
@@ -72,31 +97,32 @@ def of_record(obj: bpy.types.Object) -> Iterator[Problem]:
         return
     for id, why in found.skipped.items():
         yield Problem(obj, "SKIPPED_FEATURE", f"{feature_name(obj, id)} is skipped. {why}", id)
+    for id, how in found.marks.items():
+        yield Problem(obj, "CHANGED_MEANING", f"{feature_name(obj, id)} has changed. {how}", id)
 
 
 def feature_name(obj: bpy.types.Object, id: int) -> str:
-    block = blocks.read(obj)
+    block = study(obj).block
     return f"{block.features[block.index_of(id)].kind.title()} {id} of '{obj.name}'"
 
 
 def study(obj: bpy.types.Object) -> Study:
-    """For a block whose record can be read."""
+    """Of an object that has a block's record. It raises if that cannot be read or replayed."""
     if (key := _study_key(obj)) not in _studies:
         if len(_studies) >= _MOST_STUDIES:
             forget_studies()
-        block = blocks.read(obj)
-        _studies[key] = Study(build(block).problems, clashes.figure_of(block, key[1]))
+        _studies[key] = Study(blocks.read(obj), metre())
     return _studies[key]
 
 
-def replaying(obj: bpy.types.Object) -> Iterator[None]:
-    """Does the slow part of `study` one feature at a time, for a caller that must be able to pause."""
-    with suppress(SetoutError):
-        block = blocks.read(obj)
-        if block.features and _study_key(obj) not in _studies:
-            for count in range(len(block.features)):
-                build_first(block, count + 1)
-                yield
+def replaying(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
+    """Studies new blocks one feature at a time, for a caller that must be able to pause."""
+    for obj in objects:
+        if blocks.has_record(obj) and _study_key(obj) not in _studies:
+            with suppress(SetoutError):
+                yield from (None for _ in features_on_solids(blocks.read(obj)))
+                study(obj)
+        yield
 
 
 def forget_studies() -> None:
@@ -104,7 +130,8 @@ def forget_studies() -> None:
 
 
 def _study_key(obj: bpy.types.Object) -> tuple[str, float]:
-    return obj.data[store.KEY]["block"], 1 / units.of_scene(bpy.context.scene).metres_per_unit
+    record = obj.data[store.KEY]
+    return str(record.get("block") if hasattr(record, "keys") else None), bpy.context.scene.unit_settings.scale_length
 
 
 def of_place(obj: bpy.types.Object) -> Iterator[Problem]:

@@ -29,7 +29,11 @@ class SETOUT_OT_show_problem(bpy.types.Operator):
     @classmethod
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         found = _findings(properties)
-        return found[0].message if len(found) == 1 else "Select and frame every object that has this problem"
+        return (
+            "\n".join(found[0].messages[:5])
+            if len(found) == 1
+            else "Select and frame every object that has this problem"
+        )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return reporting(self, lambda: self._show(context))

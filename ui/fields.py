@@ -6,6 +6,7 @@ window manager's property, so a field that changes the model pushes its own.
 
 import sys
 from collections.abc import Callable, Iterable, Sequence
+from itertools import chain, islice
 from typing import Any
 
 import bpy
@@ -15,13 +16,19 @@ from .. import api
 from ..host import inspection, live, undo
 from ..model.solids import FEATURES, SHAPES
 from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
+from . import length_text, shape_edits
+
+# How many of a shape's points have fields at a time.
+POINT_ROWS = 8
 
 
 def attempt(action: Callable[[], object], step: str | None = None) -> None:
+    # A script may have changed the object with no update since, and a field writes back the components that it read.
+    live.world.invalidate(objects=False)
     before = api.revision()
     try:
-        action()
         live.field_message = ""
+        action()
     except api.SetoutError as error:
         live.field_message = str(error)
     live.state.follow_scene()
@@ -36,12 +43,12 @@ def _length(
 ) -> Any:
     def get(self: object) -> str:
         value = read()
-        return "" if value is None else api.format_length(value)
+        return "" if value is None else length_text.shown(value)
 
     def set(self: object, text: str) -> None:
         # Tabbing through an empty field sets it too.
         if text or read() is not None:
-            attempt(lambda: write(api.parse_length(text)), step)
+            attempt(lambda: write(length_text.typed(text, read())), step)
 
     return StringProperty(name=name, description=description, get=get, set=set)
 
@@ -56,11 +63,11 @@ def _component(
 ) -> Any:
     def read_one() -> float | None:
         values = read()
-        return None if values is None else values[index]
+        return values[index] if values and index < len(values) else None
 
     def write_one(value: float) -> None:
         values = read()
-        if values is None:
+        if values is None or index >= len(values):
             raise api.SetoutError(api.Reason.BAD_VALUE, f"There is nothing selected that has a {name}")
         write(tuple(value if each == index else old for each, old in enumerate(values)))
 
@@ -73,12 +80,7 @@ def _primary_position() -> Sequence[float] | None:
 
 
 def _shape_value(name: str) -> Any:
-    primary = live.world.primary()
-    return getattr(primary.block.shape, name, None) if primary and primary.block else None
-
-
-def _edit_shape(**values: object) -> None:
-    api.edit_shape(inspection.primary_object(), **values)
+    return getattr(shape_edits.shape(), name, None)
 
 
 def _feature_value(name: str) -> Any:
@@ -102,6 +104,40 @@ def _position(index: int) -> Any:
 def _origin(index: int) -> Any:
     about = "The true coordinate of Blender's zero. Changing it moves no object's true position"
     return _component(index, "Origin", about, api.origin, api.set_origin, "Move Origin")
+
+
+def first_point() -> int:
+    """The page of points that has the selected one is shown."""
+    return (live.state.point or 0) // POINT_ROWS * POINT_ROWS
+
+
+def _choose_point(index: int) -> None:
+    def choose() -> None:
+        if count := sum(map(len, shape_edits.points())):
+            live.state.choose_face(None)
+            live.state.point = min(index, count - 1)
+
+    attempt(choose)
+
+
+def _point_fields(row: int) -> dict[str, Any]:
+    def read() -> Sequence[float] | None:
+        return next(islice(chain.from_iterable(shape_edits.points()), first_point() + row, None), None)
+
+    def write(point: Sequence[float]) -> None:
+        shape_edits.set_point(first_point() + row, point)
+
+    fields = {
+        f"point_{row}_{axis}": _component(index, "Point", "From the block's origin", read, write, "Edit Points")
+        for index, axis in enumerate("xyz")
+    }
+    fields[f"point_{row}"] = BoolProperty(
+        name="Point",
+        description="Select this point",
+        get=lambda self: live.state.point == first_point() + row,
+        set=lambda self, _: _choose_point(first_point() + row),
+    )
+    return fields
 
 
 def _declared(
@@ -156,7 +192,7 @@ def _of_kinds(kinds: Iterable[type[Declared]], *arguments: Any) -> dict[str, Any
 
 
 _FEATURE_FIELDS = _of_kinds(FEATURES.values(), _feature_value, _change, None)
-_SHAPE_FIELDS = _of_kinds(SHAPES.values(), _shape_value, _edit_shape, "Resize")
+_SHAPE_FIELDS = _of_kinds(SHAPES.values(), _shape_value, shape_edits.set_values, "Resize")
 # A number that is dragged is set for every value on the way. On the scene, Blender pushes one step as the drag ends.
 _ON_THE_SCENE = {
     f"setout_{name}": field for name, field in _SHAPE_FIELDS.items() if field.function is not StringProperty
@@ -176,8 +212,17 @@ class SetoutFields(bpy.types.PropertyGroup):
         get=lambda self: api.crs(),
         set=lambda self, name: attempt(lambda: api.set_crs(name), "Set CRS"),
     )
+    point_page: IntProperty(
+        name="Page",
+        description="Which of the points are listed. Selecting one in the viewport turns to its page",
+        min=1,
+        get=lambda self: first_point() // POINT_ROWS + 1,
+        set=lambda self, page: _choose_point((page - 1) * POINT_ROWS),
+    )
 
 
+for _row in range(POINT_ROWS):
+    SetoutFields.__annotations__ |= _point_fields(_row)
 SetoutFields.__annotations__ |= _FEATURE_FIELDS | {
     name if name.startswith("size_") else f"shape_{name}": field
     for name, field in _SHAPE_FIELDS.items()

@@ -1,7 +1,6 @@
 """Pieces of layout that the tool header, the sidebar and the menus share."""
 
-import textwrap
-
+import blf
 import bpy
 
 from .. import api
@@ -10,8 +9,11 @@ from ..model.solids import FEATURES
 
 # The first five have the keys 5 to 9.
 OPERATIONS = list(FEATURES)[:5]
-_PIXELS_PER_CHARACTER = 6.4
-_MARGIN_PIXELS = 75
+ICON_PIXELS = 20
+# The share of a row that a label in words takes.
+LABEL_SHARE = 0.5
+_MARGIN_PIXELS = 64
+_TEXT_MARGIN_PIXELS = 14
 
 
 def tool_row(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -47,20 +49,41 @@ def lock_buttons(layout: bpy.types.UILayout) -> None:
         layout.operator("setout.unlock", icon="LOCKED")
 
 
+def room(context: bpy.types.Context) -> float:
+    """The width inside a box of the sidebar, in pixels at a UI scale of one."""
+    return float(context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS)
+
+
+def text_width(context: bpy.types.Context, text: str) -> float:
+    scale = context.preferences.system.ui_scale or 1.0
+    blf.size(0, context.preferences.ui_styles[0].widget.points * scale)
+    return float(blf.dimensions(0, text)[0] / scale)
+
+
 def list_row(
-    layout: bpy.types.UILayout, idname: str, text: str, icon: str, *, chosen: bool
+    layout: bpy.types.UILayout, idname: str, title: str, detail: str, pixels: float, *, chosen: bool = False
 ) -> bpy.types.OperatorProperties:
-    """A button that reads like a line of a list."""
-    layout.alignment, layout.emboss = "LEFT", "NORMAL" if chosen else "NONE"
-    return layout.operator(idname, text=text, icon=icon, depress=chosen, translate=False)
+    """A button, so many pixels wide, that reads like a line of a list. The detail is left out if it does not fit."""
+    context = bpy.context
+    free, space = pixels - _TEXT_MARGIN_PIXELS - text_width(context, title), text_width(context, " " * 10) / 10 or 1.0
+    if (needed := text_width(context, detail)) > free - 2 * space:
+        detail, needed = "", 0.0
+    layout.emboss = "NORMAL" if chosen else "NONE"
+    # Blender centres a button's text, so it is spread over the whole width.
+    text = title + " " * int((free - needed) / space) + detail
+    return layout.operator(idname, text=text, depress=chosen, translate=False)
 
 
 def message(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: str = "ERROR") -> None:
     """Blender's labels do not wrap."""
-    pixels = context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS
+    pixels, lines = room(context) - (8 if icon == "NONE" else ICON_PIXELS + 8), [""]
+    for word in text.split():
+        if lines[-1] and text_width(context, f"{lines[-1]} {word}") > pixels:
+            lines.append("")
+        lines[-1] = f"{lines[-1]} {word}".lstrip()
     column = layout.column(align=True)
     column.scale_y = 0.85
-    for index, line in enumerate(textwrap.wrap(text, max(16, int(pixels / _PIXELS_PER_CHARACTER)))):
+    for index, line in enumerate(lines):
         column.label(text=line, icon="BLANK1" if index and icon != "NONE" else icon, translate=False)
 
 
@@ -71,13 +94,21 @@ class Sidebar:
     bl_context = "objectmode"
 
 
+def labelled(layout: bpy.types.UILayout, label: str, share: float = LABEL_SHARE) -> bpy.types.UILayout:
+    split = layout.split(factor=share, align=True)
+    split.label(text=label)
+    return split
+
+
+def flag(layout: bpy.types.UILayout, owner: bpy.types.bpy_struct, name: str) -> None:
+    labelled(layout, "").prop(owner, name)
+
+
 def fields(layout: bpy.types.UILayout, context: bpy.types.Context, rows: dict[str, str], share: float = 0.1) -> None:
     """Narrow labels, because a full double needs the room."""
     column = layout.column(align=True)
     for name, label in rows.items():
-        split = column.split(factor=share, align=True)
-        split.label(text=label)
-        split.prop(context.window_manager.setout_fields, name, text="")
+        labelled(column, label, share).prop(context.window_manager.setout_fields, name, text="")
 
 
 def xyz(layout: bpy.types.UILayout, context: bpy.types.Context, name: str, heading: str | None) -> None:

@@ -9,9 +9,9 @@ import numpy as np
 from ..frames import Placement
 from ..solids import Block, Opening, Solid, build
 from ..solids.brep.geometry import components, overlapping_boxes
-from ..solids.replay import build_first
 from ..vectors import Array
 from .crossings import first_crossings
+from .steps import features_on_solids
 
 # In metres. Nothing gets through an opening that has a wall within `_GAP`.
 _GAP = 0.125
@@ -60,9 +60,9 @@ def figure_of(block: Block, metre: float = 1.0) -> Figure:
     built = build(block)
     passages = [
         passage
-        for index, feature in enumerate(block.features)
+        for feature, before in features_on_solids(block)
         if isinstance(feature, Opening) and not feature.muted and feature.id not in built.problems
-        for passage in _passages(feature, build_first(block, index).solid, built.solid, metre)
+        for passage in _passages(feature, before, built.solid, metre)
     ]
     return Figure(built.solid.vertices, built.solid.triangles, built.solid.volume, tuple(passages))
 
@@ -72,12 +72,25 @@ def placed(figure: Figure, placement: Placement) -> Placed:
     return Placed(figure, np.array(placement.position), placement.linear, points.min(axis=0), points.max(axis=0))
 
 
+def crowded(lows: Array, highs: Array, have_openings: Array, metre: float = 1.0) -> Array:
+    """Which blocks could be in a clash, going by any boxes that contain them."""
+    # Equal boxes are merged first, or a pile of copies would make a pair of every two.
+    boxes, box_of, counts = np.unique(np.hstack((lows, highs)), axis=0, return_inverse=True, return_counts=True)
+    box_of, found = box_of.ravel(), counts > 1
+    low, high = boxes[:, :3] - _SAME * metre, boxes[:, 3:] + _SAME * metre
+    middles = (low + high) / 2
+    a, b = overlapping_boxes(middles, middles, low, high)
+    found[a[(a != b) & ((low[a] <= middles[b]) & (middles[b] <= high[a])).all(axis=1)]] = True
+    open_ones = np.unique(box_of[have_openings])
+    found[overlapping_boxes(low[open_ones] - _GAP * metre, high[open_ones] + _GAP * metre, low, high)[1]] = True
+    return np.flatnonzero(found[box_of])
+
+
 def originals(blocks: Sequence[Placed], metre: float = 1.0) -> Iterator[int]:
     """For each block in turn, the first one that fills the same space: itself, unless it is a duplicate."""
     if not blocks:
         return
     tolerance = _SAME * metre
-    # Equal bounds are merged first, or a pile of copies would make a pair of every two.
     cells, cell_of = np.unique(np.floor(np.hstack(_bounds(blocks)) / tolerance), axis=0, return_inverse=True)
     clusters = components(len(cells), *overlapping_boxes(cells - 1, cells + 1, cells, cells))[cell_of.ravel()]
     distinct: dict[int, list[int]] = {}
@@ -134,13 +147,14 @@ def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> It
     direction = -np.array(face.normal)
     counts = [min(max(math.ceil(side / (_RAY_SPACING * metre)), _FEWEST_RAYS), _MOST_RAYS) for side in opening.size]
     grid = (np.indices(counts).reshape(2, -1).T + 0.5) / counts * opening.size
-    starts = face.lifted(face.frame[0] + opening.offset + grid)
-    depths = first_crossings(before.vertices[before.triangles], starts, direction, exits_only=True)[0]
-    starts -= _SAME * metre * direction
-    distances, inside = first_crossings(after.vertices[after.triangles], starts, direction)
-    clear = np.isfinite(depths) & ~inside & (distances > depths + 2 * _SAME * metre)
-    if clear.any():
-        yield Passage(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
+    whole, cut = before.vertices[before.triangles], after.vertices[after.triangles]
+    for low, _ in opening.figure.boxes():
+        starts = face.lifted(face.frame[0] + low + grid)
+        depths = first_crossings(whole, starts, direction, exits_only=True)[0]
+        distances, inside = first_crossings(cut, starts - _SAME * metre * direction, direction)
+        clear = np.isfinite(depths) & ~inside & (distances > depths + 2 * _SAME * metre)
+        if clear.any():
+            yield Passage(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
 
 
 def _stopped(passage: Passage, owner: Placed, other: Placed) -> Array:

@@ -94,6 +94,14 @@ def test_only_an_opening_that_goes_through_can_be_sealed(found):
         assert found() == [("Wall", "BLOCKED_OPENING")] * kinds
 
 
+def test_one_sealed_window_of_a_row_is_found_and_a_round_one_needs_only_its_own_outline_covered(found):
+    wall = api.add_block((10, 0.25, 3), (0, 0, 1.5), "Wall")
+    api.cut_opening(wall, "-Y", (1, 1), (0.5, 1), outline="ROUND", count=3, spacing=3)
+    plug = api.add_cylinder((1.02, 1.02, 0.2), (2, 0, 1.5), "Plug")
+    api.rotate(plug, "X", 90)
+    assert found() == [("Wall", "BLOCKED_OPENING")]
+
+
 def test_a_wide_opening_is_not_sealed_by_a_wall_that_has_a_door(found):
     hall = api.add_block((12, 0.25, 4), (0, 0.25, 2), "Hall")
     api.cut_opening(hall, "-Y", (11, 3), (0.5, 0))
@@ -129,7 +137,10 @@ def test_a_duplicate_is_told_by_the_space_that_it_fills(found):
     api.hollow(api.add_block((1, 2, 3), name="Hollow"), 0.1)
     api.add_wedge((1, 2, 3))
     api.rotate(api.add_wedge((1, 2, 3)), "Z", 180)
-    assert found() == [("Turned", "DUPLICATE")]
+    diamond = api.add_block((2**0.5, 2**0.5, 1), (10, 0, 0.5), "Diamond")
+    api.rotate(diamond, "Z", 45)
+    api.add_prism([(1, 0), (0, 1), (-1, 0), (0, -1)], 1, (10, 0, 0))
+    assert found() == [("Turned", "DUPLICATE"), ("Prism", "DUPLICATE")]
 
 
 def test_a_block_that_is_not_what_its_record_says_clashes_with_nothing(found):

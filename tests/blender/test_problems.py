@@ -38,6 +38,17 @@ def test_a_skipped_feature_is_a_problem_and_a_muted_one_is_not():
     assert found() == []
 
 
+def test_n4_a_window_that_has_become_a_slit_along_a_wall_is_a_problem_until_it_is_edited():
+    walls = api.add_block((10, 8, 3), name="Walls")
+    api.extrude(walls, api.inset(walls, "+Z", 0.25), -3)
+    window = api.cut_opening(walls, "-Y", (0.25, 1), (0.2, 1))
+    api.edit_feature(walls, 1, amount=0.5, follow=True)
+    kinds = [(problem.kind, problem.feature) for problem in api.check()]
+    assert kinds == [("CHANGED_MEANING", window)]
+    api.edit_feature(walls, window, offset=(2, 1))
+    assert found() == []
+
+
 def test_an_edited_mesh_is_a_problem_until_it_is_rebuilt():
     wall, _ = wall_with_door()
     wall.data.vertices[0].co.x += 1

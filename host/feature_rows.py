@@ -1,0 +1,79 @@
+"""How the primary's features read in the sidebar."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.errors import SetoutError
+from ..model.level import places
+from ..model.level.steps import features_on_solids
+from ..model.solids import Block, Feature, Solid, build
+from ..model.solids.replay import build_first
+from . import live
+
+
+class Reading(NamedTuple):
+    title: str
+    # For the declared labels that would mislead on the feature's face.
+    labels: dict[str, str]
+
+
+class Row(NamedTuple):
+    feature: Feature
+    title: str
+    # Why it is skipped, or how its meaning has changed.
+    warning: str
+
+
+_last: tuple[object, list[Row]] = (None, [])
+
+
+def rows() -> list[Row]:
+    """A drag keeps the rows that it began with: a resize would have all of them worded anew for each update."""
+    global _last
+    block, linear = _primary()
+    key = (block, linear, live.state.metre)
+    if _last[0] != key and not (live.editor.gesture and len(_last[1]) == len(block.features)):
+        built = build(block)
+        warnings = {**built.marks, **{id: f"Skipped. {why}" for id, why in built.problems.items()}}
+        titles = ((each, _reading(each, solid, linear).title) for each, solid in features_on_solids(block))
+        _last = key, [Row(each, title, warnings.get(each.id, "")) for each, title in titles]
+    return _last[1]
+
+
+def reading(feature: Feature) -> Reading:
+    """For one of the block's features, or for a new one."""
+    block, linear = _primary()
+    count = block.index_of(feature.id) if feature.id else len(block.features)
+    return _reading(feature, build_first(block, count).solid, linear)
+
+
+def _reading(feature: Feature, solid: Solid, linear: bytes) -> Reading:
+    title = feature.kind.title()
+    # Its face may be gone.
+    with suppress(SetoutError):
+        title = feature.noun(solid, live.state.metre)
+        if face := feature.face_on(solid):
+            place, labels = _on_face(solid, face.name, linear)
+            return Reading(f"{title}, {place}", labels)
+    return Reading(title, {})
+
+
+def face_title(name: str) -> str:
+    block, linear = _primary()
+    return _on_face(build(block).solid, name, linear)[0].capitalize()
+
+
+def _primary() -> tuple[Block, bytes]:
+    """Its block, and the matrix of its axes in a form that can be a key."""
+    primary = live.world.primary()
+    assert primary is not None and primary.block is not None
+    return primary.block, np.nan_to_num(primary.shown.linear, posinf=0, neginf=0).tobytes()
+
+
+@lru_cache(maxsize=64)
+def _on_face(solid: Solid, name: str, linear: bytes) -> tuple[str, dict[str, str]]:
+    face, matrix = solid.face(name), np.frombuffer(linear).reshape(3, 3)
+    return places.place_of(face, matrix), places.labels_on(face, matrix)

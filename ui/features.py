@@ -1,0 +1,104 @@
+"""The sidebar's panels for the operation on a face, and for the features that operations have left."""
+
+import bpy
+
+from .. import api
+from ..host import feature_rows, inspection, live
+from ..model.solids.parameters import Choice, Count, Flag, Length
+from . import length_text, widgets
+
+
+class SETOUT_PT_operation(widgets.Sidebar, bpy.types.Panel):
+    bl_label = "Face"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        primary = live.world.primary()
+        return primary is not None and primary.block is not None and not primary.locked
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        column = layout.column(align=True)
+        widgets.operation_buttons(column.row(align=True), "EXTRUDE", "INSET", "BEVEL")
+        widgets.operation_buttons(column.row(align=True), "OPENING", "HOLLOW")
+        if live.state.operation:
+            _draw_open(layout.box().column(), context)
+        elif live.state.face is not None:
+            _draw_face(layout, live.state.face)
+
+
+def _draw_face(layout: bpy.types.UILayout, face: str) -> None:
+    try:
+        material = api.face_material(inspection.primary_object(), face)
+    except api.SetoutError:
+        return
+    split = layout.split(factor=widgets.LABEL_SHARE)
+    split.label(text=feature_rows.face_title(face), translate=False)
+    split.menu("SETOUT_MT_material", text=material.name if material else "Material", icon="MATERIAL")
+
+
+def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    operation, fields = live.state.operation, context.window_manager.setout_fields
+    assert operation is not None
+    feature = operation.feature
+    title, labels = feature_rows.reading(feature)
+    layout.label(text=title if operation.placed else feature.kind.title(), icon=feature.icon, translate=False)
+    if not operation.placed:
+        widgets.message(layout, context, "Drag a rectangle on a face", "INFO")
+    for parameter in feature.editable():
+        if not feature.uses(parameter.name):
+            continue
+        rows = {parameter.name: parameter.label}
+        if isinstance(parameter, Length):
+            rows = {name: labels.get(label, label) for name, label in parameter.parts or rows.items()}
+            if parameter.unset:
+                widgets.flag(layout, fields, parameter.unset.lower())
+                if getattr(fields, parameter.unset.lower()):
+                    continue
+        if isinstance(parameter, Length | Count | Choice):
+            widgets.fields(layout, context, rows, widgets.LABEL_SHARE)
+        elif isinstance(parameter, Flag):
+            widgets.flag(layout, fields, parameter.name)
+    layout.separator(factor=0.5)
+    widgets.apply_and_cancel(layout.row(align=True))
+    # Under the buttons, which would otherwise jump as a drag goes in and out of what is possible.
+    if operation.problem:
+        widgets.message(layout, context, operation.problem)
+
+
+class SETOUT_PT_features(widgets.Sidebar, bpy.types.Panel):
+    bl_label = "Features"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        primary = live.world.primary()
+        return bool(primary and primary.solid and primary.block and primary.block.features)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.box().column(align=True)
+        column.enabled = not api.is_locked(inspection.primary_object())
+        for row in feature_rows.rows():
+            _draw_row(column, context, row)
+            if row.warning:
+                widgets.message(column, context, row.warning)
+
+
+def _draw_row(layout: bpy.types.UILayout, context: bpy.types.Context, row: feature_rows.Row) -> None:
+    """The buttons have a column of their own, which no title can push them out of."""
+    feature, operation = row.feature, live.state.operation
+    room = widgets.room(context) - 2 * widgets.ICON_PIXELS
+    split = layout.split(factor=room / widgets.room(context), align=True)
+    words, buttons = split.row(align=True), split.row(align=True)
+    words.active, words.alert = not feature.muted, bool(row.warning)
+    is_open = operation is not None and operation.feature.id == feature.id
+    measure = _measure(operation.feature if operation and is_open else feature)
+    widgets.list_row(words, "setout.edit_feature", row.title, measure, room, chosen=is_open).id = feature.id
+    buttons.emboss, buttons.alignment = "NONE", "RIGHT"
+    mute = buttons.operator("setout.mute_feature", text="", icon="HIDE_ON" if feature.muted else "HIDE_OFF")
+    mute.id, mute.muted = feature.id, not feature.muted
+    buttons.operator("setout.remove_feature", text="", icon="X").id = feature.id
+
+
+def _measure(feature: api.Feature) -> str:
+    texts = [length_text.shown(each) for each in feature.measures]
+    return texts[0] if len(texts) == 1 else " x ".join(text.split()[0] for text in texts)
