@@ -1,0 +1,27 @@
+"""The export dialog, and exporting on Ctrl+S."""
+
+import bpy
+from setout import api
+
+from stagehand import run
+
+
+def test_the_dialog_has_collision_on_and_each_save_exports_again(ui):
+    path = ui.folder / "level.glb"
+    api.add_block(name="First")
+    run(ui, "setout.export", invoke=True, filepath=str(path), on_save=True)
+    yield from ui.tick(4)
+    window = bpy.context.window_manager.windows[-1]
+    with bpy.context.temp_override(window=window, area=window.screen.areas[0]):
+        bpy.ops.file.execute()
+    yield from ui.tick(4)
+    assert b"First_00-convcolonly" in path.read_bytes()
+
+    run(ui, "wm.save_as_mainfile", filepath=str(ui.folder / "level.blend"))
+    api.set_base_material(api.add_block(at=(4, 0, 0), name="Second"), api.grid_material())
+    run(ui, "ed.undo_push")
+    yield from ui.move(ui.pixel((0, 0, 0)))
+    yield from ui.key("S", ctrl=True)
+    yield from ui.tick(2)
+    assert b"Second_00-convcolonly" in path.read_bytes()
+    assert not bpy.data.is_dirty
