@@ -44,7 +44,7 @@ class Draft:
         feature = self._numbered(feature)
         outcome = self._outcome(feature)
         solid = outcome.solid
-        if later := len(self.block.features) - self._index - 1:
+        if (later := len(self.block.features) - self._index - 1) > 0:
             idle = self._is_idle(feature)
             changed = self.block.with_feature(feature.having(muted=True) if idle else feature, self._index)
             remember(changed, self._index + 1, self._built.then(feature, outcome))

@@ -33,6 +33,7 @@ GOOD = {
     "hollow": (..., 0.1),
     "inset": (..., "+Z", 0.1),
     "move": (..., (1, 2, 3), "LOCAL"),
+    "move_side": (..., "side1", 0.5),
     "on_selection_changed": (repr,),
     "orientation": (..., "PARENT"),
     "parse_length": ("1.5",),

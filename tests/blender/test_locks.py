@@ -30,6 +30,7 @@ FRAME_CALLS = {
 SOLID_CALLS = {
     "resize": lambda block: api.resize(block, (3, 3, 3)),
     "edit_shape": lambda block: api.edit_shape(block, size=(3, 3, 3)),
+    "move_side": lambda block: api.move_side(block, "+Z", 1),
     "extrude": lambda block: api.extrude(block, "+Z", 1),
     "inset": lambda block: api.inset(block, "+Z", 0.2),
     "bevel": lambda block: api.bevel(block, None, 0.1),
@@ -45,7 +46,8 @@ SOLID_CALLS = {
 }
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
-    add_block add_blocks add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
+    add_block add_blocks add_convex add_walls
+    add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
     format_length grid_material is_block is_locked lock on_selection_changed orientation origin parse_length points
     position revision set_crs set_origin shape size skipped_features unlock volume
 """
@@ -63,7 +65,7 @@ OPERATORS = {
     "assign_material": {},
     "make_plain": {},
 }
-FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True}
+FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 
 
 def pulled_block():

@@ -61,14 +61,13 @@ class Opening(Feature):
     def figure(self) -> Figure:
         return Figure(self.size, self.offset, self.outline, self.count, self.spacing)
 
+    def uses(self, name: str) -> bool:
+        return name != "spacing" or self.count > 1
+
     def edited(self, **values: Any) -> Self:
-        if (
-            not self.spacing
-            and "spacing" not in values
-            and isinstance(values.get("count"), int)
-            and values["count"] > 1
-        ):
-            values["spacing"] = 2 * self.size[0]
+        becomes_a_row = self.count == 1 and isinstance(values.get("count"), int) and values["count"] > 1
+        if becomes_a_row and self.spacing <= self.size[0]:
+            values.setdefault("spacing", 2 * self.size[0])
         return super().edited(**values)
 
     def profile(self, solid: Solid) -> Profile:
