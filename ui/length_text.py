@@ -2,6 +2,7 @@
 
 import math
 import re
+from functools import lru_cache
 
 from .. import api
 from ..host import live
@@ -13,10 +14,15 @@ _MORE_DECIMALS_IF_EXACT = 2
 
 
 def shown(value: float) -> str:
-    units = live.world.units
+    return _shown(value, live.world.units)
+
+
+# The sidebar is drawn for every update of a drag, and exact decimals are slow.
+@lru_cache(maxsize=4096)
+def _shown(value: float, units: lengths.Units) -> str:
     unit_in_metres = lengths.parse_length(f"1 {units.symbol}")
     decimals = max(0, math.ceil(math.log10(unit_in_metres / _SHOWN_METRES) - 1e-9))
-    exact = api.format_length(value)
+    exact = lengths.format_length(value, units)
     if exact == lengths.format_length(value, units, decimals + _MORE_DECIMALS_IF_EXACT):
         return exact
     return lengths.format_length(value, units, decimals)

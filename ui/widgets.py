@@ -51,7 +51,9 @@ def lock_buttons(layout: bpy.types.UILayout) -> None:
 
 def room(context: bpy.types.Context) -> float:
     """The width inside a box of the sidebar, in pixels at a UI scale of one."""
-    return float(context.region.width / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS)
+    # A sidebar can be zoomed.
+    left, right = (context.region.view2d.region_to_view(x, 0)[0] for x in (0, context.region.width))
+    return max(3.0 * ICON_PIXELS, (right - left) / (context.preferences.system.ui_scale or 1.0) - _MARGIN_PIXELS)
 
 
 def text_width(context: bpy.types.Context, text: str) -> float:
