@@ -16,8 +16,13 @@ from .spokes import SAME, Corner, Spoke, arc_weights
 
 
 @lru_cache(maxsize=1024)  # A block has few kinds of corner, however many it has.
-def solve_corner(geometry: bytes, bevelled: tuple[bool, ...], segments: int) -> tuple[Corner, list[Spoke]]:
-    """`geometry` holds, for each edge counter-clockwise, its direction and the normal of the face that follows it."""
+def solve_corner(
+    geometry: bytes, bevelled: tuple[bool, ...], segments: int, reach: float
+) -> tuple[Corner, list[Spoke]]:
+    """`geometry` holds, for each edge counter-clockwise, its direction and the normal of the face that follows it.
+
+    A corner that stays within `reach` of the vertex is preferred to a cleaner one that does not.
+    """
     directions, normals = np.frombuffer(geometry).reshape(-1, 2, 3).transpose(1, 0, 2)
     spokes: list[Spoke] = []
     firsts = []
@@ -34,10 +39,15 @@ def solve_corner(geometry: bytes, bevelled: tuple[bool, ...], segments: int) -> 
     # Where three edges meet, the first choice is known to be sound.
     is_plain = len(bevelled) == 3 and lengths(crosses(normals, normals[[2, 0, 1]])).min() > 1e-3
     is_convex = dots(crosses(normals, np.roll(normals, 1, axis=0)), directions).min() > 1e-3
+    too_long: list[Corner] = []
     for corner in _candidates(spokes, firsts, bevelled, segments, is_convex):
-        if corner and (is_plain or _is_sound(corner, spokes)):
-            return corner, spokes
-    raise Defect("the bevel has no clean end at one corner")
+        if corner and ((is_plain and not too_long) or _is_sound(corner, spokes)):
+            if lengths(np.array(corner.points)).max() <= reach:
+                return corner, spokes
+            too_long.append(corner)
+    if not too_long:
+        raise Defect("the bevel has no clean end at one corner")
+    return too_long[0], spokes
 
 
 def _candidates(

@@ -3,9 +3,11 @@
 Every new vertex moves away from an old one in proportion to the amount, so one plan serves all amounts.
 """
 
+import math
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import pairwise, product
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,12 +15,13 @@ import numpy as np
 from ....errors import Reason, SetoutError
 from ....vectors import Array, cross, unit
 from ... import limits
-from ...brep.assemble import Edges, assemble, labels_after
+from ...brep.assemble import Edges, Labels, assemble, labels_after
 from ...brep.geometry import crosses, dots, lengths, units
 from ...brep.naming import Tag
 from ...brep.solid import Solid
 from ...brep.topology import Defect, Topology
 from ...brep.validate import check_face_count, validate
+from ...kernel.repair import rejoined
 from ..outcome import Motion, Outcome
 from .corners import solve_corner
 
@@ -29,48 +32,67 @@ if TYPE_CHECKING:
 _LEAST_BEND = 1e-3
 # How far apart, in tolerances, corner points are joined in each further try. Validation decides which will do.
 _HAIRS = (11, 6, 20)
+# In widths of the bevel.
+_SHORT_REACH = 4.0
 
 
 def bevel(solid: Solid, feature: "Bevel") -> Outcome:
+    plan_with = partial(_plan, solid, feature.face, feature.segments, feature.id)
     try:
-        return _bevelled(solid, feature)
-    except Defect as defect:
-        if outcome := _welded(solid, feature):
-            return outcome
-        # Never a Contact: a narrow bevel of a sound solid has no cause to touch anything, so the fault is ours.
-        raise Defect(str(defect)) from None
+        plan = plan_with(0.0, math.inf)
+        return Outcome(plan.explained(feature.amount), feature.face, partial(plan.motion, feature.amount))
+    except (Defect, SetoutError) as error:
+        # Beside a face that is nearly flush, a strip would run on for metres before it met that face's plane.
+        # At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge.
+        welds = [hair * solid.tolerance / feature.amount for hair in _HAIRS] if isinstance(error, Defect) else []
+        for weld, reach in [*product((0.0, *welds), (math.inf, _SHORT_REACH))]:
+            with suppress(Defect, SetoutError):
+                result = plan_with(weld, reach).closed_up(feature.amount)
+                return Outcome(result, feature.face if result.find(feature.face) else None)
+        if isinstance(error, Defect):
+            # Never a Contact: a narrow bevel of a sound solid has no cause to touch anything, so the fault is ours.
+            raise Defect(str(error)) from None
+        raise
 
 
-def _welded(solid: Solid, feature: "Bevel") -> Outcome | None:
-    """At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge."""
-    for hair in _HAIRS:
-        with suppress(Defect, SetoutError):
-            plan = _plan(solid, feature.face, feature.segments, feature.id, hair * solid.tolerance / feature.amount)
-            return Outcome(plan.validated(feature.amount), feature.face) if feature.amount < plan.limit else None
-    return None
-
-
-def _bevelled(solid: Solid, feature: "Bevel") -> Outcome:
-    plan = _plan(solid, feature.face, feature.segments, feature.id)
-    if feature.amount >= plan.limit:
-        raise SetoutError(
-            Reason.TOO_LARGE,
-            f"A bevel of {feature.amount:g} would eat a neighbouring face; keep it under {plan.limit:.4g}",
-        )
-    try:
-        result = plan.validated(feature.amount)
-    except Defect:
-        # If even a far narrower bevel is unsound, the width is not to blame.
-        plan.validated(max(feature.amount / 32, 100 * solid.tolerance))
-        raise SetoutError(Reason.TOO_LARGE, f"A bevel of {feature.amount:g} would run into another face") from None
-    return Outcome(result, feature.face, partial(plan.motion, feature.amount))
-
-
+@dataclass(frozen=True, eq=False)
 class _Plan:
     """The bevelled topology, and each vertex as an origin plus a velocity for each unit of the amount."""
 
-    def __init__(self, origins: Array, velocities: Array, topology: Topology, limit: float) -> None:
-        self.origins, self.velocities, self.topology, self.limit = origins, velocities, topology, limit
+    origins: Array
+    velocities: Array
+    topology: Topology
+    feature_id: int
+    tolerance: float
+    # The amounts at which the first edge becomes too short, and at which it has no length.
+    limit: float
+    fullest: float
+
+    def explained(self, amount: float) -> Solid:
+        """The solid, or a refusal that says whether the amount is at fault."""
+        if amount >= self.limit:
+            message = f"A bevel of {amount:g} would eat a neighbouring face; it can be at most {self.fullest:.4g}"
+            raise SetoutError(Reason.TOO_LARGE, message)
+        try:
+            return self.validated(amount)
+        except Defect:
+            # If even a far narrower bevel is unsound, the width is not to blame.
+            self.validated(max(amount / 32, 100 * self.tolerance))
+            raise SetoutError(Reason.TOO_LARGE, f"A bevel of {amount:g} would run into another face") from None
+
+    def closed_up(self, amount: float) -> Solid:
+        """Without the edges and faces that the bevel has just used up, as at the ridge of a half-round top."""
+        if amount >= self.fullest + limits.NEAR_MISS:
+            raise Defect("an edge is turned round")
+        if amount < self.limit:
+            with suppress(Defect):
+                return self.validated(amount)
+        topology, vertices = self.topology, self.origins + min(amount, self.fullest) * self.velocities
+        labels = Labels(topology.tags, topology.normals, len(topology.tags), self.feature_id)
+        edges = Edges(vertices, topology.corners, topology.ends, topology.corner_faces)
+        solid = assemble(rejoined(edges, labels, 10 * self.tolerance), labels).solid
+        validate(solid)
+        return solid
 
     def validated(self, amount: float) -> Solid:
         solid = Solid(self.origins + amount * self.velocities, self.topology)
@@ -89,9 +111,9 @@ class _Plan:
         return Motion(self.velocities, 0.0, amount)
 
 
-@lru_cache(maxsize=2)
-def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: float = 0.0) -> _Plan:
-    builder = _Builder(solid, _chosen_edges(solid, face), segments, feature_id, weld)
+@lru_cache(maxsize=4)
+def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: float, reach: float) -> _Plan:
+    builder = _Builder(solid, _chosen_edges(solid, face), segments, feature_id, weld, reach)
     origins = solid.vertices[builder.origins]
     velocities = np.concatenate((np.zeros_like(solid.vertices), np.array(builder.velocities)))
     starts, ends, labels = builder.edges()
@@ -102,6 +124,7 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
     shrinking = -dots(velocities[ends] - velocities[starts], units(along))
     closing = shrinking > 1e-9
     limit = float(((sizes[closing] - 10 * solid.tolerance) / shrinking[closing]).min(initial=limits.MAX_SIZE))
+    fullest = float((sizes[closing] / shrinking[closing]).min(initial=limits.MAX_SIZE))
     if limit < limits.NEAR_MISS:
         raise SetoutError(Reason.TOO_LARGE, "A neighbouring face is too small to leave room for any bevel")
 
@@ -109,7 +132,7 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
     tags = labels_after(solid, builder.tags, np.array(builder.normals), feature_id)
     assembly = assemble(Edges(origins + trial * velocities, starts, ends, labels), tags)
     kept = assembly.kept_vertices
-    return _Plan(origins[kept], velocities[kept], assembly.solid.topology, limit)
+    return _Plan(origins[kept], velocities[kept], assembly.solid.topology, feature_id, solid.tolerance, limit, fullest)
 
 
 def _chosen_edges(solid: Solid, face: str | None) -> Array:
@@ -127,9 +150,10 @@ def _chosen_edges(solid: Solid, face: str | None) -> Array:
 class _Builder:
     """Collects the new vertices, faces and edges, one old vertex at a time."""
 
-    def __init__(self, solid: Solid, chosen: Array, segments: int, feature_id: int, weld: float) -> None:
+    def __init__(self, solid: Solid, chosen: Array, segments: int, feature_id: int, weld: float, reach: float) -> None:
         topology = self.topology = solid.topology
-        self.chosen, self.segments, self.prefix, self.weld = chosen, segments, f"bevel{feature_id}", weld
+        self.chosen, self.segments, self.prefix = chosen, segments, f"bevel{feature_id}"
+        self.weld, self.reach = weld, reach
         touched = np.unique(topology.corners[chosen])
         check_face_count(
             int(chosen.sum()) // 2 * segments + int((np.bincount(topology.corners[chosen]) > 2).sum()) * segments**2
@@ -165,7 +189,7 @@ class _Builder:
         first = min(range(len(fan)), key=lambda at: self.topology.tags[faces[at]].name)
         fan, faces = fan[first:] + fan[:first], faces[first:] + faces[:first]
         bevelled = tuple(self.chosen[fan].tolist())
-        corner, spokes = solve_corner(self.geometry[fan].tobytes(), bevelled, self.segments)
+        corner, spokes = solve_corner(self.geometry[fan].tobytes(), bevelled, self.segments, self.reach)
         corner = corner.welded(self.weld) if self.weld else corner
         base = len(self.origins)
         self.origins += [vertex] * len(corner.points)
