@@ -11,7 +11,7 @@ from ...vectors import Array
 from .geometry import PARALLEL, SKEW, crosses, dots, encloses, face_axes, lengths, segment_distances, tolerance_for
 from .naming import Tag
 from .solid import Solid
-from .topology import Defect, Topology, next_in_loops, ranges, starts_of, twin_edges
+from .topology import Defect, Topology, cycles, next_in_loops, ranges, starts_of, twin_edges
 
 
 class Edges(NamedTuple):
@@ -71,7 +71,7 @@ def assemble(edges: Edges, labels: Labels) -> Assembly:
     outline = outline[np.argsort(places)]
     outline = outline[np.argsort((own[outline] << 32) | across[outline], kind="stable")]
     outlines = Edges(vertices, starts[outline], ends[outline], own[outline])
-    order, loop_starts = _trace(successors_of(outlines, labels.normals))
+    order, loop_starts = cycles(successors_of(outlines, labels.normals))
     order, loop_starts = _without_straight_corners(outlines, order, loop_starts)
     corners, loop_labels = outlines.starts[order], outlines.labels[order[loop_starts[:-1]]]
 
@@ -140,19 +140,6 @@ def successors_of(edges: Edges, normals: Array) -> Array:
         if len(set(successors[arriving == key].tolist())) < len(exits):
             raise Defect("a face's outline crosses itself")
     return successors
-
-
-def _trace(successors: Array) -> tuple[Array, Array]:
-    pending = successors.tolist()
-    order, starts = [], [0]
-    for first, edge in enumerate(pending):
-        if edge >= 0:
-            order.append(first)
-            while edge != first:
-                order.append(edge)
-                pending[edge], edge = -1, pending[edge]
-            starts.append(len(order))
-    return np.array(order), np.array(starts)
 
 
 def _without_straight_corners(edges: Edges, order: Array, loop_starts: Array) -> tuple[Array, Array]:

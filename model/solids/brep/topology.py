@@ -94,6 +94,20 @@ def next_in_loops(loop_starts: Array) -> Array:
     return successors
 
 
+def cycles(successors: Array) -> tuple[Array, Array]:
+    """The items in the order in which they follow each other, and where each cycle starts."""
+    pending = successors.tolist()
+    order, starts = [], [0]
+    for first, edge in enumerate(pending):
+        if edge >= 0:
+            order.append(first)
+            while edge != first:
+                order.append(edge)
+                pending[edge], edge = -1, pending[edge]
+            starts.append(len(order))
+    return np.array(order), np.array(starts)
+
+
 def twin_edges(starts: Array, ends: Array) -> Array:
     """For each directed edge, the one that runs the other way."""
     keys = (np.minimum(starts, ends) << 32) | np.maximum(starts, ends)

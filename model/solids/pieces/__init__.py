@@ -1,0 +1,25 @@
+"""Convex pieces of a solid, for collision and for formats that hold only convex brushes."""
+
+from ...errors import Reason, SetoutError
+from ...vectors import Array, finite_number
+from ..brep.geometry import PARALLEL
+from ..brep.solid import Solid
+from .cells import convex_cells, thickened
+from .layers import layered_pieces, level_faces
+
+
+def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]:
+    """Vertices and triangles of pieces that do not overlap, and together fill the solid.
+
+    With `slack`, they may stand that far proud of the surface and of each other. They are then fewer, and none is
+    thinner than the slack unless the whole solid is.
+    """
+    if not isinstance(solid, Solid):
+        raise SetoutError(Reason.BAD_VALUE, f"Expected a solid, not {type(solid).__name__}")
+    if finite_number(slack, "The slack") < 0:
+        raise SetoutError(Reason.BAD_VALUE, f"The slack cannot be negative, as {slack:g} is")
+    if levels := level_faces(solid):
+        return layered_pieces(levels, slack)
+    if solid.bends.min() > -PARALLEL and not solid.shells.any():
+        return [(solid.vertices, solid.triangles)]
+    return [thickened(points, slack) for points in convex_cells(solid, slack)]

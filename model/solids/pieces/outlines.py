@@ -1,0 +1,130 @@
+"""Convex parts of a flat outline, by a cut from each inside corner.
+
+Points are complex numbers in lists: an outline has too few for numpy to pay.
+"""
+
+import cmath
+from typing import NamedTuple
+
+Ring = list[complex]
+# No side of a real model is square to this direction.
+_ACROSS = cmath.rect(1, -0.4137)
+# A cut keeps this many slacks away from the corners that it does not end at.
+_BERTH = 4
+
+
+class _Cut(NamedTuple):
+    length: float
+    side: int  # It ends on the side that leads to this corner.
+    end: complex
+    is_clear: bool = True
+
+
+def convex_parts(rings: list[Ring], slack: float, tolerance: float) -> list[Ring]:
+    """From a counter-clockwise outline and its clockwise holes. A dent no deeper than the slack is filled in."""
+    outline, *holes = rings
+    berth, slack = max(_BERTH * slack, 100 * tolerance), max(0.99 * slack, tolerance)
+    # A cut from the furthest corner of the furthest hole can meet no other hole.
+    for hole in sorted(holes, key=lambda ring: -max((point * _ACROSS).real for point in ring)):
+        first = max(range(len(hole)), key=lambda at: ((hole[at] * _ACROSS).real, _dent(hole, at)))
+        hole = hole[first:] + hole[:first]
+        before, after = _divided(outline, _best_cut(hole, outline, berth, tolerance))
+        outline = [*before, *hole, hole[0], *after]
+    parts, pending = [], [outline]
+    while pending:
+        ring = pending.pop()
+        hull, deepest = _hull_or_dent(ring, slack, tolerance)
+        if deepest is None:
+            parts.append(hull)
+        else:
+            ring = ring[deepest:] + ring[:deepest]
+            before, after = _divided(ring, _best_cut(ring, ring, berth, tolerance))
+            pending += [before, [ring[0], *after]]
+    return [part for part in parts if len(part) > 2]
+
+
+def width(ring: Ring) -> float:
+    """No more than a convex ring's least width."""
+    first, last, area, perimeter = ring[0], ring[-1], 0.0, 0.0
+    for point in ring:
+        area += ((last - first).conjugate() * (point - first)).imag
+        perimeter += abs(point - last)
+        last = point
+    return area / perimeter
+
+
+def _dent(ring: Ring, at: int) -> float:
+    return _depth(ring[at - 1], ring[at], ring[(at + 1) % len(ring)])
+
+
+def _depth(start: complex, point: complex, end: complex) -> float:
+    """How far the point lies to the left of a line."""
+    chord = end - start
+    return (chord.conjugate() * (point - start)).imag / (abs(chord) or 1.0)
+
+
+def _hull_or_dent(ring: Ring, slack: float, tolerance: float) -> tuple[Ring, int | None]:
+    """A corner that is too deep to fill in or, if there is none, the convex ring."""
+    dents = list(map(_depth, ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1]))
+    if (deepest := max(dents)) < -tolerance:
+        return ring, None
+    if deepest > slack:
+        return [], dents.index(deepest)
+    # Shallow dents can add up to a deep one, as along a curve.
+    count, first = len(ring), max(range(len(ring)), key=lambda at: (ring[at] * _ACROSS).real)
+    twice, kept, pockets = ring + ring, [first], [(slack, -1)]
+    for at in range(first + 1, first + count + 1):
+        while len(kept) > 1 and _depth(twice[kept[-2]], twice[kept[-1]], twice[at]) >= -tolerance:
+            kept.pop()
+            start, end = twice[kept[-1]], twice[at]
+            pockets += [(_depth(start, twice[k], end), k) for k in range(kept[-1] + 1, at) if dents[k % count] > 0]
+            if (worst := max(pockets))[1] >= 0:
+                return [], worst[1] % count
+            del pockets[1:]
+        kept.append(at)
+    return [twice[at] for at in kept[:-1]], None
+
+
+def _best_cut(own: Ring, ring: Ring, berth: float, tolerance: float) -> _Cut:
+    """From the first corner of `own`. A square corner is cut in line with one of its sides, any other in half."""
+    start = own[0]
+    onward, backward = (step / abs(step) for step in (start - own[-1], start - own[1]))
+    if abs((onward * backward.conjugate()).real) < 0.5:
+        cuts = [_cut(ring, start, direction, berth, tolerance, own is ring) for direction in (onward, backward)]
+        if clear := [cut for cut in cuts if cut.is_clear]:
+            return min(clear)
+    halving = (onward - backward) * 1j + onward + backward
+    return _cut(ring, start, halving / abs(halving), berth, tolerance, own is ring)
+
+
+def _cut(ring: Ring, start: complex, direction: complex, berth: float, tolerance: float, may_turn_back: bool) -> _Cut:
+    """As far as the ring. Rather than pass close by a corner and leave a sliver, it ends there."""
+    turn = direction.conjugate()
+    local = [(point - start) * turn for point in ring]
+    length, side, end, last = cmath.inf, 0, start, local[-1]
+    for at, point in enumerate(local):
+        if last.imag <= tolerance and point.imag >= -tolerance and point.imag - last.imag > tolerance:
+            share = 0 if last.imag >= -tolerance else 1 if point.imag <= tolerance else last.imag / (last - point).imag
+            if tolerance < (reach := last.real + share * (point - last).real) < length:
+                length, side = reach, at
+                end = ring[at] if share == 1 else ring[at - 1] + share * (ring[at] - ring[at - 1])
+        last = point
+    near = [
+        (point.real, at)
+        for at, point in enumerate(local)
+        if -berth < point.imag < berth and -berth < point.real < length + berth and ring[at] not in (start, end)
+    ]
+    if not near:
+        return _Cut(length, side, end)
+    reach, at = min(near)
+    step = ring[at] - start
+    if reach > 8 * berth and (may_turn_back or (step * _ACROSS).real > 0):
+        return _cut(ring, start, step / abs(step), 0.0, tolerance, may_turn_back)
+    return _Cut(length, side, end, is_clear=False)
+
+
+def _divided(ring: Ring, cut: _Cut) -> tuple[Ring, Ring]:
+    """The corners up to the cut's end, and those from it on."""
+    side = cut.side or len(ring)
+    before, after = ring[:side], ring[side:]
+    return before + [cut.end] * (before[-1] != cut.end), [cut.end] * (after[:1] != [cut.end]) + after
