@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import bpy
 
-from ..mirror import handlers, identity, origins, recentring, selection, store, units
+from ..mirror import arrivals, handlers, identity, origins, recentring, selection, store, units
 from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
@@ -26,7 +26,14 @@ def origin() -> Vec3:
 
 def set_origin(xyz: Vector) -> None:
     """Re-centres the scene on a true position. No object's true position changes."""
-    recentring.move_origin(bpy.context.scene, coordinates(xyz, "The origin"))
+    position = coordinates(xyz, "The origin")
+    recentring.move_origin(_settled_scene(), position)
+
+
+def place_scene(xyz: Vector) -> None:
+    """Says which true position Blender's (0, 0, 0) stands for. Nothing moves on screen; every true position changes."""
+    position = coordinates(xyz, "The origin")
+    recentring.place_scene(_settled_scene(), position)
 
 
 def crs() -> str:
@@ -35,7 +42,8 @@ def crs() -> str:
 
 def set_crs(name: str) -> None:
     """Names the coordinate reference system, such as "EPSG:25832". It is a label: nothing is reprojected."""
-    recentring.set_crs(bpy.context.scene, short_text(name, "The CRS name").strip())
+    name = short_text(name, "The CRS name").strip()
+    recentring.set_crs(_settled_scene(), name)
 
 
 def parse_length(text: str) -> float:
@@ -49,7 +57,7 @@ def format_length(value: float) -> str:
 
 
 def revision() -> int:
-    """A count that every real change through Setout raises."""
+    """A count that every real change through Setout raises. Blender's own edits and undo leave it as it is."""
     return store.revision()
 
 
@@ -69,3 +77,10 @@ def on_selection_changed(callback: Callable[[Selection], object]) -> Callable[[]
     handlers.install()
     selection.notice()
     return selection.changes.subscribe(listener)
+
+
+def _settled_scene() -> bpy.types.Scene:
+    """What a script has just appended, or BlenderGIS has just set, is dealt with under the origin that it met."""
+    bpy.context.view_layer.update()
+    arrivals.follow_gis(bpy.context.scene)
+    return bpy.context.scene

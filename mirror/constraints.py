@@ -13,12 +13,12 @@ _HARMLESS = {"location": _CARRYING | _ONLY_SCALE | _ONLY_ROTATION, "rotation": _
 
 
 def carrying(obj: bpy.types.Object) -> bpy.types.Constraint | None:
-    return next((constraint for constraint in _active(obj) if constraint.type in _CARRYING), None)
+    return next((constraint for constraint in active(obj) if constraint.type in _CARRYING), None)
 
 
 def overriding(obj: bpy.types.Object, channel: str) -> bpy.types.Constraint | None:
     """The first constraint that would defeat an edit of "location" or "rotation"."""
-    return next((constraint for constraint in _active(obj) if constraint.type not in _HARMLESS[channel]), None)
+    return next((constraint for constraint in active(obj) if constraint.type not in _HARMLESS[channel]), None)
 
 
 def driven_indices(obj: bpy.types.Object, path: str) -> list[int]:
@@ -26,7 +26,7 @@ def driven_indices(obj: bpy.types.Object, path: str) -> list[int]:
     return [curve.array_index for curve in drivers if curve.data_path == path and not curve.mute]
 
 
-def _active(obj: bpy.types.Object) -> Iterator[bpy.types.Constraint]:
+def active(obj: bpy.types.Object) -> Iterator[bpy.types.Constraint]:
     for constraint in obj.constraints:
         has_target = getattr(constraint, "target", True) is not None
         if constraint.enabled and constraint.influence > 0 and has_target:

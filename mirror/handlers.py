@@ -1,15 +1,18 @@
 """Blender's application handlers, for what the mirror must hear of. They adopt no edit: reading does that."""
 
 import atexit
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from enum import Enum, auto
+from itertools import islice
 from typing import Any
 
 import bpy
 from bpy.app.handlers import persistent
 
 from ..model.events import Announcer
-from . import identity, previews, recentring, selection
+from . import arrivals, identity, motion, previews, recentring, selection, settling
+
+_MANY = 32
 
 
 class Occasion(Enum):
@@ -88,7 +91,7 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
 
 
 def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    updated = [(each.id.original, each.is_updated_transform or each.is_updated_geometry) for each in depsgraph.updates]
+    updated = _updated(depsgraph)
     # After an undo or a change of relations every object is listed, though few have anything new.
     listed = [(obj, changed) for obj, changed in updated if isinstance(obj, bpy.types.Object)]
     objects = [obj for obj, changed in listed if changed]
@@ -101,10 +104,31 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         previews.cancel_in_edit_mode()
         for obj in objects:
             previews.heal_object(obj)
-        recentring.settle_scene(scene)
-        recentring.settle(scene.objects if recentring.any_renamed(obj for obj, _ in listed) else objects, scene)
+        arrivals.follow_gis(scene)
+        arrivals.notice(obj for obj, _ in listed)
+        if depsgraph.id_type_updated("COLLECTION"):
+            # One that was only instanced until now has joined the scene without changing.
+            objects += settling.from_elsewhere((obj for obj, changed in listed if not changed), scene)
+        settling.settle(scene.objects if settling.any_renamed(obj for obj, _ in listed) else objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each, _ in updated)
     changes.announce(Occasion.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Occasion.OBJECTS)
+
+
+def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
+    """Each data-block, and whether its transform or geometry is new. Of a large family, only the members that moved."""
+    updates = iter(depsgraph.updates)
+    listed = _read(islice(updates, _MANY))
+    if len(listed) < _MANY:
+        motion.note(each for each, _ in listed)
+        return listed
+    moved = motion.since_last_asked()
+    if moved is None or any(map(depsgraph.id_type_updated, ("SCENE", "COLLECTION", "MESH"))):
+        return listed + _read(updates)
+    return listed + [(obj, True) for obj in moved]
+
+
+def _read(updates: Iterable[bpy.types.DepsgraphUpdate]) -> list[tuple[bpy.types.ID, bool]]:
+    return [(each.id.original, each.is_updated_transform or each.is_updated_geometry) for each in updates]
 
 
 @persistent
@@ -141,7 +165,7 @@ def _before_load(*_: Any) -> None:
 def _after_load(*_: Any) -> None:
     identity.forget()
     previews.heal_all()
-    recentring.start_on_file()
+    settling.start_on_file()
     changes.announce(Occasion.LOADED)
     selection.notice()
 
@@ -150,6 +174,7 @@ def _after_load(*_: Any) -> None:
 def _before_save(*_: Any) -> None:
     previews.heal_edit_mode()
     previews.suspend()
+    arrivals.prepare_to_leave()
 
 
 @persistent

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 
 import bpy
 
-from . import channels, constraints, guards
+from . import channels, constraints
 
 
 def animates_location(obj: bpy.types.Object) -> bool:
@@ -44,7 +44,7 @@ def auto_key(objects: Iterable[bpy.types.Object], *, moved: bool, turned: bool) 
     if replacing:
         options.add("INSERTKEY_REPLACE")
     for obj in objects:
-        if guards.is_linked(obj):
+        if not obj.is_editable or (obj.override_library and obj.override_library.is_system_override):
             continue
         keyed = {curve.data_path for curve in curves(obj)}
         for path, changed in (("location", moved), (channels.rotation_path(obj), turned), ("scale", False)):

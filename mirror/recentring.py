@@ -1,7 +1,6 @@
-"""Moving the working origin, and mirroring anew the objects that Blender or BlenderGIS has rearranged."""
+"""Changing the working origin: under the objects, which keep their true places, or together with them."""
 
-from collections.abc import Iterable
-from contextlib import suppress
+from collections.abc import Collection
 from dataclasses import replace
 
 import bpy
@@ -9,41 +8,82 @@ import numpy as np
 
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
-from ..model.records import OriginRecord
-from ..model.vectors import ZERO, Array, Vec3, vec3
-from . import constraints, guards, keyframes, origins, placements, previews, store, transforms
+from ..model.records import ObjectRecord
+from ..model.vectors import Vec3, vec3
+from . import guards, locks, origins, placements, previews, shifting, store, transforms
 
 _MOST_NAMED = 5
-# From here on, float32's steps are about a thousandth of a unit.
-_COARSE = 8192.0
 
-# The origin that each scene's views and 3D cursor were last placed from. Undo leaves both as they are.
+# What each scene's views and 3D cursor were last placed from. Undo leaves both as they are.
 _viewed_from: dict[int, Vec3] = {}
-_last_names: dict[int, str] = {}
 
 
 def move_origin(scene: bpy.types.Scene, position: Vec3) -> bool:
-    """Returns whether it moved. Scenes that share objects with this one go along, as their objects must."""
+    """Returns whether it moved. Scenes that are drawn together with this one go along, as their objects must."""
     current = origins.of_scene(scene)
     if position == current.position and current.problem is None:
         return False
-    scenes = _sharing_objects_with(scene)
-    roots = {obj for each in scenes for obj in each.objects if not obj.parent}
-    _check_shiftable(scenes, roots)
+    members = _drawn_together_with(scene)
+    objects = set().union(*members.values())
+    _check_shiftable(members, objects)
     previews.cancel_all()
 
-    shift = np.subtract(current.position, position)
-    _shift_instance_offsets(scenes, roots, shift)
-    for obj, placement in [(obj, placements.read(obj)) for obj in roots]:
-        if not transforms.is_storable(placement) or (store.KEY in obj and store.readable_record(obj) is None):
-            obj.location = shift + obj.location
+    # An object in no scene is left alone, and has to know from which origin.
+    remember_origin(origins.in_no_scene() - objects)
+    before = {each: origins.of_scene(each) for each in members}
+    planned = {}
+    for each, own in members.items():
+        reader, target = placements.Reader(before[each]), _alike(before[each].position, current.position, position)
+        for obj in own:
+            if obj not in planned or _mirrored_at(obj, before[each].position):
+                planned[obj] = None if obj.parent else reader.read(obj), target
+    for obj, (placement, target) in planned.items():
+        readable = store.KEY not in obj or store.readable_record(obj) is not None
+        if placement is None:
+            # A child whose record names another origin is taken for an appended one.
+            if store.KEY in obj and readable and not guards.is_linked(obj):
+                obj[store.KEY]["origin"] = target
+        elif readable and transforms.is_storable(placement):
+            transforms.write(obj, placement, target)
         else:
-            transforms.write(obj, placement, position)
-    for each in scenes:
-        old = origins.of_scene(each)
-        origins.write(each, OriginRecord(position, old.crs))
-        _viewed_from[each.session_uid] = old.position
+            obj.location = np.subtract(current.position, position) + obj.location
+    shift_instance_offsets(objects, current.position, position)
+    for each, old in before.items():
+        _viewed_from[each.session_uid] = _view_base(old)
+        origins.write(each, _alike(old.position, current.position, position), old.crs, old.record.placed)
     follow_with_views()
+    store.raise_revision()
+    return True
+
+
+def place_scene(scene: bpy.types.Scene, position: Vec3) -> bool:
+    """Returns whether it changed. Everything stays where Blender shows it, so every true position changes alike."""
+    current = origins.of_scene(scene)
+    if position == current.position and current.problem is None:
+        return False
+    _check_writable(scene)
+    members = {each: own for each, own in _drawn_together_with(scene).items() if not guards.is_linked(each)}
+    for each in members:
+        _check_origin_free(each)
+    objects = set().union(*members.values())
+    objects |= {obj for obj in origins.in_no_scene() if _mirrored_at(obj, current.position)}
+    recorded = [obj for obj in objects if store.readable_record(obj) and not guards.is_linked(obj)]
+    if locked := sorted(obj.name for obj in recorded if locks.is_locked(obj)):
+        raise SetoutError(Reason.LOCKED, f"'{locked[0]}' is locked, and its true position would change")
+    previews.cancel_all()
+
+    reader, planned = placements.Reader(), []
+    for obj in recorded:
+        old = reader.origin(obj)
+        new = _alike(old, current.position, position)
+        planned.append((obj, carried(obj, reader.read(obj), old, new), new))
+    for obj, placement, new in planned:
+        if transforms.is_storable(placement):
+            transforms.write(obj, placement, new)
+    for each in members:
+        was = origins.of_scene(each)
+        placed = _alike(was.record.placed, current.position, position)
+        origins.write(each, _alike(was.position, current.position, position), was.crs, placed)
     store.raise_revision()
     return True
 
@@ -53,20 +93,48 @@ def set_crs(scene: bpy.types.Scene, crs: str) -> bool:
     if crs == current.crs:
         return False
     _check_writable(scene)
-    settle_scene(scene)
-    origins.write(scene, OriginRecord(current.position, crs))
+    origins.write(scene, current.position, crs, current.record.placed)
     store.raise_revision()
     return True
 
 
+def carried(obj: bpy.types.Object, placement: Placement, old: Vec3, new: Vec3) -> Placement:
+    """The placement that is to the new origin what this one is to the old."""
+    if obj.parent:
+        return replace(placement, mount=replace(placement.mount, anchor=_alike(placement.mount.anchor, old, new)))
+    return replace(placement, frame=Frame(_alike(placement.frame.translation, old, new), placement.frame.rotation))
+
+
+def remember_origin(objects: Collection[bpy.types.Object]) -> None:
+    """Gives each root a record, without which it could not find its true place from under another origin."""
+    for obj in objects:
+        if not obj.parent and store.KEY not in obj and not guards.is_linked(obj):
+            placement = placements.read(obj)
+            if transforms.is_storable(placement):
+                origin = origins.of_object(obj, None).position
+                store.write(obj, ObjectRecord(placement.frame, origin).to_plain())
+
+
+def shift_instance_offsets(shifted: set[bpy.types.Object], old: Vec3, new: Vec3) -> None:
+    """An instance of a collection that is itself shifted would otherwise be shifted twice."""
+    for collection in _instanced():
+        if not shifted.isdisjoint(collection.all_objects) and not guards.is_linked(collection):
+            # The offset is a position like any other, and a far origin would round it for good.
+            record, offset = store.readable_record(collection), collection.instance_offset[:]
+            known = record and record.origin == old and placements.last_location(record) == offset
+            frame = record.frame if record and known else Frame(vec3(np.add(old, offset)))
+            collection.instance_offset = np.subtract(frame.translation, new)
+            store.write(collection, ObjectRecord(frame, new).to_plain())
+
+
 def follow_with_views() -> None:
-    """Keeps the views and the cursor on the same true place after the origin has moved, by a command or by undo."""
+    """Keeps the views and the cursor on the same objects after the origin has moved, by a command or by undo."""
     windows = [window for manager in bpy.data.window_managers for window in manager.windows]
     for scene in bpy.data.scenes:
         before = _viewed_from.get(scene.session_uid)
         if before is None:
             continue
-        _viewed_from[scene.session_uid] = now = origins.of_scene(scene).position
+        _viewed_from[scene.session_uid] = now = _view_base(origins.of_scene(scene))
         if before == now:
             continue
         scene.cursor.location = np.subtract(before, now) + scene.cursor.location
@@ -83,105 +151,51 @@ def follow_with_views() -> None:
                         view.view_location = np.subtract(before, now) + view.view_location
 
 
-def start_on_file() -> None:
-    """It may have been rearranged without Setout, and opening it sends no update."""
-    _viewed_from.clear()
-    _last_names.clear()
-    for scene in bpy.data.scenes:
-        any_renamed(scene.objects)
-        settle_scene(scene)
-        settle(scene.objects, scene)
-
-
-def settle_scene(scene: bpy.types.Scene) -> None:
-    """Stores an origin that BlenderGIS has moved. It has shifted the objects itself."""
-    origin = origins.of_scene(scene)
-    if origin.position == origin.stored or origin.problem or guards.is_linked(scene):
-        return
-    recorded = [obj for obj in scene.objects if not guards.is_linked(obj) and store.readable_record(obj)]
-    for obj, placement in [(obj, placements.read(obj)) for obj in recorded]:
-        if transforms.is_storable(placement):
-            transforms.write(obj, placement, origin.position)
-    store.write(scene, OriginRecord(origin.position, origin.crs).to_plain())
+def leave_views(scene: bpy.types.Scene) -> None:
+    """For an origin that something else has changed."""
     _viewed_from.pop(scene.session_uid, None)
 
 
-def any_renamed(objects: Iterable[bpy.types.Object]) -> bool:
-    """Records name their parent, and renaming it sends no update for the children."""
-    names = {obj.session_uid: obj.name for obj in objects}
-    renamed = any(_last_names.get(uid, name) != name for uid, name in names.items())
-    _last_names.update(names)
-    return renamed
+def _view_base(origin: origins.Origin) -> Vec3:
+    return vec3(np.subtract(origin.position, origin.record.placed))
 
 
-def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
-    """Rewrites the records of objects that were reparented, or brought in from under another origin.
-
-    Reading gives the same answer before and after. But an appended object is drawn in the wrong place until then,
-    and a new child's exact place can only be worked out while its parent has not moved on.
-    """
-    origin = list(origins.of_scene(scene).position)
-    for obj in objects:
-        stored = obj.get(store.KEY)
-        if not hasattr(stored, "keys"):
-            continue
-        # This runs on each update of every object, so the usual case is told from the raw property.
-        mirrored_at = stored.get("origin")
-        still_a_root = not obj.parent and "parent" not in stored
-        if still_a_root and hasattr(mirrored_at, "to_list") and mirrored_at.to_list() == origin:
-            placements.note_native_move(obj)
-            continue
-        record = store.readable_record(obj)
-        if record is None or guards.is_linked(obj):
-            continue
-        foreign = not obj.parent and record.origin != origins.of_object(obj, record).position
-        if (foreign and not keyframes.animates_location(obj)) or not placements.hangs_as_recorded(obj, record):
-            placement = placements.read(obj)
-            if transforms.is_storable(placement):
-                transforms.write(obj, placement)
-                _shorten_reach(obj, placement)
-        elif not foreign:
-            placements.note_native_move(obj)
-            if obj.parent:
-                _bring_parent_home(obj.parent, record.origin)
+def _alike(point: Vec3, old: Vec3, new: Vec3) -> Vec3:
+    """The point, moved as `old` is to `new`."""
+    return vec3(to + (value - was) for value, was, to in zip(point, old, new, strict=True))
 
 
-def _bring_parent_home(parent: bpy.types.Object, childs_origin: Vec3) -> None:
-    """Moving the origin gives each root a record. One that has none was appended if its child knows another origin."""
-    if parent.parent or store.KEY in parent or childs_origin == origins.of_object(parent, None).position:
-        return
-    old = placements.read(parent)
-    placement = replace(old, frame=Frame(vec3(np.add(childs_origin, parent.location)), old.frame.rotation))
-    if _why_stuck(parent) is None and transforms.is_storable(placement):
-        transforms.write(parent, placement)
+def _mirrored_at(obj: bpy.types.Object, origin: Vec3) -> bool:
+    record = store.readable_record(obj)
+    return record is not None and record.origin == origin
 
 
-def _shorten_reach(obj: bpy.types.Object, placement: Placement) -> None:
-    """Parenting far from the origin leaves a huge location and a huge parent inverse that cancel each other.
-
-    No move of the origin would cure that, so the child is hung by the short way between the two.
-    """
-    if not obj.parent or max(map(abs, obj.location)) < _COARSE or obj.constraints or keyframes.animates_location(obj):
-        return
-    inverse = obj.matrix_parent_inverse.copy()
-    obj.matrix_parent_inverse.translation = ZERO
-    mount = placements.mount_of(obj)
-    with suppress(SetoutError):
-        frame = Frame(mount.to_local(placement.position), placement.frame.rotation)
-        if max(map(abs, frame.translation)) < max(map(abs, obj.location)) / 2:
-            transforms.write(obj, Placement(frame, mount, placement.scale))
-            return
-    obj.matrix_parent_inverse = inverse
+def _instanced() -> set[bpy.types.Collection]:
+    return {obj.instance_collection for obj in bpy.data.objects} - {None}
 
 
-def _sharing_objects_with(scene: bpy.types.Scene) -> list[bpy.types.Scene]:
-    scenes, others = [scene], [other for other in bpy.data.scenes if other != scene]
-    for member in scenes:
-        objects = set(member.objects) if others else set()
-        joined = [other for other in others if not objects.isdisjoint(other.objects)]
-        scenes += joined
-        others = [other for other in others if other not in joined]
-    return scenes
+def _drawn_together_with(scene: bpy.types.Scene) -> dict[bpy.types.Scene, set[bpy.types.Object]]:
+    """This scene, those that share objects with it or are its background, and so on, each with what must shift."""
+    kits = [set(collection.all_objects) for collection in _instanced()]
+    others = {each: _tied(set(each.objects), kits) for each in bpy.data.scenes}
+    members, queue = {scene: others.pop(scene)}, [scene]
+    for member in queue:
+        for other in list(others):
+            backdrop = member.background_set == other or other.background_set == member
+            if backdrop or not others[other].isdisjoint(members[member]):
+                members[other] = others.pop(other)
+                queue.append(other)
+    return members
+
+
+def _tied(objects: set[bpy.types.Object], kits: list[set[bpy.types.Object]]) -> set[bpy.types.Object]:
+    """With their parents, and the rest of each instanced collection that holds one of them, since it has one offset."""
+    fresh = objects
+    while fresh:
+        parents = {obj.parent for obj in fresh} - {None}
+        fresh = parents.union(*(kit for kit in kits if not kit.isdisjoint(fresh))) - objects
+        objects |= fresh
+    return objects
 
 
 def _check_writable(scene: bpy.types.Scene) -> None:
@@ -189,42 +203,23 @@ def _check_writable(scene: bpy.types.Scene) -> None:
     if problem is not None and problem.reason is Reason.NEWER_FORMAT:
         raise problem
     if guards.is_linked(scene):
-        raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file")
+        behind = any(each.background_set == scene for each in bpy.data.scenes)
+        cure = ". Instance its collection, in place of using it as a background scene" if behind else ""
+        raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file{cure}")
 
 
-def _check_shiftable(scenes: list[bpy.types.Scene], roots: set[bpy.types.Object]) -> None:
+def _check_origin_free(scene: bpy.types.Scene) -> None:
+    _check_writable(scene)
+    if origins.gis_is_scaled(scene):
+        raise SetoutError(Reason.CANNOT_SHIFT, f"BlenderGIS shows '{scene.name}' at a map scale other than 1")
+
+
+def _check_shiftable(scenes: Collection[bpy.types.Scene], objects: set[bpy.types.Object]) -> None:
     for scene in scenes:
-        _check_writable(scene)
-        if origins.gis_is_scaled(scene):
-            raise SetoutError(Reason.CANNOT_SHIFT, f"BlenderGIS shows '{scene.name}' at a map scale other than 1")
-    stuck = sorted(f"'{obj.name}' {why}" for obj in roots if (why := _why_stuck(obj)))
+        _check_origin_free(scene)
+    stuck = sorted((obj.name, *found) for obj in objects if (found := shifting.obstacle(obj, objects)))
     if stuck:
+        named = ", ".join(f"'{name}' {why}" for name, why, _ in stuck[:_MOST_NAMED])
         more = f", and {len(stuck) - _MOST_NAMED} more" if len(stuck) > _MOST_NAMED else ""
-        raise SetoutError(
-            Reason.CANNOT_SHIFT,
-            f"The origin cannot move: {', '.join(stuck[:_MOST_NAMED])}{more}. Parent such objects to an empty",
-        )
-
-
-def _why_stuck(obj: bpy.types.Object) -> str | None:
-    if guards.is_linked(obj):
-        return "is linked"
-    if keyframes.animates_location(obj):
-        return "is animated"
-    # One that copies another object's location follows that object's shift by itself.
-    constraint = constraints.carrying(obj) or constraints.overriding(obj, "location")
-    if constraint and (constraint.type not in ("COPY_LOCATION", "COPY_TRANSFORMS") or _adds_offset(constraint)):
-        return f"has the constraint '{constraint.name}'"
-    return None
-
-
-def _adds_offset(constraint: bpy.types.Constraint) -> bool:
-    return getattr(constraint, "use_offset", False) or getattr(constraint, "mix_mode", "REPLACE") != "REPLACE"
-
-
-def _shift_instance_offsets(scenes: list[bpy.types.Scene], roots: set[bpy.types.Object], shift: Array) -> None:
-    """An instance of a collection that is itself in the scene would otherwise be shifted twice."""
-    instanced = {obj.instance_collection for scene in scenes for obj in scene.objects} - {None}
-    for collection in instanced:
-        if not roots.isdisjoint(collection.all_objects):
-            collection.instance_offset = shift + collection.instance_offset
+        cures = ". ".join(dict.fromkeys(cure for *_, cure in stuck))
+        raise SetoutError(Reason.CANNOT_SHIFT, f"The origin cannot move: {named}{more}. {cures}")

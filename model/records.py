@@ -64,14 +64,28 @@ class ObjectRecord:
 class OriginRecord:
     position: Vec3 = ZERO
     crs: str = ""
+    # BlenderGIS's CRS as it was at this write, if the scene had its origin by then.
+    srid: str | None = None
+    # How much of the origin came from saying where the scene stands, which shifts nothing that Blender shows.
+    placed: Vec3 = ZERO
 
     def to_plain(self) -> dict[str, Any]:
-        return {"version": FORMAT_VERSION, "origin": self.position, "crs": self.crs}
+        plain: dict[str, Any] = {"version": FORMAT_VERSION, "origin": self.position, "crs": self.crs}
+        if self.srid is not None:
+            plain["srid"] = self.srid
+        if self.placed != ZERO:
+            plain["placed"] = self.placed
+        return plain
 
     @staticmethod
     def from_plain(plain: Any) -> "OriginRecord":
         with _reading(plain, "origin"):
-            return OriginRecord(coordinates(plain["origin"], "The origin"), short_text(plain["crs"], "The CRS name"))
+            return OriginRecord(
+                coordinates(plain["origin"], "The origin"),
+                short_text(plain["crs"], "The CRS name"),
+                short_text(plain["srid"], "The SRID") if "srid" in plain else None,
+                finite_vec3(plain["placed"], "The placing") if "placed" in plain else ZERO,
+            )
 
 
 def short_text(value: object, what: str) -> str:

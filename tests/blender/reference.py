@@ -28,12 +28,22 @@ class Thing:
     scale: float = 1.0
     parent: str | None = None
     locked: bool = False
+    instances: bool = False
 
 
 @dataclass
 class Reference:
     things: dict[str, Thing] = field(default_factory=dict)
     origin: tuple[float, float, float] = (0.0, 0.0, 0.0)
+
+    @property
+    def instancers(self):
+        return sorted(name for name, thing in self.things.items() if thing.instances)
+
+    def stand_at(self, origin):
+        for thing in self.things.values():
+            thing.position = origin + (thing.position - self.origin)
+        self.origin = origin
 
     def family(self, name):
         """The object and all that hang from it."""

@@ -2,7 +2,7 @@
 
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 
 import bmesh
@@ -80,6 +80,46 @@ def bring_in(path, *names, link=False):
         bpy.context.scene.collection.objects.link(obj)
     update()
     return wanted.objects
+
+
+def wall_and_lamp(origin):
+    """They stand together in the collection "Kit". The lamp came after the origin was set, so it has no record."""
+    api.set_origin(origin)
+    wall = api.add_block(at=np.add(origin, (10, 5, 0)), name="Wall")
+    lamp = bpy.data.objects.new("Lamp", bpy.data.lights.new("Lamp", "POINT"))
+    lamp.location = (11, 5.5, 2)
+    kit, top = bpy.data.collections.new("Kit"), bpy.context.scene.collection
+    top.children.link(kit)
+    top.objects.unlink(wall)
+    kit.objects.link(wall)
+    kit.objects.link(lamp)
+    update()
+    return wall, lamp, kit
+
+
+def save_wall_and_lamp(path, origin, *, with_setout=True):
+    start_afresh()
+    wall_and_lamp(origin)
+    with nullcontext() if with_setout else without_setout():
+        save(path)
+    start_afresh()
+    return path
+
+
+def georeference(x, y):
+    scene = bpy.context.scene
+    scene["crs x"], scene["crs y"], scene["SRID"] = x, y, "EPSG:25832"
+    return scene
+
+
+def shift_as_blendergis_does(dx, dy):
+    scene = bpy.context.scene
+    scene["crs x"] += dx
+    scene["crs y"] += dy
+    for obj in scene.objects:
+        if not obj.parent:
+            obj.location.x -= dx
+            obj.location.y -= dy
 
 
 @contextmanager

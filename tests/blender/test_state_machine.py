@@ -1,4 +1,5 @@
-"""Setout's commands, Blender's operators, undo, saving and origin moves in any order, against a plain reference.
+"""Setout's commands, Blender's operators, undo, saving, appends, instances, BlenderGIS and origin moves in any order,
+against a plain reference.
 
 SETOUT_STEPS sets how many steps run, and SETOUT_SEED which ones.
 """
@@ -8,7 +9,7 @@ import os
 from collections import Counter
 from copy import deepcopy
 from functools import wraps
-from itertools import count
+from itertools import count, product
 
 import bpy
 import numpy as np
@@ -17,6 +18,7 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 from setout import api
+from setout.api.scene import place_scene
 
 from blender import scenes
 from blender.reference import Cuboid, Reference, Thing
@@ -37,6 +39,9 @@ offsets = st.tuples(lengths, lengths, lengths)
 sizes = st.tuples(*[st.sampled_from((0.3, 1.0, 2.0, 4.35))] * 3)
 angles = st.sampled_from((90.0, -90.0, 180.0, 15.0, -33.3, 0.5))
 places = st.sampled_from((SITE, NEAR_SITE, (0.0, 0.0, 0.0)))
+# The origins of the files that are appended from, and where a wall and a lamp stand from there.
+HOMES = {"map": NEAR_SITE, "near": (100.0, 0.0, 0.0), "unset": (0.0, 0.0, 0.0)}
+WALL, LAMP = (10.0, 5.0, 0.0), (11.0, 5.5, 2.0)
 taken = Counter()
 
 
@@ -69,7 +74,7 @@ def has_blocks(self):
 
 
 class Scene(RuleBasedStateMachine):
-    path = None
+    folder = None
 
     @initialize(site=places, origin=places)
     def start(self, site, origin):
@@ -97,6 +102,9 @@ class Scene(RuleBasedStateMachine):
             assert np.abs(matrix[:3, 3] + model.origin - position).max() <= SINGLE * self.reach(name), name
             assert np.abs(matrix[:3, :3] / thing.scale - rotation).max() <= 2e-5, name
             assert (obj.parent and obj.parent.name, api.is_locked(obj)) == (thing.parent, thing.locked)
+            if thing.instances:
+                kit = sorted(each.location[:] for each in obj.instance_collection.objects)
+                assert kit == [WALL, LAMP] and not any(obj.instance_collection.instance_offset), name
             assert api.is_block(obj) == (thing.solid is not None)
             if thing.solid:
                 assert api.size(obj) == thing.solid.size
@@ -245,6 +253,71 @@ class Scene(RuleBasedStateMachine):
         self.model.origin = tuple(np.add(place, offset).tolist())
         self.command(lambda: api.set_origin(self.model.origin))
 
+    @step(lambda self: True, place=places, offset=offsets)
+    def place_scene(self, place, offset):
+        position, things = tuple(np.add(place, offset).tolist()), self.model.things
+        locked = position != self.model.origin and any(thing.locked for thing in things.values())
+        if self.command(lambda: place_scene(position), ("locked", locked)):
+            self.model.stand_at(position)
+            self.slack = dict.fromkeys(things, DOUBLE * 1e7)
+
+    @step(has_room, home=st.sampled_from(sorted(HOMES)), stamped=st.booleans())
+    def append(self, home, stamped):
+        wall, lamp = scenes.bring_in(self.folder / f"{home}-{stamped}.blend", "Wall", "Lamp")
+        self.command(lambda: None)
+        base = HOMES[home] if any(HOMES[home]) else self.model.origin
+        self.model.things[wall.name] = Thing(np.add(base, WALL), Cuboid((2.0, 2.0, 2.0)))
+        self.model.things[lamp.name] = Thing(np.add(base, LAMP), None)
+
+    @step(lambda self: has_room(self) and not self.model.instancers, offset=offsets)
+    def instance_a_kit(self, offset):
+        with bpy.data.libraries.load(str(self.folder / "map-True.blend")) as (_, wanted):
+            wanted.collections = ["Kit"]
+        location = np.float32(offset)
+        holder = scenes.empty(location=location, instance_type="COLLECTION", instance_collection=wanted.collections[0])
+        self.command(scenes.update)
+        self.model.things[holder.name] = Thing(np.add(self.model.origin, location), None, instances=True)
+
+    @step(lambda self: self.model.instancers)
+    def touch_the_kit(self):
+        for obj in named(self.model.instancers[0]).instance_collection.objects:
+            obj.update_tag()
+
+    @step(lambda self: self.model.instancers)
+    def make_instances_real(self):
+        name = self.model.instancers[0]
+        thing = self.model.things[name]
+        select(named(name))
+        bpy.ops.object.duplicates_make_real()
+        thing.instances = False
+        for obj in set(bpy.context.scene.objects) - set(map(named, self.model.things)):
+            offset, solid = (WALL, Cuboid((2.0, 2.0, 2.0))) if obj.type == "MESH" else (LAMP, None)
+            position = thing.position + thing.scale * thing.rotation @ offset
+            self.model.things[obj.name] = Thing(position, solid, thing.rotation, thing.scale)
+            self.slack[obj.name] = SINGLE * self.reach(name)
+            if solid:
+                obj.data = obj.data.copy()
+        self.turn_slack = CONVERSION
+        self.command(lambda: None)
+
+    @step(lambda self: True, offset=offsets)
+    def use_blendergis(self, offset):
+        """Its first import sets the keys and shifts nothing. Later it shifts every root."""
+        scene, (x, y, z) = bpy.context.scene, self.model.origin
+        roots = [name for name, thing in self.model.things.items() if not thing.parent]
+        if "crs x" in scene:
+            scenes.shift_as_blendergis_does(*offset[:2])
+            for name in roots:
+                self.allow(name, SINGLE)
+            self.slack |= {name: 0.0 for name in roots if "setout" in named(name)}
+        elif any(self.model.origin) and any("setout" in named(name) for name in roots):
+            scenes.georeference(x + offset[0], y + offset[1])
+        else:
+            return
+        self.model.origin = (x + offset[0], y + offset[1], z)
+        scene.update_tag()
+        self.command(scenes.update)
+
     @step(index=picks, delta=offsets)
     def grab(self, index, delta):
         name, thing, _ = self.pick(index)
@@ -350,14 +423,16 @@ class Scene(RuleBasedStateMachine):
 
     @step(lambda self: True)
     def save_and_reload(self):
-        scenes.load(scenes.save(self.path))
+        scenes.load(scenes.save(self.folder / "scene.blend"))
         self.past = []
         self.command(lambda: None)
 
 
 def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
     steps, first_seed = int(os.environ.get("SETOUT_STEPS", 600)), int(os.environ.get("SETOUT_SEED", 0))
-    Scene.path = tmp_path / "scene.blend"
+    Scene.folder = tmp_path
+    for (home, origin), stamped in product(HOMES.items(), (False, True)):
+        scenes.save_wall_and_lamp(tmp_path / f"{home}-{stamped}.blend", origin, with_setout=stamped)
     taken.clear()
     options = settings(
         max_examples=8,
@@ -372,4 +447,4 @@ def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
         if taken.total() >= steps:
             break
     print(f"{taken.total()} steps: {dict(taken)}")
-    assert {"undo", "save_and_reload", "move_origin", "grab", "parent"} <= taken.keys()
+    assert {"undo", "save_and_reload", "move_origin", "grab", "parent", "append", "use_blendergis"} <= taken.keys()
