@@ -6,10 +6,12 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..mirror import blocks, commands, outside_edits, placements, units
+from ..mirror import blocks, commands, members, outside_edits, placements, units
 from ..model.commands import Add, Copy, Reshape, SetBlock
 from ..model.errors import Reason, SetoutError, naming
 from ..model.frames import Frame, coordinates
+from ..model.level import together
+from ..model.level.members import Plan
 from ..model.records import short_text
 from ..model.solids import (
     Block,
@@ -29,7 +31,7 @@ from ..model.solids import (
 from ..model.solids.shapes.prism import cleaned_holes
 from ..model.solids.shapes.rings import cleaned, items
 from ..model.vectors import ZERO, Vec3, Vector, finite_vec3
-from .arguments import flag, listed, live_object
+from .arguments import flag, listed, live_object, live_objects
 from .features import face_name
 
 _FAR_IN_METRES = 1000
@@ -156,20 +158,39 @@ def edit_shape(obj: bpy.types.Object, *, follow: Any = False, **values: Any) -> 
     return reshape(obj, lambda base: (base.edited(**values), ZERO), follow=flag(follow, "follow"))
 
 
-def move_side(obj: bpy.types.Object, side: str | Face, amount: float) -> list[str]:
-    """Moves one side of the base shape outward, such as "+X" or a prism's "side2". All else stays in the world."""
+def move_side(
+    obj: bpy.types.Object, side: str | Face, amount: float, others: Iterable[bpy.types.Object] = ()
+) -> list[str]:
+    """Moves one side of the base shape outward, such as "+X" or a prism's "side2". All else stays in the world.
+
+    The sides of `others` that lie in the same plane go along.
+    """
     name, distance = limits.face_name(face_name(side)), limits.coordinate(amount, "The amount")
-    return reshape(obj, lambda base: base.with_side_moved(name, distance))
+    lead, *rest = members.read(live_objects([obj, *listed(others, "The others")]))
+    along = []
+    if rest:
+        with lead.editing():
+            plane = together.side_plane(lead, name)
+        along = together.sides_moved(rest, plane, distance / float(np.linalg.norm(lead.inverse @ plane.normal)))
+    return reshape(obj, lambda base: base.with_side_moved(name, distance), along=along)
 
 
-def reshape(obj: bpy.types.Object, change: Callable[[Shape], tuple[Shape, Vec3]], *, follow: bool = True) -> list[str]:
+def reshape(
+    obj: bpy.types.Object,
+    change: Callable[[Shape], tuple[Shape, Vec3]],
+    *,
+    follow: bool = True,
+    along: Plan | tuple[()] = (),
+) -> list[str]:
     """`change` gives the new base shape, and how far the origin shifts along the block's own axes."""
     obj = live_object(obj)
     old = blocks.read_intact(obj)
     with naming(obj.name):
         base, shift = change(old.shape)
         block = edits.reshaped(old, base, shift, follow=follow)
-    commands.apply([(obj, Reshape.shifted(block, placements.read(obj), shift) if any(shift) else SetBlock(block))])
+    commands.apply(
+        [(obj, Reshape.shifted(block, placements.read(obj), shift) if any(shift) else SetBlock(block)), *along]
+    )
     return edits.news(old, block)
 
 

@@ -1,16 +1,17 @@
 """Face operations, and the feature list that they are kept in."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import bpy
 
-from ..mirror import blocks, commands, materials
+from ..mirror import blocks, commands, materials, members
 from ..mirror import grid_material as grid
 from ..model.commands import SetBlock
 from ..model.errors import naming
+from ..model.level import together
 from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build, edits
-from .arguments import flag, live, live_object
+from .arguments import flag, listed, live, live_object, live_objects
 
 
 def faces(obj: bpy.types.Object) -> list[Face]:
@@ -18,9 +19,18 @@ def faces(obj: bpy.types.Object) -> list[Face]:
     return list(build(_block(obj)).solid.faces)
 
 
-def extrude(obj: bpy.types.Object, face: str | Face, amount: float, keep_seam: bool = False) -> str | None:
-    """Pulls the face out, or pushes it in. Returns the resulting face, or None if it was cut away."""
-    return _operate(obj, Extrude(face=face_name(face), amount=amount, keep_seam=keep_seam))
+def extrude(
+    obj: bpy.types.Object,
+    face: str | Face,
+    amount: float,
+    keep_seam: bool = False,
+    others: Iterable[bpy.types.Object] = (),
+) -> str | None:
+    """Pulls the face out, or pushes it in. Returns the resulting face, or None if it was cut away.
+
+    Here and below, `others` get the same: on their faces in the same plane, or on all of them if there is no face.
+    """
+    return _operate(obj, Extrude(face=face_name(face), amount=amount, keep_seam=keep_seam), others)
 
 
 def inset(obj: bpy.types.Object, face: str | Face, amount: float) -> str | None:
@@ -28,14 +38,20 @@ def inset(obj: bpy.types.Object, face: str | Face, amount: float) -> str | None:
     return _operate(obj, Inset(face=face_name(face), amount=amount))
 
 
-def bevel(obj: bpy.types.Object, face: str | Face | None, amount: float, segments: int = 1) -> str | None:
+def bevel(
+    obj: bpy.types.Object,
+    face: str | Face | None,
+    amount: float,
+    segments: int = 1,
+    others: Iterable[bpy.types.Object] = (),
+) -> str | None:
     """Chamfers the face's convex edges or, with `face=None`, every convex edge."""
-    return _operate(obj, Bevel(face=face_name(face), amount=amount, segments=segments))
+    return _operate(obj, Bevel(face=face_name(face), amount=amount, segments=segments), others)
 
 
-def hollow(obj: bpy.types.Object, thickness: float) -> int:
+def hollow(obj: bpy.types.Object, thickness: float, others: Iterable[bpy.types.Object] = ()) -> int:
     """Turns the block into a closed room with walls of this thickness. Returns the feature's id."""
-    return _append(obj, Hollow(amount=thickness)).features[-1].id
+    return _append(obj, Hollow(amount=thickness), others).features[-1].id
 
 
 def cut_opening(
@@ -123,16 +139,19 @@ def _edit(obj: bpy.types.Object, change: Callable[[Block], Block]) -> list[str]:
     return edits.news(old, block)
 
 
-def _append(obj: bpy.types.Object, feature: Feature) -> Block:
-    _edit(obj, lambda block: edits.add_feature(block, feature))
-    return _block(obj)
+def _append(obj: bpy.types.Object, feature: Feature, others: object = ()) -> Block:
+    lead, *rest = members.read(live_objects([live_object(obj), *listed(others, "The others")]))
+    with lead.editing() as old:
+        block = edits.add_feature(old, feature)
+    commands.apply([(lead.id, SetBlock(block)), *together.with_feature_alike(lead, feature, rest)])
+    return block
 
 
-def _operate(obj: bpy.types.Object, feature: Extrude | Inset | Bevel) -> str | None:
+def _operate(obj: bpy.types.Object, feature: Feature, others: object = ()) -> str | None:
     if feature.amount == 0:
         # Nothing to add, but a wrong face or a locked block is still refused.
         block = _intact(obj)
         _write(obj, block)
         return None if feature.face is None else build(block).solid.face(feature.face).name
-    block = _append(obj, feature)
+    block = _append(obj, feature, others)
     return build(block).results[block.features[-1].id]

@@ -1,3 +1,70 @@
-"""Edits across blocks."""
+"""Edits across blocks. Points and directions are true world coordinates, and each edit is all or nothing."""
 
-__all__: list[str] = []
+from collections.abc import Iterable
+from typing import Any
+
+import bpy
+
+from ..mirror import blocks, commands, members
+from ..model.frames import coordinates
+from ..model.level import apertures, copies, cuts
+from ..model.level import stretch as stretching
+from ..model.level.members import Member
+from ..model.planes import Plane
+from ..model.solids import limits
+from ..model.vectors import Vector
+from .arguments import flag, live_object, live_objects
+
+__all__ = ["carve", "cut_through", "reflect", "repeat", "split", "stretch"]
+
+Objects = Iterable[bpy.types.Object]
+
+
+def stretch(objects: Objects, point: Vector, direction: Vector, amount: float) -> None:
+    """What lies beyond the plane moves along its direction, and the blocks that it crosses grow."""
+    commands.apply(
+        stretching.stretch(_members(objects), _plane(point, direction), limits.coordinate(amount, "The amount"))
+    )
+
+
+def cut_through(objects: Objects, center: Vector, direction: Vector, size: Any) -> dict[bpy.types.Object, int]:
+    """One opening (w, h) through the wall at `center`, or else the first along `direction`, in each block of it.
+
+    Returns each block's new feature. They are edited, muted and removed as one.
+    """
+    plan = apertures.cut_through(_members(objects), _plane(center, direction), size)
+    commands.apply(plan)
+    return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}
+
+
+def split(obj: bpy.types.Object, point: Vector, normal: Vector, keep: str = "BOTH") -> list[bpy.types.Object]:
+    """Keeps the "FRONT", which the normal points to, the "BACK", or "BOTH": the block as the front, then a copy."""
+    (member,) = members.read([live_object(obj)])
+    return [member.id, *commands.apply(cuts.split(member, _plane(point, normal, "The normal"), keep))]
+
+
+def carve(objects: Objects, cutter: bpy.types.Object) -> dict[bpy.types.Object, int]:
+    """Cuts the cutter's solid, as it is now, out of the blocks that it reaches. Returns each one's new feature."""
+    plan = cuts.carve(_members(objects), *members.read([live_object(cutter)]))
+    commands.apply(plan)
+    return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}
+
+
+def reflect(objects: Objects, point: Vector, normal: Vector, copy: bool = True) -> list[bpy.types.Object]:
+    """Returns the mirror images: copies, or the objects themselves."""
+    chosen = _members(objects)
+    made = commands.apply(copies.reflect(chosen, _plane(point, normal, "The normal"), copy=flag(copy, "copy")))
+    return made or [member.id for member in chosen]
+
+
+def repeat(objects: Objects, count: int, delta: Vector) -> list[bpy.types.Object]:
+    """`count` copies of each, `delta` apart: the first copy of each object, then the second, and so on."""
+    return commands.apply(copies.repeat(_members(objects), count, coordinates(delta, "The distance")))
+
+
+def _members(objects: object) -> list[Member]:
+    return members.read(live_objects(objects))
+
+
+def _plane(point: object, normal: object, what: str = "The direction") -> Plane:
+    return Plane.checked(coordinates(point, "The point"), normal, what)

@@ -1,5 +1,6 @@
 """New frames and solids for objects that exist: planned and checked together, and then written."""
 
+from dataclasses import replace
 from typing import NamedTuple
 
 import bpy
@@ -9,9 +10,10 @@ from bpy.types import Mesh, Object
 from ..model.commands import Reshape, SetBlock, SetFrame, alike, held_still
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, Placement
+from ..model.level import apertures
 from ..model.solids import Block, Solid, build
 from ..model.solids.features.drift import Carry, Drift
-from . import blocks, guards, keyframes, materials, placements, previews, transforms
+from . import blocks, guards, keyframes, materials, members, placements, previews, transforms
 from .journal import Journal
 
 
@@ -49,9 +51,28 @@ class Batch:
             self._plan_block(obj, command.block, carry)
 
     def plan_dependents(self) -> None:
+        self._plan_linked_parts()
+        if self._recentred:
+            self._plan_standing_still()
+
+    def _plan_linked_parts(self) -> None:
+        """The other parts of an opening that goes through several blocks follow the one that was edited."""
+        edited = [
+            (new, links) for new in self._solids.values() if (links := apertures.changed_links(new.old, new.block))
+        ]
+        linked = members.holding(set().union(*(links for _, links in edited))) if edited else []
+        others = members.read(obj for obj in linked if obj.data not in self._solids and obj not in self._frames)
+        for new, _ in edited if others else ():
+            (before,) = members.read([new.obj])
+            after = replace(before, placement=self._planned(new.obj), block=new.block)
+            for obj, command in apertures.kept_in_step(before, after, others) if new.carry.flip is None else ():
+                assert isinstance(command, SetBlock)
+                self._solids.pop(obj.data, None)
+                self._plan_block(obj, command.block, Carry())
+                others = [replace(each, block=command.block) if each.id == obj else each for each in others]
+
+    def _plan_standing_still(self) -> None:
         """Keeps the twins and the children of recentred objects where they are."""
-        if not self._recentred:
-            return
         shared = {obj.data: obj for obj in self._recentred if obj.data in self._solids and obj.data.users > 1}
         everything = bpy.data.objects.values()
         for twin in [obj for obj in everything if obj.data in shared and obj not in self._recentred] if shared else ():

@@ -31,7 +31,13 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
     if amount < 0 and (passed := _passed(before, depth)):
         return amount if blind else _through_amount(new, depth - passed.far, drift.counterpart(passed.face))
     ahead = next((each for each in before if each.near > depth - limits.NEAR_MISS and each.exits == (way < 0)), None)
-    if ahead is None or (gap := ahead.near - depth) > depth - limits.NEAR_MISS:
+    # A stretch lengthens what its plane crosses.
+    middle = old.points.mean(axis=0)
+    start, end = drift.carry.place(np.array((middle, middle + amount * old.normal)))
+    stretched = limits.tidy(float((end - start) @ drift.carry.direction(old.normal)))
+    if ahead is None:
+        return stretched if stretched * way > limits.NEAR_MISS and abs(stretched - amount) > 1e-9 else amount
+    if (gap := ahead.near - depth) > depth - limits.NEAR_MISS and abs(stretched - amount) < 1e-9:
         return amount
     face = drift.counterpart(ahead.face)
     reach = next((each.near for each in _crossings(new, way) if each.face == face), None)

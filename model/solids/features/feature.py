@@ -52,6 +52,8 @@ class Feature(_Listed):
     inward: ClassVar[bool] = False
     # Whether an amount of zero does something.
     works_at_zero: ClassVar[bool] = False
+    # Whether it is started by a key or a button, as an open operation. The others come from level edits.
+    opens: ClassVar[bool] = True
     # Whether a new one waits for a rectangle to be dragged out.
     needs_placing: ClassVar[bool] = False
     # Each kind has these as parameters, or as None.

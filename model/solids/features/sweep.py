@@ -86,7 +86,7 @@ def push(
     swept = profile.swept(landing, labels.first_new, front)
     result = _combined(solid, manifold.body(swept, solid.tolerance) if tool is None else tool, amount)
     assembly = solid_from(manifold.soup(result), labels, swept.vertices)
-    pinned = _with_frames_pinned(solid, assembly, pins)
+    pinned = with_frames_pinned(solid, assembly, pins)
     motion = partial(_motion, profile, landing, pinned)
     return Outcome(pinned, assembly.face_from(labels.first_new), motion)
 
@@ -162,7 +162,7 @@ def _landing(profile: Profile, amount: float) -> float:
     return float(levels[misses.argmin()]) if len(levels) and misses.min() < limits.NEAR_MISS else amount
 
 
-def _with_frames_pinned(before: Solid, assembly: Assembly, every_face: bool) -> Solid:
+def with_frames_pinned(before: Solid, assembly: Assembly, every_face: bool) -> Solid:
     """Faces keep their frames when an opening shortens them, or when anything divides them."""
     after, labels = assembly.solid, assembly.face_labels
     chosen = np.flatnonzero((labels < len(before.faces)) & (every_face | (np.bincount(labels)[labels] > 1)))

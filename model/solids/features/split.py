@@ -1,0 +1,82 @@
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from ...planes import Plane
+from ...vectors import ZERO, Vec3, finite_vec3, vec3
+from .. import limits
+from ..brep.geometry import face_axes
+from ..brep.solid import Solid
+from ..kernel.manifold import Soup
+from ..parameters import SIGNED, Data, Length
+from ..shapes import Box
+from ..shapes.rings import checked_points
+from .cutter import without
+from .drift import Drift
+from .feature import Feature, Handle
+from .outcome import Outcome
+
+
+def _direction(value: object) -> Vec3:
+    given = finite_vec3(value, "The normal")
+    # Normalising again would flip last bits, and a record must read back as it was.
+    return given if abs(np.linalg.norm(given) - 1) < 1e-15 else Plane.checked(ZERO, given, "The normal").normal
+
+
+@dataclass(frozen=True)
+class Split(Feature):
+    """Takes away all that lies in front of a plane: the one through `point`, moved by `amount` along its normal."""
+
+    kind, icon, since = "SPLIT", "MOD_EDGESPLIT", 2
+    about = "Cut the block off along a plane"
+    works_at_zero, opens, face = True, False, None
+
+    point: Annotated[Vec3, Data("Point", lambda point: checked_points([point], 3)[0])]
+    normal: Annotated[Vec3, Data("Normal", _direction)]
+    amount: Annotated[float, Length("Amount", SIGNED, about="How far the plane is moved outward")] = 0.0
+
+    @property
+    def plane(self) -> Plane:
+        return Plane(vec3(self.point + np.multiply(self.normal, self.amount)), self.normal)
+
+    @property
+    def measures(self) -> tuple[float, ...]:
+        return (self.amount,) if self.amount else ()
+
+    def apply(self, solid: Solid) -> Outcome:
+        middle, normal = np.mean(solid.bounds, axis=0), np.array(self.normal)
+        heights, reach = self.plane.heights(solid.vertices), 1.125 * float(np.linalg.norm(np.ptp(solid.bounds, axis=0)))
+        # A plane that nearly passes through a corner would leave a crumb there.
+        nearest = float(heights[np.abs(heights).argmin()])
+        level = (nearest if abs(nearest) < limits.NEAR_MISS else 0.0) - float(self.plane.heights(middle))
+        box, axes = Box((1, 1, 1)).solid(), np.vstack((face_axes(normal[None])[0], normal))
+        corners = (
+            middle
+            + level * normal
+            + ((box.vertices + np.array((0, 0, 0.5))) * (reach, reach, reach + abs(level))) @ axes
+        )
+        # The underside comes first, as the resulting face.
+        labels = (box.triangle_faces + 1) % 6
+        names = [self.stem, *(f"{self.stem}.{side}" for side in range(5))]
+        return without(
+            solid, Soup(corners, box.triangles, labels), names, np.roll(box.topology.normals, 1, axis=0) @ axes, self.id
+        )
+
+    def carried(self, drift: Drift) -> Self:
+        """It goes with the side that holds the middle of the cut."""
+        middle = self.handle(drift.before).foot
+        point = drift.carry.place(middle) + drift.carry.direction(self.point - middle)
+        return self.having(
+            point=list(map(limits.tidy, point.tolist())), normal=drift.carry.direction(self.normal) + 0.0
+        )
+
+    def handle(self, solid: Solid) -> Handle:
+        topology, heights = solid.topology, self.plane.heights(solid.vertices)
+        a, b = heights[topology.corners], heights[topology.ends]
+        cut = (a <= 0) & (b > 0)
+        starts, ends = solid.vertices[topology.corners[cut]], solid.vertices[topology.ends[cut]]
+        section = starts + (ends - starts) * (a[cut] / (a[cut] - b[cut]))[:, None]
+        middle = (section.min(axis=0) + section.max(axis=0)) / 2 if cut.any() else np.array(self.point)
+        normal, facing = np.array(self.normal), solid.faces[int((topology.normals @ self.normal).argmax())]
+        return Handle(facing, middle - normal * self.plane.heights(middle), normal)
