@@ -1,6 +1,6 @@
 """Seeded chains of operations through Setout and through Blender's own operators, judged by one independent checker.
 
-python benchmarks/chains.py [--chains 2000] [--length 20] [--all-tools] [--no-blender]
+python benchmarks/chains.py [--chains 2000] [--length 20] [--all-tools] [--grid] [--no-blender]
 """
 
 import argparse
@@ -29,16 +29,18 @@ def main() -> int:
     parser.add_argument("--chains", type=int, default=2000)
     parser.add_argument("--length", type=int, default=20)
     parser.add_argument("--all-tools", action="store_true", help="add openings, Hollow and every shape; Setout only")
+    parser.add_argument("--grid", action="store_true", help="all tools, with every size and amount on a 0.25 grid")
     parser.add_argument("--no-blender", action="store_true")
     options = parser.parse_args()
-    blender = None if options.all_tools or options.no_blender else importlib.import_module("chains_in_blender")
+    tools = ALL_TOOLS if options.all_tools or options.grid else FACE_TOOLS
+    blender = None if tools is ALL_TOOLS or options.no_blender else importlib.import_module("chains_in_blender")
 
     outcomes: Counter[str] = Counter()
     ours: Counter[str] = Counter()
     theirs: Counter[str] = Counter()
     started = time.perf_counter()
     for seed in range(options.chains):
-        steps = list(chain(seed, options.length, ALL_TOOLS if options.all_tools else FACE_TOOLS))
+        steps = list(chain(seed, options.length, tools, options.grid))
         outcomes.update(step.refusal.reason.name if step.refusal else "applied" for step in steps)
         applied = [step for step in steps if not step.refusal]
         if found := setout_defects(applied):
@@ -51,14 +53,13 @@ def main() -> int:
     print(f"{options.chains} chains of {options.length} operations in {time.perf_counter() - started:.0f} s")
     for outcome, count in outcomes.most_common():
         print(f"  {outcome:16}{count:7}")
-    failed, touching = outcomes["KERNEL_FAILED"], outcomes["TOUCHES_ITSELF"]
+    failed = outcomes["KERNEL_FAILED"] + outcomes["TOUCHES_ITSELF"]
     share = failed / (outcomes["applied"] + failed)
-    print(f"Failures among possible operations: {share:.3%}")
-    print(f"  if every TOUCHES_ITSELF were one: {(failed + touching) / (outcomes['applied'] + failed + touching):.3%}")
+    print(f"Possible operations refused for contact or kernel failure: {share:.3%}")
     print(f"Setout, checked after every operation: {ours.pop('any', 0)} defective chains {dict(ours)}")
     if blender:
         print(f"Blender, checked at the end: {theirs.pop('any', 0)} defective chains {dict(theirs)}")
-    return int(bool(ours) or share >= 0.01)
+    return int(bool(ours) or share >= 0.001)
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ import numpy as np
 from ...errors import Reason, SetoutError
 from ...vectors import Array
 from .. import limits
-from .contacts import check_only_touching, meeting_faces
+from .contacts import CLEARANCE, check_only_touching, meeting_faces
 from .geometry import components, crosses, dots, lengths
 from .solid import Solid
 from .topology import Contact, Defect
@@ -21,6 +21,8 @@ def validate(solid: Solid, changed: Array | None = None, *, may_touch: bool = Tr
     if len(faces):
         if not may_touch:
             raise Contact("the surface meets itself")
+        # A hair of an edge or a face also brings its neighbours together.
+        _check_sizes(solid, 2 * CLEARANCE * solid.tolerance, faces)
         check_only_touching(solid, faces)
 
 
@@ -39,13 +41,9 @@ def check_face_count(count: int) -> None:
 def check_faces(solid: Solid) -> None:
     topology, tolerance = solid.topology, solid.tolerance
     points, normals = solid.vertices[topology.corners], topology.normals[topology.corner_faces]
-    sizes = lengths(solid.vertices[topology.ends] - points)
-    if sizes.min() <= tolerance:
-        raise Defect("an edge has no length")
+    _check_sizes(solid, tolerance, slice(None))
     if np.abs(dots(points, normals) - solid.offsets[topology.corner_faces]).max() > 4 * tolerance:
         raise Defect("a face is not flat")
-    if (solid.areas <= tolerance / 2 * np.add.reduceat(sizes, topology.face_corner_starts[:-1])).any():
-        raise Defect("a face has no area")
     if dots(normals, normals[topology.twins]).min() < -1 + 1e-10:
         raise Defect("two faces fold onto each other")
     if len(topology.index) < len(topology.tags):
@@ -53,6 +51,15 @@ def check_faces(solid: Solid) -> None:
     a, b, c = solid.vertices[solid.triangles.T]
     if dots(crosses(b - a, c - a), topology.normals[solid.triangle_faces]).min() <= 0:
         raise Defect("a face's outline crosses itself")
+
+
+def _check_sizes(solid: Solid, least: float, faces: Array | slice) -> None:
+    topology = solid.topology
+    sizes = lengths(solid.vertices[topology.ends] - solid.vertices[topology.corners])
+    if np.minimum.reduceat(sizes, topology.face_corner_starts[:-1])[faces].min() <= least:
+        raise Defect("an edge has no length")
+    if (solid.areas <= least / 2 * np.add.reduceat(sizes, topology.face_corner_starts[:-1]))[faces].any():
+        raise Defect("a face has no area")
 
 
 def _check_fans(solid: Solid) -> None:

@@ -70,8 +70,8 @@ def test_any_face_can_be_bevelled_and_only_loses_material(shape, features, segme
 @pytest.mark.parametrize(
     ("shape", "features"),
     [
-        (CUBE, [Bevel("+Z", 1)]),
-        (WALL, [Bevel("-Y", 0.3)]),
+        (CUBE, [Bevel("+Z", 1.01)]),
+        (WALL, [Bevel("-Y", 0.31)]),
         (CUBE, [Inset("+Z", 0.2), Bevel("+Z", 0.3)]),
         (CUBE, [Hollow(0.1), Bevel(None, 0.3)]),
     ],
