@@ -6,11 +6,14 @@ Blender code is imported only inside the functions, so that `model` and `session
 import atexit
 import logging
 
+_commands: list[object] = []
+
 
 def register() -> None:
     import bpy
 
     from . import operators, ui
+    from .__main__ import main
     from .host import drawing, live
     from .model.solids import kernel_problem
 
@@ -19,6 +22,7 @@ def register() -> None:
     live.start()
     drawing.start()
     ui.attach()
+    _commands.append(bpy.utils.register_cli_command("setout", main))
     # Blender as a Python module hangs on exit while classes are registered. It unregisters only what it enabled.
     if not bpy.app.binary_path and not __name__.startswith("bl_ext."):
         atexit.register(unregister)
@@ -33,6 +37,8 @@ def unregister() -> None:
     from .host import drawing, live
 
     atexit.unregister(unregister)
+    while _commands:
+        bpy.utils.unregister_cli_command(_commands.pop())
     live.stop()
     drawing.stop()
     ui.detach()

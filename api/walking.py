@@ -1,14 +1,22 @@
 """Markers and the walk check."""
 
+from collections.abc import Iterable
+
 import bpy
 
+from ..export import choice
+from ..export.walking import Route, Walk
 from ..mirror import markers
+from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
+from ..model.level.walk import Player
 from ..model.records import short_text
 from ..model.solids.parameters import one_of
-from ..model.vectors import Vector
+from ..model.vectors import Vec3, Vector
+from .arguments import listed, live_objects
+from .frames import position
 
-__all__ = ["add_marker"]
+__all__ = ["Route", "add_marker", "walk"]
 
 
 def add_marker(kind: str, at: Vector = (0, 0, 0), name: str | None = None) -> bpy.types.Object:
@@ -16,3 +24,31 @@ def add_marker(kind: str, at: Vector = (0, 0, 0), name: str | None = None) -> bp
     kind = one_of(kind, markers.KINDS, "A marker's kind")
     label = kind.title() if name is None else short_text(name, "A name")
     return markers.add(kind, coordinates(at, "A position"), label)
+
+
+def walk(
+    start: Vector,
+    goals: Iterable[Vector],
+    objects: Iterable[bpy.types.Object] | None = None,
+    height: float = 1.8,
+    radius: float = 0.3,
+    step: float = 0.3,
+    slope: float = 45,
+    drop: float = 1.5,
+) -> list[Route]:
+    """A route for each goal, for an upright capsule on the collision of `objects`, or of all that are visible.
+
+    The start and the goals are true positions at the feet, or objects, such as markers, that stand there.
+    """
+    player = Player(height, radius, step, slope, drop)
+    bpy.context.view_layer.update()
+    chosen = choice.visible() if objects is None else live_objects(objects)
+    if strays := set(chosen).difference(bpy.context.scene.objects):
+        raise SetoutError(Reason.BAD_VALUE, f"'{min(obj.name for obj in strays)}' is not in the current scene")
+    places = [_place(goal, "Each goal") for goal in listed(goals, "The goals")]
+    question = Walk(chosen, _place(start, "The start"), places, player)
+    return [question.route(trail) for trail in question.run().trails]
+
+
+def _place(value: object, what: str) -> Vec3:
+    return position(value) if isinstance(value, bpy.types.Object) else coordinates(value, what)

@@ -1,5 +1,6 @@
 """Who walks."""
 
+import math
 from dataclasses import asdict, dataclass
 
 from ...errors import Reason, SetoutError
@@ -8,7 +9,7 @@ from ...vectors import finite_number
 
 @dataclass(frozen=True)
 class Player:
-    """An upright capsule, the highest `step` that it climbs, the steepest `slope` in degrees, and the longest `drop`."""
+    """An upright capsule, with its highest `step`, its steepest `slope` in degrees, and its longest `drop`."""
 
     height: float = 1.8
     radius: float = 0.3
@@ -33,3 +34,8 @@ class Player:
 
     def scaled(self, factor: float) -> "Player":
         return Player(self.height * factor, self.radius * factor, self.step * factor, self.slope, self.drop * factor)
+
+    @property
+    def least_level(self) -> float:
+        """The upward part of the steepest walkable normal. A ramp of exactly that slope passes, rounded or not."""
+        return math.cos(math.radians(self.slope + 0.05))
