@@ -43,7 +43,7 @@ try: venv
 	$(SCENARIOS) -rP "$(or $(FILE),$(error Name a scenario file: make try FILE=path))"
 
 screenshots: venv
-	SETOUT_SCREEN=1500x940 $(SCENARIOS) tests/window/screenshots.py
+	SETOUT_SCREEN=1500x940 $(SCENARIOS) tests/window/*screenshots.py
 
 lint: venv
 	$(PY) -m ruff check .

@@ -16,7 +16,7 @@ MAY_IMPORT = {
     "formats": {"model"},
     "exchange": {"formats", "export", "mirror", "model"},
     "api": {"exchange", "formats", "export", "mirror", "model", "session"},
-    "host": {"overlay", "session", "mirror", "model"},
+    "host": {"overlay", "session", "export", "mirror", "model"},
     "operators": {"host", "api", "session", "model"},
     "ui": {"host", "api", "model"},
 }
