@@ -14,27 +14,22 @@ from ..model import rotations
 from ..model.frames import Frame
 from ..model.records import ObjectRecord, Parentage
 from ..model.vectors import ZERO, Vec3
-from . import settings
-from .meshes import MeshMaker, storable
+from . import meshes, settings
+from .meshes import storable
 
 _IDENTITY = tuple(np.identity(4).ravel().tolist())
 _LONGEST_KEY = 63
+_EMPTY_IN_METRES = 0.25
 
 
 def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], object]) -> list[bpy.types.Object]:
-    maker, data = MeshMaker(), {}
+    made: list[bpy.types.ID] = []
     try:
-        for index, item in enumerate(level.items):
-            if item.block and not item.twin:
-                data[item] = maker.mesh(item)
-            if index % 200 == 0:
-                progress(index / len(level.items))
+        data = meshes.make([item for item in level.items if item.block and not item.twin], made, progress)
         settings.adopt(level, scene)
     except BaseException:
-        bpy.data.batch_remove(maker.made)
+        bpy.data.batch_remove(made)
         raise
-    finally:
-        maker.finish()
 
     # Nothing from here on can be refused.
     lost: list[str] = []
@@ -51,7 +46,7 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
         _set_properties(obj, item.properties, lost)
         for home in item.groups or (None,):
             collections[home].objects.link(obj)
-    _set_states(objects)
+    _set_states(objects, level.setting.metres_per_unit)
     level.warn_of("The property {} was left out: its name is too long for Blender, or is reserved", lost)
     store.raise_revision()
     return list(objects.values())
@@ -102,7 +97,7 @@ def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], lost: list[
             owner[key] = json.dumps(value)
 
 
-def _set_states(objects: dict[Item, bpy.types.Object]) -> None:
+def _set_states(objects: dict[Item, bpy.types.Object], metres_per_unit: float) -> None:
     by_role = defaultdict(list)
     for item, obj in objects.items():
         if item.collision != roles.EXACT:
@@ -110,7 +105,7 @@ def _set_states(objects: dict[Item, bpy.types.Object]) -> None:
         if item.marker:
             markers.mark(obj, item.marker)
         elif not item.block:
-            obj.empty_display_size = 0.25 / settings.of_scene(bpy.context.scene).metres_per_unit
+            obj.empty_display_size = _EMPTY_IN_METRES / metres_per_unit
     for role, chosen in by_role.items():
         roles.write(chosen, role)
     for item, obj in objects.items():

@@ -12,9 +12,9 @@ from .brushes import on_grid, plane_normals, plane_points
 from .syntax import Brush, spelled
 
 
-def remembered(brush: Brush, at: Array, linear: Array, size: Vec3) -> str:
-    """With where the block's origin and axes were in the map, and its size."""
-    return " ".join(map(repr, [*at.tolist(), *linear.ravel().tolist(), *size])) + "\n" + syntax.brush_text(brush)
+def remembered(brush: Brush, at: Vec3, axes_and_size: str) -> str:
+    """With where the block's origin was in the map, and the nine and three numbers of its axes there and its size."""
+    return f"{at[0]} {at[1]} {at[2]} {axes_and_size}\n{syntax.brush_text(brush)}"
 
 
 class Face(NamedTuple):

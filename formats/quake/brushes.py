@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import compress, pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ...model.solids.brep.geometry import crosses, dots, lengths, units
 from ...model.solids.brep.topology import starts_of
-from ...model.vectors import Array
+from ...model.vectors import Array, Vec3
 from ..limits import MAX_BRUSH_FACES
 from .syntax import Brush, numbers
 
@@ -21,6 +21,9 @@ _VALUES_AT_ONCE = 200_000
 
 
 class Polytope(NamedTuple):
+    # The lowest corner of its bounds, from which its own corners are measured, and the size of those bounds.
+    low: Vec3
+    size: Vec3
     corners: Array
     # Outward, one for each face of the brush.
     normals: Array
@@ -74,19 +77,29 @@ def _polytopes(points: Array) -> list[Polytope | str]:
     keys = np.column_stack((owners.astype(">u4")[:, None].view(np.uint8), np.packbits(touching, axis=1)))
     first = np.unique(np.ascontiguousarray(keys).view(f"V{keys.shape[1]}"), return_index=True)[1]
     owners, corners, touching = owners[first], on_grid(corners[first]), touching[first]
-    counts = np.zeros(offsets.shape, int)
-    np.add.at(counts, owners, touching)
+    counts, low = np.zeros(offsets.shape, int), np.full((len(points), 3), np.inf)
+    size, starts = np.zeros_like(low), starts_of(np.bincount(owners, minlength=len(points)))
+    if len(solid := np.flatnonzero(np.diff(starts))):
+        counts[solid] = np.add.reduceat(touching, starts[solid], dtype=int)
+        low[solid] = np.minimum.reduceat(corners, starts[solid])
+        corners -= low[owners]
+        size[solid] = np.maximum.reduceat(corners, starts[solid])
     repeats = np.tril(normals @ normals.swapaxes(1, 2) > 1 - 1e-15, -1) & (counts >= 3)[:, None]
-    bounding = ((counts >= 3) & ~repeats.any(axis=2)).tolist()
+    bounding = (counts >= 3) & ~repeats.any(axis=2)
 
-    faults = np.select([~near, (lengths(normals) == 0).any(axis=1), endless], [1, 2, 3]).tolist()
-    why = ("", "it is too far away", "the points of a face are in a line", "its faces do not close")
-    found: list[Polytope | str] = []
-    for index, (start, end) in enumerate(pairwise(starts_of(np.bincount(owners, minlength=len(points))).tolist())):
-        faces = [face for face, bounds in enumerate(bounding[index]) if bounds]
-        fault = why[faults[index]] or ("its faces enclose nothing" if len(faces) < 4 or end - start < 4 else "")
-        found.append(fault or Polytope(corners[start:end], normals[index], faces))
-    return found
+    faults = {
+        "it is too far away": ~near,
+        "the points of a face are in a line": (lengths(normals) == 0).any(axis=1),
+        "its faces do not close": endless,
+        "its faces enclose nothing": (bounding.sum(axis=1) < 4) | (np.diff(starts) < 4),
+    }
+    whys = np.select(list(faults.values()), list(faults), "").tolist()
+    rows = zip(whys, low.tolist(), size.tolist(), pairwise(starts.tolist()), normals, bounding.tolist(), strict=True)
+    faces = range(points.shape[1])
+    return [
+        why or Polytope(tuple(at), tuple(extent), corners[start:end], own, list(compress(faces, bounds)))
+        for why, at, extent, (start, end), own, bounds in rows
+    ]
 
 
 def _edge_ends(normals: Array, offsets: Array) -> tuple[Array, Array, Array]:

@@ -1,15 +1,17 @@
 """A .map as a level: a block for each brush, an empty for each entity, and a collection for each layer or group."""
 
+import operator
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
-from ...model.frames import WORLD, Frame, Mount, Placement, coordinates
-from ...model.solids import Block, Solid
-from ...model.vectors import ZERO, Array, vec3
+from ...model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
+from ...model.solids import Block
+from ...model.vectors import ZERO, Vec3, vec3
 from ..level import MAP_KEY, Group, Item, Level, Setting
 from ..limits import MAX_NESTING
 from . import alignment, keys, shapes, syntax
@@ -86,28 +88,47 @@ def _own_keys(entity: Entity, level: Level) -> dict[str, Any]:
     return {key: value for key, value in entity.keys.items() if key not in (keys.LAYER, keys.GROUP, MAP_KEY)}
 
 
+class _Pattern:
+    """What all the brushes of one shape have in common, wherever they are. Maps repeat their brushes."""
+
+    def __init__(self, polytope: Polytope, per_unit: float) -> None:
+        shape, self.offset, axes = shapes.simplest(polytope, per_unit)
+        self.block, self.solid = Block(shape), shape.solid()
+        self.rotation = rotations.IDENTITY if axes is None else rotations.from_matrix(axes)
+        linear = (
+            (per_unit, 0, 0, 0, per_unit, 0, 0, 0, per_unit) if axes is None else (axes * per_unit).ravel().tolist()
+        )
+        self.axes_and_size = " ".join(map(str, (*linear, *shape.size)))
+        self._polytope, self._axes = polytope, axes
+
+    @cached_property
+    def brush_faces(self) -> dict[str, int]:
+        """The brush's face for each of the block's."""
+        faces = self._polytope.faces
+        normals = self._polytope.normals.take(faces, axis=0)
+        alike = self.solid.topology.normals @ (normals if self._axes is None else normals @ self._axes).T
+        return {name: faces[at] for name, at in zip(self.solid.face_names, alike.argmax(axis=1).tolist(), strict=True)}
+
+
 class _Maker:
     def __init__(self, level: Level, per_unit: float, total: int) -> None:
         self._level, self._per_unit, self._digits = level, per_unit, len(str(total))
-        self._zero = np.array(level.setting.origin)
-        # Maps repeat their brushes.
-        self._made: dict[tuple[Any, ...], tuple[Block, Solid]] = {}
-        self._places: dict[Item, Array] = {}
+        self._patterns: dict[bytes, _Pattern] = {}
+        self._places: dict[Item | None, tuple[Vec3, Mount]] = {None: (ZERO, WORLD)}
         self.count = 0
 
     def add_empty(self, entity: Entity, solids: list[Polytope | str], home: Group) -> Item:
         origin = keys.triple(entity.keys.get("origin"))
         if origin is None:
             self._level.warnings.append(f"The origin of the entity at line {entity.line} is not three numbers")
-        at = np.array(origin or ZERO)
-        corners = [each.corners for each in solids if isinstance(each, Polytope)]
-        if corners and "origin" not in entity.keys:
-            points = np.concatenate(corners)
-            at = np.rint((points.min(axis=0) + points.max(axis=0)) / 2)
+        at, lows = origin or ZERO, [each.low for each in solids if isinstance(each, Polytope)]
+        if lows and "origin" not in entity.keys:
+            highs = np.add(lows, [each.size for each in solids if isinstance(each, Polytope)])
+            at = vec3(np.rint((np.min(lows, axis=0) + highs.max(axis=0)) / 2))
         name = " ".join(filter(None, map(entity.keys.get, ("classname", "targetname")))) or "Entity"
-        position = coordinates((self._zero + at / self._per_unit).tolist(), f"The entity at line {entity.line}")
-        item = Item(name, Placement(Frame(position)), groups=(home,), properties=_own_keys(entity, self._level))
-        self._places[item] = at
+        placement = self._placement(at, rotations.IDENTITY, None, f"The entity at line {entity.line}")
+        item = Item(name, placement, groups=(home,), properties=_own_keys(entity, self._level))
+        self._places[item] = at, Mount(placement.frame.translation)
         self._level.items.append(item)
         return item
 
@@ -117,31 +138,28 @@ class _Maker:
         self.count += 1
         if isinstance(polytope, str):
             raise SetoutError(Reason.BAD_VALUE, polytope)
-        fit = shapes.simplest(polytope, self._per_unit)
-        if fit.values not in self._made:
-            shape = fit.kind(*fit.values)
-            self._made[fit.values] = Block(shape), shape.solid()
-        block, solid = self._made[fit.values]
-
-        rotation = rotations.IDENTITY if fit.axes is shapes.UNTURNED else rotations.from_matrix(fit.axes)
-        if parent is None:
-            position, mount = self._zero + fit.at / self._per_unit, WORLD
-        else:
-            position, mount = (fit.at - self._places[parent]) / self._per_unit, Mount(parent.placement.position)
-        frame = Frame(coordinates(vec3(position), "Its position"), rotation)
-        item = Item(f"Brush {self.count:0{self._digits}}", Placement(frame, mount), block, (home,), parent=parent)
-        item.solid = solid
-        item.brush = alignment.remembered(brush, fit.at, fit.axes * self._per_unit, block.shape.size)
+        key = polytope.corners.tobytes() + polytope.normals.tobytes()
+        pattern = self._patterns.get(key) or self._patterns.setdefault(key, _Pattern(polytope, self._per_unit))
+        at = vec3(map(operator.add, polytope.low, pattern.offset))
+        placement = self._placement(at, pattern.rotation, parent, "Its position")
+        item = Item(f"Brush {self.count:0{self._digits}}", placement, pattern.block, (home,), parent=parent)
+        item.solid, item.brush = pattern.solid, alignment.remembered(brush, at, pattern.axes_and_size)
 
         textures = [brush.textures[face] for face in polytope.faces]
         distinct = dict.fromkeys(textures)
         base = max(distinct, key=textures.count)
         item.material, item.collision = _material(base), keys.collision_of(classname, distinct)
         if len(distinct) > 1:
-            nearest = (solid.topology.normals @ (polytope.normals[polytope.faces] @ fit.axes).T).argmax(axis=1).tolist()
-            painted = zip(solid.face_names, nearest, strict=True)
-            item.face_materials = {name: _material(textures[at]) for name, at in painted if textures[at] != base}
+            painted = ((name, brush.textures[face]) for name, face in pattern.brush_faces.items())
+            item.face_materials = {name: _material(texture) for name, texture in painted if texture != base}
         self._level.items.append(item)
+
+    def _placement(self, at: Vec3, rotation: rotations.Quat, parent: Item | None, what: str) -> Placement:
+        (start, mount), base = self._places[parent], ZERO if parent else self._level.setting.origin
+        position = vec3([base[axis] + (at[axis] - start[axis]) / self._per_unit for axis in range(3)])
+        if max(map(abs, position)) > MAX_COORDINATE:
+            raise SetoutError(Reason.OVER_LIMIT, f"{what} is too far away")
+        return Placement(Frame(position, rotation), mount)
 
 
 def _material(texture: str) -> str | None:

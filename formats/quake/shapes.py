@@ -1,58 +1,64 @@
 """The simplest shape that holds a brush. It is told from the planes, which is many times quicker than from a solid."""
 
 import math
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from ...model.solids import Box, Convex, Prism, Shape
 from ...model.solids.brep.geometry import face_axes
-from ...model.vectors import Array, cross
+from ...model.vectors import Array, Vec3, cross, vec3
 from .brushes import Polytope, on_grid
 
-UNTURNED = np.identity(3)
 _EXACTLY = 1e-9
 
 
 class Fit(NamedTuple):
-    """Equal brushes give equal `values`, wherever they are. `at` is in the map's units, and `axes` are columns."""
-
-    kind: type[Shape]
-    values: tuple[Any, ...]
-    at: Array
-    axes: Array
+    shape: Shape
+    # Of the shape's origin from the brush's lowest corner, in the map's units.
+    offset: Vec3
+    # The shape's own, as columns, unless they are the map's.
+    axes: Array | None = None
 
 
 def simplest(brush: Polytope, per_unit: float) -> Fit:
     """`per_unit` is the number of the map's units in one of the scene's."""
-    normals = brush.normals[brush.faces]
+    normals, (x, y, z) = brush.normals.take(brush.faces, axis=0), brush.size
     if len(normals) == 6 == np.count_nonzero(normals):
-        return _fitted(Box, brush.corners, UNTURNED, per_unit)
+        return Fit(Box((x / per_unit, y / per_unit, z / per_unit)), (x / 2, y / 2, z / 2))
+    rises = normals[:, 2].tolist()
+    if rises.count(0) == len(rises) - 2 and 1 in rises and -1 in rises and not _is_square(normals):
+        return Fit(_prism(brush.corners.tolist(), (x / 2, y / 2, z / 2), z, per_unit), (x / 2, y / 2, 0.0))
     square = (np.abs(normals @ normals.T) < _EXACTLY).sum(axis=1) == len(normals) - 2
     opposed = (np.abs(normals[:, None] + normals).max(axis=2) < _EXACTLY).any(axis=1)
-    caps = normals[square & opposed].tolist()
-    if not caps:
-        return _fitted(Convex, brush.corners, UNTURNED, per_unit)
+    if caps := normals[square & opposed].tolist():
+        return _turned(brush.corners, caps, per_unit)
+    points = ((brush.corners - (x / 2, y / 2, z / 2)) / per_unit).tolist()
+    return Fit(Convex(tuple(sorted(points))), (x / 2, y / 2, z / 2))
+
+
+def _is_square(normals: Array) -> bool:
+    return len(normals) == 6 and np.count_nonzero(np.abs(normals @ normals.T) < _EXACTLY) == 24
+
+
+def _turned(corners: Array, caps: list[list[float]], per_unit: float) -> Fit:
+    """A box, or a prism that does not stand upright. Of its possible tops, the highest is taken."""
     up = max(caps, key=lambda normal: (round(normal[2], 9), -round(normal[1], 9), normal[0]))
     if len(caps) == 6:
-        right = max((normal for normal in caps if abs(np.dot(normal, up)) < 0.5), key=lambda normal: normal[0])
-        return _fitted(Box, brush.corners, np.column_stack((right, cross(up, right), up)), per_unit)
-    axes = UNTURNED if up[2] == 1 else np.column_stack((*face_axes(np.array([up]))[0], up))
-    return _fitted(Prism, brush.corners, axes, per_unit)
-
-
-def _fitted(kind: type[Shape], corners: Array, axes: Array, per_unit: float) -> Fit:
-    local = corners if axes is UNTURNED else corners @ axes
-    low, high = local.min(axis=0), local.max(axis=0)
-    at, size = (low + high) / 2, high - low
-    values: tuple[Any, ...]
-    if kind is Box:
-        values = (tuple(((size if axes is UNTURNED else on_grid(size)) / per_unit).tolist()),)
-    elif kind is Convex:
-        values = (tuple(sorted(map(tuple, ((local - at) / per_unit).tolist()))),)
+        right = np.array(max(normal for normal in caps if abs(np.dot(normal, up)) < 0.5))
     else:
-        ring = ((local[local[:, 2] < at[2], :2] - at[:2]) / per_unit).tolist()
-        x, y = (sum(each) / len(ring) for each in zip(*ring, strict=True))
-        ring.sort(key=lambda point: math.atan2(point[1] - y, point[0] - x))
-        values, at[2] = (tuple(map(tuple, ring)), float(size[2] / per_unit)), low[2]
-    return Fit(kind, values, at if axes is UNTURNED else axes @ at, axes)
+        right = face_axes(np.array([up]))[0, 0]
+    axes = np.array((right, cross(up, right), up)).T
+    local = corners @ axes
+    low, high = local.min(axis=0), local.max(axis=0)
+    middle, size = (low + high) / 2, on_grid(high - low)
+    if len(caps) == 6:
+        return Fit(Box(vec3(size / per_unit)), vec3(axes @ middle), axes)
+    prism = _prism(local.tolist(), vec3(middle), float(size[2]), per_unit)
+    return Fit(prism, vec3(axes @ (*middle[:2], low[2])), axes)
+
+
+def _prism(corners: list[list[float]], middle: Vec3, height: float, per_unit: float) -> Prism:
+    ring = [((x - middle[0]) / per_unit, (y - middle[1]) / per_unit) for x, y, z in corners if z < middle[2]]
+    x, y = (sum(each) / len(ring) for each in zip(*ring, strict=True))
+    return Prism(tuple(sorted(ring, key=lambda point: math.atan2(point[1] - y, point[0] - x))), height / per_unit)

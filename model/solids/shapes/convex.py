@@ -9,10 +9,10 @@ from ...planes import Plane
 from ...vectors import ZERO, Array, Vec3, Vector
 from .. import limits
 from ..brep.assemble import Labels
-from ..brep.geometry import crosses, dots, lengths, tolerance_for, units
+from ..brep.geometry import crosses, dots, face_axes, lengths, tolerance_for, units
 from ..brep.naming import Tag
 from ..brep.solid import Face, Solid
-from ..brep.topology import Defect
+from ..brep.topology import Defect, Topology, starts_of
 from ..kernel import manifold
 from ..kernel.booleans import solid_from
 from ..parameters import Data
@@ -20,6 +20,8 @@ from .rings import checked_points
 from .shape import SIZE, Shape
 
 _PYRAMID = ((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 2))
+# As a share of the size.
+_CLEAR = 1e-4
 
 
 @dataclass(frozen=True)
@@ -35,7 +37,7 @@ class Convex(Shape):
     def __post_init__(self) -> None:
         super().__post_init__()
         points = np.array(self.points).reshape(-1, 3)
-        if len(points) < 4 or np.linalg.svd(points - points.mean(axis=0))[1][2] < limits.MIN_SIZE / 2:
+        if len(points) < 4 or np.linalg.svd(points - points.mean(axis=0), compute_uv=False)[2] < limits.MIN_SIZE / 2:
             raise SetoutError(Reason.BAD_OUTLINE, "A convex block needs four or more points that are not in one plane")
         limits.coordinate(max(self.size), "The block's size")
 
@@ -89,25 +91,46 @@ class Convex(Shape):
 
     def solid(self) -> Solid:
         hull = manifold.hull(np.array(self.points))
-        corners, tolerance = hull.vertices[hull.triangles], tolerance_for(np.array(self.points))
-        normals = crosses(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
-        labels = np.full(len(corners), -1)
-        planes: list[Array] = []
+        vertices, tolerance = hull.vertices, tolerance_for(hull.vertices)
+        a, b, c = vertices[hull.triangles.T]
+        spans = crosses(b - a, c - a)
+        areas, normals = lengths(spans), units(spans)
+        depths = np.abs(normals @ vertices.T - dots(normals, a)[:, None])
+        flush = (depths <= 2 * tolerance)[:, hull.triangles].all(axis=2)
         # The largest triangle of a face gives its plane most exactly.
-        for triangle in np.argsort(-lengths(normals).round(9), kind="stable"):
-            if labels[triangle] < 0:
-                normal = units(normals[triangle])
-                flush = np.abs(dots(corners - corners[triangle, 0], normal)).max(axis=1) <= 2 * tolerance
-                labels[flush & (labels < 0)] = len(planes)
-                planes.append(np.where(np.abs(normal) < 1e-14, 0.0, normal))
-        order = sorted(range(len(planes)), key=lambda label: planes[label].round(6).tolist())
-        tags = [Tag(_name(planes[label], order.index(label))) for label in range(len(planes))]
+        leaders = np.full(len(a), -1)
+        for triangle in np.argsort(-areas.round(9), kind="stable").tolist():
+            if leaders[triangle] < 0:
+                leaders[flush[triangle] & (leaders < 0)] = leaders[triangle] = triangle
+        normals[np.abs(normals) < 1e-14] = 0.0
+        faces = sorted(set(leaders.tolist()), key=normals.round(6).tolist().__getitem__)
+        planes = normals[faces]
+        tags = [Tag(_name(normal, rank)) for rank, normal in enumerate(planes.tolist())]
+        if solid := _if_clear_cut(vertices, planes, tags, depths[faces], tolerance):
+            return solid
+        labels = np.zeros(len(a), np.intp)
+        labels[faces] = range(len(faces))
         try:
-            return solid_from(hull._replace(labels=labels), Labels(tags, np.array(planes), len(tags), 0)).solid
+            return solid_from(hull._replace(labels=labels[leaders]), Labels(tags, planes, len(tags), 0)).solid
         except Defect as defect:
             raise SetoutError(Reason.KERNEL_FAILED, f"Those points make no sound solid ({defect})") from None
 
 
-def _name(normal: Array, rank: int) -> str:
-    axis = int(np.abs(normal).argmax())
-    return f"{'+' if normal[axis] > 0 else '-'}{'XYZ'[axis]}" if np.count_nonzero(normal) == 1 else f"face{rank + 1}"
+def _if_clear_cut(vertices: Array, normals: Array, tags: list[Tag], depths: Array, tolerance: float) -> Solid | None:
+    """If each vertex is either in a face's plane or well behind it, the hull is sound, and needs no assembling."""
+    within = depths <= 2 * tolerance
+    faces, corners = np.nonzero(within)
+    closed = 2 * (len(vertices) + len(tags) - 2) == len(corners) and np.bincount(corners).min() >= 3
+    if not closed or np.count_nonzero(depths < _CLEAR * np.abs(vertices).max()) > len(corners):
+        return None
+    axes, sizes = face_axes(normals), np.bincount(faces)
+    x, y = dots(axes[faces], (vertices[corners] - (within @ vertices / sizes[:, None])[faces])[:, None]).T
+    corners = corners[np.lexsort((np.arctan2(y, x), faces))]
+    return Solid(vertices, Topology(corners, starts_of(sizes), np.arange(len(tags) + 1), normals, tags))
+
+
+def _name(normal: list[float], rank: int) -> str:
+    if normal.count(0.0) != 2:
+        return f"face{rank + 1}"
+    axis = next(axis for axis in range(3) if normal[axis])
+    return f"{'+' if normal[axis] > 0 else '-'}{'XYZ'[axis]}"
