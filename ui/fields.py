@@ -17,6 +17,7 @@ from ..host import inspection, live, undo
 from ..model.solids import FEATURES, SHAPES
 from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
 from . import length_text, shape_edits
+from .origin import type_origin
 
 # How many of a shape's points have fields at a time.
 POINT_ROWS = 8
@@ -102,8 +103,8 @@ def _position(index: int) -> Any:
 
 
 def _origin(index: int) -> Any:
-    about = "The true coordinate of Blender's zero. Changing it moves no object's true position"
-    return _component(index, "Origin", about, api.origin, api.set_origin, "Move Origin")
+    about = "The true coordinate of Blender's zero"
+    return _component(index, "Origin", about, api.origin, type_origin, "Move Origin")
 
 
 def first_point() -> int:

@@ -164,6 +164,18 @@ def test_a_field_keeps_what_a_script_has_just_changed_on_another_axis(fields):
     assert api.position(block) == (1, 5, 0)
 
 
+def test_features_without_a_face_have_rows_and_fields(fields):
+    block = api.add_block((4, 4, 4))
+    api.carve([block], api.add_block((1, 1, 1), (2, 0, 0)))
+    api.split(block, (0, 0, 1), (0, 0, 1), keep="BACK")
+    chosen(block)
+    assert [row.title for row in feature_rows.rows()] == ["Carve", "Split"]
+    bpy.ops.setout.edit_feature(id=1)
+    fields.moved_x = "-0.25"
+    bpy.ops.setout.apply()
+    assert api.volume(block) == approx(48 - 0.75)
+
+
 NOISY = -7.0833330154418945
 
 
