@@ -47,8 +47,8 @@ class Triangles:
 
         # A row for each side, so that many triangles can be looked up in one pass over memory.
         lean = dots(self.gradient[:, None], self.inward) * self.level[:, None]
-        # A plumb side's ends belong to the other sides too, and a seam in a floor is no edge.
-        self._edged = (~plumb & ~(self.covers[:, None] & (self.fold > FLAT))).T.copy()
+        # A plumb side's ends belong to the other sides too, and a seam in a level floor is no edge.
+        self._edged = (~plumb & ~((self.level > FLAT)[:, None] & (self.fold > FLAT))).T.copy()
         self._lines = np.dstack((self.inward, dots(self.inward, self.corners[..., :2]), lean)).transpose(1, 2, 0).copy()
         spans = (self.along, dots(self.along, self.corners[..., :2]), self.run, self.corners[..., 2], per_run[..., 2])
         self._spans = np.dstack(spans).transpose(1, 2, 0).copy()
@@ -84,7 +84,7 @@ class Triangles:
         own, x, y, under, over = which[rows], x[rows], y[rows], True, True
         for line in self._lines:
             # The ball touches a slope uphill of its centre. The allowance leaves no crack along a seam.
-            within, aside = _offsets(line, own, x, y) + radius / 5000, radius * line[3][own]
+            within, aside = _offsets(line, own, x, y) + radius / 2000, radius * line[3][own]
             under, over = under & (within >= aside), over & (within >= -aside)
         plane, lift = self.plane(own, xy.take(rows, axis=0)), radius / self.level[own]
         low[rows], high[rows] = np.where(under, plane - lift, low[rows]), np.where(over, plane + lift, high[rows])
