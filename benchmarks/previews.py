@@ -10,7 +10,7 @@ import bpy
 from setout import api
 
 from . import scenes
-from .timing import Row, median, sample, side_by_side
+from .timing import Row, Work, median, sample, side_by_side
 
 _TURNS = 40
 
@@ -38,8 +38,8 @@ def with_bmesh(base: Any, target: bpy.types.Mesh, kind: str, index: int, turn: i
     target.update()
 
 
-def with_setout(preview: api.Preview, turn: int) -> None:
-    preview.amount = _amount(turn)
+def with_setout(preview: api.Preview, turn: int, way: int = 1) -> None:
+    preview.amount = way * _amount(turn)
 
 
 def _amount(turn: int) -> float:
@@ -55,17 +55,26 @@ def rows(faces: int) -> Iterator[Row]:
 
     # One side, and for Bevel the underside with all of its edges.
     for kind, axis in (("EXTRUDE", 1), ("INSET", 1), ("BEVEL", 2)):
-        face = min(api.faces(block), key=lambda each, axis=axis: each.normal[axis])
+        ours = sorted(api.faces(block), key=lambda each, axis=axis: each.normal[axis])
         index = min(base.faces, key=lambda each, axis=axis: each.normal[axis]).index
         baseline, name = partial(with_bmesh, base, target, kind, index), f"{kind.title()} preview"
-        with api.preview(block, kind, face) as preview:
+        with api.preview(block, kind, ours[0]) as preview:
             timed = side_by_side(partial(with_setout, preview), baseline, _TURNS)
         yield Row(f"{name}, topology holding", size, *timed, 4.0 if kind == "BEVEL" else 1.0)
-        firsts = []
-        for turn in range(_TURNS // 2):
-            with api.preview(block, kind, face) as preview:
-                firsts.append(sample(partial(with_setout, preview), turn))
-        yield Row(f"{name}, topology changing", size, statistics.median(firsts), median(baseline, _TURNS // 2), 4.0)
+        # Another side each time, so that nothing is known about the face yet.
+        sides = ours[:1] if kind == "BEVEL" else [each for each in ours if each.normal[2] == 0]
+        yield Row(f"{name}, topology changing", size, *first_updates(block, kind, sides, 1, baseline), 4.0)
+        if kind == "EXTRUDE":
+            yield Row(f"{name}, cutting into other faces", size, *first_updates(block, kind, sides, -1, baseline), 4.0)
+
+
+def first_updates(block: Any, kind: str, faces: list[Any], way: int, baseline: Work) -> tuple[float, float]:
+    ours, theirs = [], []
+    for turn in range(_TURNS // 2):
+        with api.preview(block, kind, faces[turn % len(faces)]) as preview:
+            ours.append(sample(partial(with_setout, preview, way=way), turn))
+        theirs.append(sample(baseline, turn))
+    return statistics.median(ours), statistics.median(theirs)
 
 
 def long_history_row() -> Row:

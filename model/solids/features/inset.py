@@ -20,6 +20,7 @@ from ..kernel.repair import rejoined
 from ..parameters import Length
 from .feature import FACE, Feature
 from .outcome import Motion, Outcome
+from .sketches import sketched_inset
 from .sweep import face_profile
 
 
@@ -34,6 +35,9 @@ class Inset(Feature):
 
     def apply(self, solid: Solid) -> Outcome:
         return _inset(solid, self)
+
+    def sketched(self, solid: Solid) -> Outcome | None:
+        return sketched_inset(solid, self)
 
 
 def _inset(solid: Solid, feature: Inset) -> Outcome:
