@@ -18,14 +18,14 @@ from ..brep.validate import check_faces, check_limits, validate
 from ..kernel import manifold
 from ..kernel.repair import rejoined
 from ..parameters import Length
-from .feature import FACE, Feature
+from .feature import FACE, OnWholeFace
 from .outcome import Motion, Outcome
 from .sketches import sketched_inset
 from .sweep import face_profile
 
 
 @dataclass(frozen=True)
-class Inset(Feature):
+class Inset(OnWholeFace):
     kind, icon = "INSET", "FULLSCREEN_EXIT"
     about = "Split the selected face into a rim and an inner face"
     inward = True
@@ -37,7 +37,7 @@ class Inset(Feature):
         return _inset(solid, self)
 
     def sketched(self, solid: Solid) -> Outcome | None:
-        return sketched_inset(solid, self)
+        return None if self.also else sketched_inset(solid, self)
 
 
 def _inset(solid: Solid, feature: Inset) -> Outcome:

@@ -6,13 +6,13 @@ from typing import Annotated
 from ... import limits
 from ...brep.solid import Solid
 from ...parameters import Count, Length
-from ..feature import FACE, Feature
+from ..feature import FACE, OnWholeFace
 from ..outcome import Outcome
 from .plan import bevel
 
 
 @dataclass(frozen=True)
-class Bevel(Feature):
+class Bevel(OnWholeFace):
     kind, icon = "BEVEL", "MOD_BEVEL"
     about = "Chamfer the selected face's convex edges or, with no face selected, all of the block's"
 
