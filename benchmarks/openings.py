@@ -5,6 +5,10 @@ from functools import partial
 
 import bpy
 from setout import api
+from setout.mirror import commands
+from setout.model.commands import Add
+from setout.model.frames import Frame
+from setout.model.solids import Block, Box, Opening
 
 from . import scenes
 from .timing import Row, median, side_by_side
@@ -17,10 +21,8 @@ def offsets(count: int) -> list[tuple[float, float]]:
 
 
 def wall_with(count: int, length: float = 41) -> bpy.types.Object:
-    wall = api.add_block(size=(length, 0.3, 13))
-    for offset in offsets(count):
-        api.cut_opening(wall, "-Y", size=(1, 1), offset=offset)
-    return wall
+    openings = [Opening("-Y", (1, 1), offset, id=id) for id, offset in enumerate(offsets(count), 1)]
+    return commands.apply([(None, Add("Wall", Block(Box((length, 0.3, 13)), openings), Frame()))])[0]
 
 
 def resize(wall: bpy.types.Object, turn: int) -> None:
@@ -29,7 +31,7 @@ def resize(wall: bpy.types.Object, turn: int) -> None:
 
 
 def with_modifier(count: int) -> bpy.types.Object:
-    """In a scene of its own making: a plain wall, and a collection of cutters."""
+    """A plain wall, and a collection of cutters."""
     scenes.add_plain_cubes([(1, 1, 1)] * count, [(u - 20, 0, v - 6) for u, v in offsets(count)])
     cutters = bpy.data.collections.new("Cutters")
     for obj in [obj for obj in bpy.data.objects if obj.name.startswith("Cube")]:
@@ -55,5 +57,5 @@ def rows() -> Iterator[Row]:
     yield Row("The same, against 20 openings", "200 openings", *timed, 12.0)
 
     walls = [wall, wall_with(200, 43), wall_with(200, 44)]
-    returning = median(lambda turn: api.faces(walls[turn % 3]), 9)
-    yield Row("Returning to one of three such walls, against a resize", "200 openings", returning, ours, 0.01)
+    returning = median(lambda turn: api.volume(walls[turn % 3]), 9)
+    yield Row("Returning to one of three such walls, against a resize", "200 openings", returning, ours, None)

@@ -14,15 +14,13 @@ from .replay import Run, build, build_first
 def followed(old: Block, new: Block, count: int, carry: Carry) -> Block:
     """`new` ends with the same `count` features as `old`. They are rewritten to do there what they did in `old`."""
     done = list(new.features[: len(new.features) - count])
-    runs: tuple[Run, Run] | None = None
+    runs: _Runs | None = None
     for index in range(len(old.features) - count, len(old.features)):
         feature = old.features[index]
-        # Holes that are apart need no solid in between, which keeps a wall with hundreds of them quick.
-        if runs is None or (moved := _in_runs(feature, *runs, carry)) is None:
-            runs = Run(build_first(old, index).solid), Run(build(_with(new, done)).solid)
-            drift = Drift(runs[0].solid, runs[1].solid, carry)
-            if (moved := _in_runs(feature, *runs, carry)) is None:
-                moved, runs = _carried(feature, drift), None
+        if runs is None or (moved := runs.carried(feature)) is None:
+            runs = _Runs(Drift(build_first(old, index).solid, build(_with(new, done)).solid, carry))
+            if (moved := runs.carried(feature)) is None:
+                moved, runs = _carried(feature, runs.drift), None
         done.append(moved)
     return _with(new, done)
 
@@ -52,11 +50,15 @@ def _with(block: Block, features: Sequence[Feature]) -> Block:
     return Block(block.shape, tuple(features), block.next_id)
 
 
-def _in_runs(feature: Feature, old: Run, new: Run, carry: Carry) -> Feature | None:
-    if not old.admits(feature):
-        return None
-    moved = _carried(feature, Drift(old.solid, new.solid, carry))
-    return moved if new.admits(moved) else None
+class _Runs:
+    """Holes that are apart need no solid in between, which keeps a wall with hundreds of them quick."""
+
+    def __init__(self, drift: Drift) -> None:
+        self.drift, self._old, self._new = drift, Run(drift.before), Run(drift.after)
+
+    def carried(self, feature: Feature) -> Feature | None:
+        moved = _carried(feature, self.drift) if self._old.admits(feature) else None
+        return moved if moved and self._new.admits(moved) else None
 
 
 def _carried(feature: Feature, drift: Drift) -> Feature:

@@ -1,6 +1,7 @@
 """What an edit has done to a solid, face by face. Later features read it to keep their meaning."""
 
 import re
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -48,13 +49,14 @@ class Drift:
 
     def __init__(self, before: Solid, after: Solid, carry: Carry) -> None:
         self.before, self.after, self.carry = before, after, carry
+        self._same_names = before.topology.index.keys() == after.topology.index.keys()
 
     def counterpart(self, face: Face, near: Array | None = None) -> Face | None:
         """What a face has become. Of several pieces, the one at `near`, a point of the old face."""
         normal, normals = self.carry.direction(face.normal), self.after.topology.normals
-        named = self.after.find(face.name) if self.carry.flip is None else None
+        named = face_named(self.after, face.name) if self.carry.flip is None else None
         unturned = named is not None and lengths(normals[named.index] - normal) < PARALLEL
-        if unturned and self.before.topology.index.keys() == self.after.topology.index.keys() and "~" not in face.name:
+        if unturned and self._same_names and "~" not in face.name:
             return named
         point = self.carry.place(np.array(face.inner_point) if near is None else near)
         reach = float(np.hypot(*face.extent))
@@ -116,6 +118,10 @@ class Drift:
     def _is_new(self, other: Face, face: Face) -> bool:
         """Whether it could be a piece of the face. The names of pieces say nothing of which is which."""
         return other.name not in self.before.topology.index or family(other.name) == family(face.name)
+
+
+# A face keeps what it has worked out, and a wall's is asked for by each of its openings.
+face_named = lru_cache(maxsize=16)(Solid.find)
 
 
 def maker(face: Face) -> int:

@@ -1,7 +1,7 @@
 """Pushing a profile into a solid or pulling it out: the work of both Extrude and Opening."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple
@@ -27,22 +27,20 @@ if TYPE_CHECKING:
 class Cut(NamedTuple):
     """A hole through a plain wall that comes near no edge, and so changes nothing for any other such hole."""
 
-    profile: Profile
+    # Worked out only if the cut is made.
+    profile: Callable[[], Profile]
     depth: float
     exit: Face
-
-    @property
-    def box(self) -> Array:
-        """Its lowest and highest corner, with a margin."""
-        points = np.concatenate((self.profile.points, self.profile.points - self.depth * self.profile.normal))
-        return np.array((points.min(axis=0) - limits.MIN_SIZE, points.max(axis=0) + limits.MIN_SIZE))
+    # Its lowest and highest corner, with a margin.
+    box: Array
 
 
 def cut_all(solid: Solid, cuts: Sequence[tuple["Feature", Cut]]) -> Solid:
     """Cuts that are apart from each other, in one boolean."""
     tags: list[Tag] = []
     normals, tools, count = [], [], 0
-    for feature, (profile, depth, _) in cuts:
+    for feature, cut in cuts:
+        profile, depth = cut.profile(), cut.depth
         # Both ends stand in the open: nothing lies within the margin.
         tool = profile.swept(-depth - limits.MIN_SIZE / 2, len(solid.faces) + len(tags), limits.MIN_SIZE / 2)
         tools.append(tool._replace(triangles=tool.triangles + count))

@@ -1,7 +1,9 @@
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
+from ...vectors import Vec3
 from ..brep.solid import Solid
 from .shape import Centred
 from .swept import swept
@@ -16,9 +18,14 @@ class Box(Centred):
     symmetry = (0, 1, 2)
 
     def solid(self) -> Solid:
-        solid = Solid(_UNIT.vertices * self.size, _UNIT.topology, _UNIT.layout)
-        solid.triangulation = _UNIT.triangulation
-        return solid
+        return _solid(self.size)
 
     def check(self) -> None:
         """Every box within the limits is sound."""
+
+
+@lru_cache(maxsize=8)  # An edit asks several times, and what is known of a solid goes by its identity.
+def _solid(size: Vec3) -> Solid:
+    solid = Solid(_UNIT.vertices * size, _UNIT.topology, _UNIT.layout)
+    solid.triangulation = _UNIT.triangulation
+    return solid

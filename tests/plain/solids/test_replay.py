@@ -165,3 +165,13 @@ def test_a_box_needs_no_kernel(module, problem):
     output = subprocess.run(command, cwd=Path(__file__).parents[2], capture_output=True, text=True, check=True).stdout
     assert problem in output
     assert output.endswith("6.0 24 12 (0.5, 0.0, 0.0)\nNO_KERNEL\n")
+
+
+def test_the_stages_of_one_long_block_do_not_push_finished_blocks_out(monkeypatch):
+    monkeypatch.setattr(replay, "_REPLAYS", replay._Replays(budget=6000))
+    walls = [
+        Block(Box((length, 0.3, 3)), [Opening("-Y", (0.5, 1), (0.5 + i, 0), id=i + 1) for i in range(20)])
+        for length in (22, 23, 24)
+    ]
+    first = [build(wall) for wall in walls]
+    assert all(build(wall) is built for wall, built in zip(walls, first, strict=True))

@@ -12,7 +12,7 @@ from ... import limits
 from ...brep.solid import Face, Solid
 from ...parameters import SIGNED, Choice, Count, Data, Length
 from .. import sweep
-from ..drift import Drift
+from ..drift import Drift, face_named
 from ..feature import FACE, Feature, Handle
 from ..outcome import Outcome
 from ..profile import Profile
@@ -92,9 +92,9 @@ class Opening(Feature):
         return sweep.push(profile, self.amount, self, end, front=front, pins=True)
 
     def lone_cut(self, solid: Solid) -> sweep.Cut | None:
-        if self.amount is not None or (face := solid.find(self.face)) is None:
+        if self.amount is not None or (face := face_named(solid, self.face)) is None:
             return None
-        return passage.lone(face, self.figure)
+        return passage.wall_of(face).lone_cut(self.figure)
 
     def way_through(self, solid: Solid) -> passage.Passage | None:
         """How deep it goes, if it is cut through."""

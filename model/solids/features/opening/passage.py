@@ -1,6 +1,6 @@
 """How far a cut has to go to be through."""
 
-from functools import lru_cache
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 import numpy as np
@@ -57,8 +57,9 @@ def through(profile: Profile, step: float) -> Passage:
 
 def in_front(profile: Profile, step: float) -> float:
     """How far a plinth, a moulding or a neighbouring facet stands proud of the face, within the outline."""
-    tolerance, outline = 4 * profile.face.solid.tolerance, profile.points @ profile.face.axes.T
-    low, high = _edge_boxes(profile.face)
+    tolerance, wall = 4 * profile.face.solid.tolerance, wall_of(profile.face)
+    outline: Array = profile.points @ profile.face.axes.T - profile.face.frame[0]
+    low, high = wall.lows, wall.highs
     near = (low[:, :2] <= outline.max(axis=0) + tolerance) & (high[:, :2] >= outline.min(axis=0) - tolerance)
     if not (near.all(axis=1) & (low[:, 2] <= step) & (high[:, 2] > tolerance)).any():
         return 0.0
@@ -84,51 +85,76 @@ def tool(profile: Profile, way: Passage) -> manifold.Body:
     return manifold.subtract(swept, *later)
 
 
-@lru_cache(maxsize=4)
-def lone(face: Face, figure: Figure) -> Cut | None:
-    """The cut, if it goes through a plain wall and comes near no edge. That takes no boolean to find out."""
-    low, high = face.frame[0] + figure.span + np.array(((-1,), (1,))) * limits.MIN_SIZE
-    solid, (flat, heights) = face.solid, _triangles_on(face)
-    spokes = flat - (low + high) / 2
-    weights = crosses_2d(spokes[:, (1, 2, 0)], spokes[:, (2, 0, 1)])
-    areas = weights.sum(axis=1)
-    hit = np.flatnonzero(
-        (weights * areas[:, None] >= -1e-9 * areas[:, None] ** 2).all(axis=1) & (np.abs(areas) > solid.tolerance**2)
-    )
-    levels = (weights[hit] * heights[hit]).sum(axis=1) / areas[hit]
-    behind = levels < -4 * solid.tolerance
-    if face.index not in solid.triangle_faces[hit] or not behind.any():
-        return None
-    back, depth = (
-        solid.faces[int(solid.triangle_faces[hit[behind][levels[behind].argmax()]])],
-        -float(levels[behind].max()),
-    )
-    if np.abs(np.add(back.normal, face.normal)).max() > PARALLEL:
-        return None
-    lows, highs = _edge_boxes(face)
-    if ((lows <= (*high, limits.MIN_SIZE)) & (highs >= (*low, -depth - limits.MIN_SIZE))).all(axis=1).any():
-        return None
-    return Cut(profile_in(face, figure, [tuple(face.frame[0] + box) for box in figure.boxes()]), depth, back)
+class Wall:
+    """A solid as seen from one of its faces: along that face's axes, and in height over it."""
+
+    def __init__(self, face: Face) -> None:
+        self.face, topology = face, face.solid.topology
+        self._points = (face.solid.vertices - face.corner) @ np.vstack((face.axes, face.normal)).T
+        once = topology.corners < topology.ends
+        ends = self._points[np.array((topology.corners[once], topology.ends[once]))]
+        # The bounds of each edge.
+        self.lows, self.highs = ends.min(axis=0), ends.max(axis=0)
+        self._cuts: dict[Figure, Cut | None] = {}
+
+    def lone_cut(self, figure: Figure) -> Cut | None:
+        """The cut, if it goes through a plain wall and comes near no edge. That takes no boolean to find out."""
+        if figure not in self._cuts:
+            if len(self._cuts) > limits.MAX_FEATURES:
+                self._cuts.clear()
+            self._cuts[figure] = self._lone_cut(figure)
+        return self._cuts[figure]
+
+    def _lone_cut(self, figure: Figure) -> Cut | None:
+        face, margin = self.face, limits.MIN_SIZE
+        (left, bottom), (right, top) = (corner.tolist() for corner in figure.span)
+        planes, faces, level = self._triangles
+        # For each triangle, the middle's three weights and its height there.
+        found = planes @ ((left + right) / 2, (bottom + top) / 2, 1.0)
+        hit = found[:, :3].min(axis=1) >= -1e-9
+        hits = list(zip(found[hit, 3].tolist(), faces[hit].tolist(), level[hit].tolist(), strict=True))
+        behind = [each for each in hits if each[0] < -4 * face.solid.tolerance]
+        if not behind or not any(index == face.index for _, index, _ in hits):
+            return None
+        height, back, is_level = max(behind)
+        low, high = (left - margin, bottom - margin, height - margin), (right + margin, top + margin, margin)
+        if not is_level or ((self.lows <= high) & (self.highs >= low)).all(axis=1).any():
+            return None
+        corner, axes = self._frame
+        middle, half = np.add(low, high) @ axes / 2 + corner, np.subtract(high, low) @ np.abs(axes) / 2
+        return Cut(
+            partial(_profile, face, figure), -height, face.solid.faces[back], np.array((middle - half, middle + half))
+        )
+
+    @cached_property
+    def _frame(self) -> tuple[Array, Array]:
+        return np.array(self.face.corner), np.vstack((self.face.axes, self.face.normal))
+
+    @cached_property
+    def _triangles(self) -> tuple[Array, Array, Array]:
+        """Of those not seen edge-on: the map from (u, v, 1) to weights and height, the face, and if it is level."""
+        solid = self.face.solid
+        facing = solid.topology.normals[solid.triangle_faces] @ self.face.normal
+        corners = self._points[solid.triangles]
+        seen = (
+            np.abs(crosses_2d(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])) > 100 * solid.tolerance**2
+        )
+        corners, faces = corners[seen], solid.triangle_faces[seen]
+        weights = np.linalg.inv(
+            np.concatenate((corners[..., :2], np.ones((len(corners), 3, 1))), axis=2).transpose(0, 2, 1)
+        )
+        return (
+            np.concatenate((weights, corners[:, None, :, 2] @ weights), axis=1),
+            faces,
+            facing[seen] < PARALLEL**2 / 2 - 1,
+        )
 
 
-@lru_cache(maxsize=16)
-def _edge_boxes(face: Face) -> tuple[Array, Array]:
-    """The bounds of the solid's edges: along the face's axes, and in height over it."""
-    topology = face.solid.topology
-    once = topology.corners < topology.ends
-    ends = _seen_from(face)[np.array((topology.corners[once], topology.ends[once]))]
-    return ends.min(axis=0), ends.max(axis=0)
+wall_of = lru_cache(maxsize=16)(Wall)
 
 
-@lru_cache(maxsize=16)
-def _triangles_on(face: Face) -> tuple[Array, Array]:
-    corners = _seen_from(face)[face.solid.triangles]
-    return corners[..., :2], corners[..., 2]
-
-
-def _seen_from(face: Face) -> Array:
-    vertices = face.solid.vertices
-    return np.column_stack((vertices @ face.axes.T, (vertices - face.points[0]) @ face.normal))
+def _profile(face: Face, figure: Figure) -> Profile:
+    return profile_in(face, figure, [(face.frame[0] + low, face.frame[0] + high) for low, high in figure.boxes()])
 
 
 def _spans(distances: Array, faces: Array) -> list[tuple[float, float, int]]:

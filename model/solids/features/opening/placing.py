@@ -12,7 +12,7 @@ from ...brep.naming import family
 from ...brep.solid import Face, Solid
 from ...brep.topology import starts_of
 from ...kernel import manifold
-from ..drift import GENTLE, maker
+from ..drift import GENTLE, face_named, maker
 from ..profile import Profile
 from .outlines import Figure, outward_of
 
@@ -25,7 +25,7 @@ class Placed(NamedTuple):
 
 def find_face(solid: Solid, name: str) -> Face | None:
     """The pieces of a divided face share its frame, so an opening on one outlives the cut that divided it."""
-    return solid.find(name) or solid.find(family(name))
+    return face_named(solid, name) or face_named(solid, family(name))
 
 
 def is_bevel(face: Face) -> bool:
