@@ -14,13 +14,14 @@ def register() -> None:
 
     from . import operators, ui
     from .__main__ import main
-    from .host import drawing, live
+    from .host import drawing, live, walk_overlay
     from .model.solids import kernel_problem
 
     for cls in (*operators.CLASSES, *ui.CLASSES):
         bpy.utils.register_class(cls)
     live.start()
     drawing.start()
+    walk_overlay.start()
     ui.attach()
     _commands.append(bpy.utils.register_cli_command("setout", main))
     # Blender as a Python module hangs on exit while classes are registered. It unregisters only what it enabled.
@@ -34,13 +35,14 @@ def unregister() -> None:
     import bpy
 
     from . import operators, ui
-    from .host import drawing, live
+    from .host import drawing, live, walk_overlay
 
     atexit.unregister(unregister)
     while _commands:
         bpy.utils.unregister_cli_command(_commands.pop())
     live.stop()
     drawing.stop()
+    walk_overlay.stop()
     ui.detach()
     for cls in reversed((*operators.CLASSES, *ui.CLASSES)):
         bpy.utils.unregister_class(cls)

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 import bpy
 
 from ..export import choice
-from ..export.walking import Route, Walk
+from ..export.walking import Route, Walk, colliders
 from ..mirror import markers
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
@@ -46,8 +46,7 @@ def walk(
     if strays := set(chosen).difference(bpy.context.scene.objects):
         raise SetoutError(Reason.BAD_VALUE, f"'{min(obj.name for obj in strays)}' is not in the current scene")
     places = [_place(goal, "Each goal") for goal in listed(goals, "The goals")]
-    question = Walk(chosen, _place(start, "The start"), places, player)
-    return [question.route(trail) for trail in question.run().trails]
+    return Walk(colliders(chosen), _place(start, "The start"), places, player).routes()
 
 
 def _place(value: object, what: str) -> Vec3:

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
+from typing import TypeAlias
 
 import bpy
 import numpy as np
@@ -18,6 +19,9 @@ from ..model.solids import Opening, build
 from ..model.solids.replay import build_first
 from ..model.vectors import Vec3
 from . import choice, collision
+
+# Quoted, because a cached alias would keep bpy alive at exit.
+Colliders: TypeAlias = "dict[bpy.types.Object, list[collision.Collider]]"
 
 # The overlay, the Problems list and an export all ask the same question.
 _last: tuple[bytes, Walked] | None = None
@@ -35,37 +39,43 @@ class Route:
     blocker: bpy.types.Object | None = None
 
 
+NO_START = Route(False, [], "NO_WAY", "There is no Start marker")
+
+
 class Walk:
     """One question, with the geometry as it was when it was asked."""
 
-    def __init__(self, objects: Sequence[bpy.types.Object], start: Vec3, goals: Sequence[Vec3], player: Player) -> None:
-        found = collision.in_world(objects, whole=True)
-        self._owners = [obj for obj, colliders in found.items() for _ in colliders]
-        self._meshes = [(each.points, each.triangles) for colliders in found.values() for each in colliders]
-        self._start, self._goals, self.player = start, goals, player
+    def __init__(self, found: Colliders, start: Vec3, goals: Sequence[Vec3], player: Player) -> None:
+        objects = sorted(found, key=lambda obj: obj.name_full)
+        self._owners = [obj for obj in objects for _ in found[obj]]
+        self._meshes = [(each.points, each.triangles) for obj in objects for each in found[obj]]
+        self._start, self._goals, self._player = start, goals, player
         self._units = units.of_scene(bpy.context.scene)
         self._metre = 1 / self._units.metres_per_unit
         digest = blake2b(repr((start, goals, player, self._metre)).encode())
         for points, triangles in self._meshes:
             digest.update(points.tobytes() + triangles.tobytes())
-        self.key = digest.digest()
+        self._key = digest.digest()
 
     def run(self, pause: Callable[[], object] = lambda: None) -> Walked:
         """Touches nothing of Blender's, so it may run on another thread."""
         global _last
         last = _last
-        if last is None or last[0] != self.key:
-            _last = last = (self.key, walk(self._meshes, self._start, self._goals, self.player, self._metre, pause))
+        if last is None or last[0] != self._key:
+            _last = last = (self._key, walk(self._meshes, self._start, self._goals, self._player, self._metre, pause))
         return last[1]
 
-    def route(self, trail: Trail) -> Route:
+    def routes(self) -> list[Route]:
+        return [self._route(trail) for trail in self.run().trails]
+
+    def _route(self, trail: Trail) -> Route:
         if (cause := trail.cause) is None:
             return Route(True, list(trail.points))
         blamed = list(dict.fromkeys(self._owners[mesh] for mesh in cause.meshes))
         return Route(False, list(trail.points), cause.reason, self._message(cause, blamed), next(iter(blamed), None))
 
     def _message(self, cause: Cause, blamed: list[bpy.types.Object]) -> str:
-        player, name = self.player, blamed[0].name if blamed else ""
+        player, name = self._player, blamed[0].name if blamed else ""
         if cause.detail in markers.KINDS:
             marker = f"The {cause.detail.lower()}"
             return f"{marker} is inside {name}" if blamed else f"{marker} has no floor with room to stand on it"
@@ -110,33 +120,34 @@ class Walk:
         return ""
 
 
-def of_markers() -> tuple[Walk | None, list[bpy.types.Object]]:
-    """The scene's own question, from its first visible Start if it has one, and the visible Goals."""
-    objects = choice.visible()
-    starts, goals = markers.among(objects, markers.START), markers.among(objects, markers.GOAL)
-    if not starts:
-        return None, goals
-    start, *places = (placements.shown(obj).position for obj in (starts[0], *goals))
-    return Walk(objects, start, places, markers.player(bpy.context.scene)), goals
+def colliders(objects: Sequence[bpy.types.Object]) -> Colliders:
+    return collision.in_world(objects, whole=True)
 
 
-def findings(walk: Walk | None, goals: Sequence[bpy.types.Object]) -> Iterator[Problem]:
-    if walk is None:
-        whys = ["There is no Start marker"] * len(goals)
-    else:
-        whys = [walk.route(trail).message for trail in walk.run().trails]
-    for goal, why in zip(goals, whys, strict=True):
-        if why:
-            yield Problem(goal, "UNREACHABLE", f"{goal.name} cannot be reached. {why}")
+def between(start: bpy.types.Object, goals: Sequence[bpy.types.Object], found: Colliders) -> Walk:
+    """For the scene's player."""
+    origin, *places = (placements.shown(obj).position for obj in (start, *goals))
+    return Walk(found, origin, places, markers.player(bpy.context.scene))
 
 
 def problems(objects: Sequence[bpy.types.Object]) -> list[Problem]:
-    """UNREACHABLE, for each Goal among the objects. The player walks on all that is visible."""
-    asked = [goal for goal in markers.among(objects, markers.GOAL) if goal.visible_get()]
+    """UNREACHABLE, for each Goal among the objects. The player walks on all that is visible, from the first Start."""
+    goals = [goal for goal in markers.among(objects, markers.GOAL) if goal.visible_get()]
+    if not goals:
+        return []
+    level = choice.visible()
+    starts = markers.among(level, markers.START)
     try:
-        return [each for each in findings(*of_markers()) if each.object in asked] if asked else []
+        routes = between(starts[0], goals, colliders(level)).routes() if starts else [NO_START] * len(goals)
     except SetoutError as error:
-        return [unchecked(goal, error) for goal in asked]
+        return [unchecked(goal, error) for goal in goals]
+    return list(unreachable(goals, routes))
+
+
+def unreachable(goals: Sequence[bpy.types.Object], routes: Sequence[Route]) -> Iterator[Problem]:
+    for goal, route in zip(goals, routes, strict=True):
+        if not route.reached:
+            yield Problem(goal, "UNREACHABLE", f"{goal.name} cannot be reached. {route.message}")
 
 
 def unchecked(goal: bpy.types.Object, error: SetoutError) -> Problem:

@@ -32,7 +32,7 @@ def among(objects: Iterable[bpy.types.Object], kind: str) -> list[bpy.types.Obje
 def mark(empty: bpy.types.Object, kind: str) -> None:
     empty[KEY] = kind
     empty.empty_display_type = "PLAIN_AXES"
-    empty.empty_display_size = _usual_player(bpy.context.scene).radius
+    empty.empty_display_size = usual_player(bpy.context.scene).radius
 
 
 def add(kind: str, at: Vec3, name: str) -> bpy.types.Object:
@@ -55,7 +55,7 @@ def player(scene: bpy.types.Scene) -> Player:
     if not hasattr(stored, "keys"):
         raise SetoutError(Reason.DAMAGED_RECORD, "The stored player is damaged: it is not a group of values")
     try:
-        return Player(**{name: stored.get(name, usual) for name, usual in asdict(_usual_player(scene)).items()})
+        return Player(**{name: stored.get(name, usual) for name, usual in asdict(usual_player(scene)).items()})
     except SetoutError as error:
         raise SetoutError(Reason.DAMAGED_RECORD, f"The stored player is damaged. {error}") from None
 
@@ -69,5 +69,5 @@ def set_player(scene: bpy.types.Scene, new: Player) -> None:
     store.raise_revision()
 
 
-def _usual_player(scene: bpy.types.Scene) -> Player:
+def usual_player(scene: bpy.types.Scene) -> Player:
     return Player().scaled(1 / units.of_scene(scene).metres_per_unit)

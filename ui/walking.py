@@ -1,1 +1,112 @@
-"""The walk check's panel."""
+"""The Walk panel: markers, what became of each goal, and the player."""
+
+from dataclasses import replace
+from typing import Any
+
+import bpy
+from bpy.props import BoolProperty, FloatProperty
+
+from .. import api
+from ..host import inspection, views, walk_overlay, walking
+from ..host.survey import survey
+from ..model.level.walk import Player
+from . import fields, widgets
+
+_MOST_GOALS = 8
+_PLAYER = {
+    "height": "The player's height",
+    "radius": "Half of the player's width",
+    "step": "The highest step that the player climbs",
+    "slope": "The steepest slope that the player climbs, in degrees",
+    "drop": "The longest drop that the player survives",
+}
+
+
+class SETOUT_PT_walk(widgets.Sidebar, bpy.types.Panel):
+    bl_label = "Walk"
+    bl_options = {"DEFAULT_CLOSED"}
+
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        shown = context.window_manager.setout_show_walk
+        icon = "HIDE_OFF" if shown else "HIDE_ON"
+        self.layout.prop(context.window_manager, "setout_show_walk", text="", icon=icon, emboss=False)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        survey.refresh(context.window)
+        layout, result = self.layout, walking.latest
+        row = layout.row(align=True)
+        for kind in ("START", "GOAL"):
+            row.operator("setout.add_marker", text=kind.title(), icon="ADD").kind = kind
+        if result.refusal:
+            widgets.message(layout.box(), context, result.refusal)
+        elif result.outcomes:
+            self._draw_goals(context, result)
+        column = layout.column(align=True)
+        for name in _PLAYER:
+            widgets.labelled(column, name.title()).prop(context.scene, f"setout_player_{name}", text="")
+
+    def _draw_goals(self, context: bpy.types.Context, result: walking.Result) -> None:
+        box, outcomes = self.layout.box().column(align=True), result.outcomes
+        goals = [
+            (obj.name, each.why_not)
+            for obj in walk_overlay.visible_markers()
+            if (each := outcomes.get(obj.session_uid))
+        ]
+        if result.start:
+            reached = sum(not why_not for _, why_not in goals)
+            box.label(text=f"{reached} of {len(goals)} reached from {result.start}", translate=False)
+        for name, why_not in sorted(goals, key=lambda goal: (not goal[1], goal[0]))[:_MOST_GOALS]:
+            box.label(text=name, icon="CANCEL" if why_not else "CHECKMARK", translate=False)
+            if why_not:
+                widgets.message(box, context, why_not, "BLANK1")
+
+
+def _player(scene: bpy.types.Scene) -> Player:
+    """The usual one stands in for a damaged one, so that typing any value repairs it."""
+    try:
+        return walking.player(scene)
+    except api.SetoutError:
+        return walking.usual_player(scene)
+
+
+def _field(name: str) -> Any:
+    def get(scene: bpy.types.Scene) -> float:
+        return float(getattr(_player(scene), name))
+
+    def set(scene: bpy.types.Scene, value: float) -> None:
+        fields.attempt(lambda: walking.set_player(scene, replace(_player(scene), **{name: inspection.as_typed(value)})))
+
+    kind: dict[str, Any] = (
+        {"max": 89, "precision": 1, "step": 100}
+        if name == "slope"
+        else {"subtype": "DISTANCE", "precision": 3, "step": 1}
+    )
+    return FloatProperty(name=name.title(), description=_PLAYER[name], min=0, get=get, set=set, **kind)
+
+
+def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.separator()
+    menu.layout.operator("setout.add_marker", text="Player Start", icon="OUTLINER_OB_ARMATURE").kind = "START"
+    menu.layout.operator("setout.add_marker", text="Player Goal", icon="BOOKMARKS").kind = "GOAL"
+
+
+CLASSES = (SETOUT_PT_walk,)
+
+ENTRIES = (("VIEW3D_MT_add", _add_entries),)
+
+
+def attach() -> None:
+    bpy.types.WindowManager.setout_show_walk = BoolProperty(
+        name="Show Walk",
+        description="Shade the floor that the player can reach, and draw the route to each goal",
+        default=True,
+        update=lambda manager, context: views.redraw("WINDOW"),
+    )
+    for name in _PLAYER:
+        setattr(bpy.types.Scene, f"setout_player_{name}", _field(name))
+
+
+def detach() -> None:
+    del bpy.types.WindowManager.setout_show_walk
+    for name in _PLAYER:
+        delattr(bpy.types.Scene, f"setout_player_{name}")
