@@ -33,6 +33,10 @@ def notice(objects: Iterable[bpy.types.Object]) -> None:
         _batches.setdefault(obj.session_uid, batch)
 
 
+def is_known(obj: bpy.types.Object) -> bool:
+    return obj.session_uid in _batches
+
+
 def welcome(strangers: Strangers, scene: bpy.types.Scene) -> None:
     """`strangers` are mirrored against another origin than the scene's. Each is a root, or has no recorded ancestor."""
     origin = origins.of_scene(scene)
@@ -70,7 +74,7 @@ def follow_gis(scene: bpy.types.Scene) -> None:
         }
         if left_behind:
             # What the import has just made has not been listed yet.
-            older = (obj for obj in local if _batches.get(obj.session_uid) is not None and store.KEY not in obj)
+            older = (obj for obj in local if is_known(obj) and store.KEY not in obj)
             left_behind |= {obj for obj in older if not obj.parent}
             _mirror(left_behind, origin.stored, origin.position)
             recentring.shift_instance_offsets(left_behind, origin.stored, origin.position)

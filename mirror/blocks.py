@@ -1,12 +1,17 @@
 """A block's record, kept on its mesh so that Alt+D shares the solid and Shift+D copies it."""
 
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import bpy
+import numpy as np
 
 from ..model.errors import Reason, SetoutError
 from ..model.solids import Block, Solid, block_from_text, block_to_text, build
+from ..model.solids.mapping import counterpart, mapped
+from ..model.solids.recognition import noise_of
+from ..model.vectors import Array, vec3
 from . import guards, materials, meshes, store
 
 _parse = lru_cache(maxsize=64)(block_from_text)
@@ -25,20 +30,15 @@ def stored(mesh: bpy.types.Mesh) -> Block:
 
 
 def read(obj: bpy.types.Object) -> Block:
-    """The block as stored, whether or not its mesh still shows it."""
-    if not has_record(obj):
-        raise SetoutError(Reason.NOT_A_BLOCK, f"'{obj.name}' is not a Setout block")
-    try:
-        return stored(obj.data)
-    except SetoutError as error:
-        raise SetoutError(error.reason, f"'{obj.name}': {error}") from None
+    """The block, whether or not its mesh still shows it."""
+    return _read(obj)[0]
 
 
 def read_intact(obj: bpy.types.Object) -> Block:
     """The block, provided that its mesh may be rewritten without losing anyone's work."""
-    block = read(obj)
+    block, intact = _read(obj)
     guards.check_object_mode(obj)
-    if edited_outside(obj.data) or _has_weights(obj):
+    if not intact or has_weights(obj):
         raise SetoutError(
             Reason.MESH_EDITED,
             f"The mesh of '{obj.name}' was changed outside Setout. Keep it as a plain mesh, or rebuild it",
@@ -46,8 +46,67 @@ def read_intact(obj: bpy.types.Object) -> Block:
     return block
 
 
+def _read(obj: bpy.types.Object) -> tuple[Block, bool]:
+    if not has_record(obj):
+        raise SetoutError(Reason.NOT_A_BLOCK, f"'{obj.name}' is not a Setout block")
+    try:
+        block = stored(obj.data)
+    except SetoutError as error:
+        raise SetoutError(error.reason, f"'{obj.name}': {error}") from None
+    if obj.data.is_editmode or is_as_written(obj.data):
+        return block, True
+    found = _after_apply(obj.data)
+    return (found[0], True) if found else (block, False)
+
+
 def edited_outside(mesh: bpy.types.Mesh) -> bool:
-    return bool(mesh[store.KEY].get("fingerprint") != meshes.fingerprint(mesh))
+    return not is_as_written(mesh) and _after_apply(mesh) is None
+
+
+def is_as_written(mesh: bpy.types.Mesh) -> bool:
+    record = mesh[store.KEY]
+    return hasattr(record, "keys") and bool(record.get("fingerprint") == meshes.fingerprint(mesh))
+
+
+def moved_within(mesh: bpy.types.Mesh) -> Array | None:
+    """Three rows of four that take the stored block to the mesh's points, if that is all that has changed."""
+    block, written = stored(mesh), mesh[store.KEY].get("fingerprint")
+    if mesh.is_editmode or not str(written).startswith(f"{len(mesh.loops)}-"):
+        return None
+    data = build(block).solid.mesh
+    if written != meshes.fingerprint_of_data(data) or not meshes.differs_only_in_points(mesh, data):
+        return None
+    before, after = data.positions.astype(np.float64), meshes.points(mesh).astype(np.float64)
+    if not np.isfinite(after).all():
+        return None
+    source, noise = np.column_stack((before, np.ones(len(before)))), noise_of(after)
+    matrix: Array = np.linalg.lstsq(source, after, rcond=None)[0].T
+    matrix[np.abs(matrix) * np.abs(source).max(axis=0) <= noise] = 0.0
+    exact = np.abs(source @ matrix.T - after).max() <= 4 * noise
+    return matrix if exact and np.linalg.matrix_rank(matrix[:, :3]) == 3 else None
+
+
+def catch_up(mesh: bpy.types.Mesh) -> None:
+    """Stores the block that Apply Scale or Apply Rotation has left. Reading gives the same before and after."""
+    if is_as_written(mesh) or not (found := _after_apply(mesh)):
+        return
+    old, (new, linear) = stored(mesh), found
+    solid, slots = writable_solid(new), materials.read_slots(mesh)
+    # A face that has been turned goes by another name, and keeps its material.
+    moved = {
+        materials.face_key(counterpart(face, solid, linear).name): slots.get(materials.face_key(face.name), 0)
+        for face in (build(old).solid.faces if slots else ())
+    }
+    write(mesh, new, solid, slots | moved)
+
+
+def _after_apply(mesh: bpy.types.Mesh) -> tuple[Block, Array] | None:
+    with suppress(SetoutError):
+        matrix = moved_within(mesh)
+        if matrix is not None and not matrix[:, 3].any():
+            block = mapped(stored(mesh), tuple(map(vec3, matrix[:, :3])))
+            return (block, matrix[:, :3]) if block else None
+    return None
 
 
 def shows_preview(mesh: bpy.types.Mesh) -> bool:
@@ -55,9 +114,10 @@ def shows_preview(mesh: bpy.types.Mesh) -> bool:
     return hasattr(record, "keys") and materials.PREVIEW_TAG in record
 
 
-def write(mesh: bpy.types.Mesh, block: Block, solid: Solid | None = None) -> None:
+def write(mesh: bpy.types.Mesh, block: Block, solid: Solid | None = None, slots: dict[int, int] | None = None) -> None:
     solid = solid or build(block).solid
-    slots = materials.read_slots(mesh) if store.KEY in mesh else {}
+    if slots is None:
+        slots = materials.read_slots(mesh) if store.KEY in mesh else {}
     meshes.write(mesh, solid.mesh)
     record = new_record(block, solid)
     if remembered := materials.write_slots(mesh, solid, slots):
@@ -76,7 +136,7 @@ def release(mesh: bpy.types.Mesh) -> None:
         mesh.attributes.remove(keys)
 
 
-def _has_weights(obj: bpy.types.Object) -> bool:
+def has_weights(obj: bpy.types.Object) -> bool:
     return bool(obj.vertex_groups) and any(vertex.groups for vertex in obj.data.vertices)
 
 

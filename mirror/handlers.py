@@ -10,7 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ..model.events import Announcer
-from . import arrivals, identity, motion, previews, recentring, selection, settling
+from . import applied, arrivals, identity, motion, previews, recentring, selection, settling
 
 _MANY = 32
 
@@ -104,6 +104,10 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         previews.cancel_in_edit_mode()
         for obj in objects:
             previews.heal_object(obj)
+        if reshaped := {each for each, _ in updated if isinstance(each, bpy.types.Mesh)}:
+            for obj in objects:
+                if obj.data in reshaped and arrivals.is_known(obj):
+                    applied.repair(obj)
         arrivals.follow_gis(scene)
         arrivals.notice(obj for obj, _ in listed)
         if depsgraph.id_type_updated("COLLECTION"):

@@ -56,6 +56,21 @@ def fingerprint(mesh: bpy.types.Mesh) -> str:
     return _fingerprint(positions, corner_verts, loop_starts, values(mesh.uv_layers[0].uv, "vector", np.float32, 2))
 
 
+def differs_only_in_points(mesh: bpy.types.Mesh, data: MeshData) -> bool:
+    """Applying a mirror may also have reversed every polygon, after its first corner."""
+    if len(mesh.vertices) != len(data.positions):
+        return False
+    sizes = np.diff(data.loop_starts, append=len(data.corner_verts))
+    starts, corners = np.repeat(data.loop_starts, sizes), np.arange(len(data.corner_verts))
+    reverse = starts + (starts - corners) % np.repeat(sizes, sizes)
+    moved, now = points(mesh), fingerprint(mesh)
+    uvs = data.uvs.reshape(-1, 2)
+    if now == _fingerprint(moved, data.corner_verts, data.loop_starts, uvs):
+        return True
+    flipped = now == _fingerprint(moved, data.corner_verts[reverse], data.loop_starts, uvs[reverse])
+    return flipped and np.linalg.det((moved - moved.mean(axis=0)).T @ data.positions) < 0
+
+
 def values(collection: bpy.types.bpy_prop_collection, name: str, dtype: type, width: int = 1) -> Array:
     """`foreach_get` into a buffer of the property's own type, which Blender then fills in one copy."""
     buffer: Array = np.empty(len(collection) * width, dtype=dtype)

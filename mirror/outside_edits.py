@@ -3,19 +3,22 @@
 import bpy
 
 from ..model.errors import Reason, SetoutError
-from . import blocks, guards, previews, store
+from . import applied, blocks, guards, previews, store
 
 
 def rebuild(obj: bpy.types.Object) -> None:
     """Overwrites a mesh that was changed outside. Only ever at the user's word."""
     block = blocks.read(obj)
     _check_mesh_in_object_mode(obj)
-    solid = blocks.writable_solid(block)
+    blocks.writable_solid(block)
     previews.drop_on(obj.data)
+    if not blocks.is_as_written(obj.data):
+        applied.note(obj)
     if obj.data.shape_keys:
         obj.shape_key_clear()
     obj.vertex_groups.clear()
-    blocks.write(obj.data, block, solid)
+    blocks.catch_up(obj.data)
+    applied.rebuild(obj)
     store.raise_revision()
 
 

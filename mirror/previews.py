@@ -26,6 +26,7 @@ class Preview:
         guards.check_mesh(obj)
         cancel_on(obj.data)
         heal_object(obj)
+        blocks.catch_up(obj.data)
         self._object_id = identity.of(obj)
         self._mesh_id: int = obj.data.session_uid
         self._frame = transforms.snapshot(obj)

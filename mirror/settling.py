@@ -14,7 +14,7 @@ import numpy as np
 from ..model.errors import SetoutError
 from ..model.frames import Frame, Placement
 from ..model.vectors import ZERO
-from . import arrivals, guards, keyframes, origins, placements, store, transforms
+from . import applied, arrivals, guards, keyframes, origins, placements, store, transforms
 
 _last_names: dict[int, str] = {}
 
@@ -25,6 +25,9 @@ def start_on_file() -> None:
     arrivals.start_on_file()
     for scene in bpy.data.scenes:
         any_renamed(scene.objects)
+        for obj in scene.objects:
+            if applied.has_moved(obj):
+                applied.repair(obj)
         arrivals.follow_gis(scene)
         settle(scene.objects, scene)
 

@@ -14,13 +14,16 @@ class SelectionEdit(Edit):
     def poll(cls, context: bpy.types.Context) -> bool:
         return context.mode == "OBJECT" and bool(context.view_layer.objects.selected)
 
+    def objects(self) -> list[bpy.types.Object]:
+        return inspection.selected_objects()
+
     def change_one(self, obj: bpy.types.Object) -> None:
         raise NotImplementedError
 
     def change(self, context: bpy.types.Context) -> None:
         """One object's refusal does not stop the others."""
         refusals = []
-        objects = inspection.selected_objects()
+        objects = self.objects()
         for obj in objects:
             try:
                 self.change_one(obj)
@@ -29,6 +32,8 @@ class SelectionEdit(Edit):
         if refusals and len(refusals) == len(objects):
             raise refusals[0]
         live.state.notices += map(str, refusals[:3])
+        if len(refusals) > 3:
+            live.state.notices.append(f"{len(refusals)} of {len(objects)} objects were left as they are")
 
 
 class SETOUT_OT_lock(SelectionEdit, bpy.types.Operator):
@@ -94,6 +99,21 @@ class SETOUT_OT_make_plain(Edit, bpy.types.Operator):
         api.make_plain(inspection.primary_object())
 
 
+class SETOUT_OT_to_block(SelectionEdit, bpy.types.Operator):
+    """Make editable blocks of the selected meshes: cubes, extruded outlines, and anything convex"""
+
+    bl_idname = "setout.to_block"
+    bl_label = "Convert to Block"
+
+    def objects(self) -> list[bpy.types.Object]:
+        """Lamps and the like are passed over, unless there is nothing else to explain."""
+        selected = inspection.selected_objects()
+        return [obj for obj in selected if obj.type == "MESH"] or selected
+
+    def change_one(self, obj: bpy.types.Object) -> None:
+        api.to_block(obj)
+
+
 class SETOUT_OT_origin_to_selection(SelectionEdit, bpy.types.Operator):
     """Re-centre the scene on the active object, or on the middle of the selection. No true position changes"""
 
@@ -112,5 +132,6 @@ CLASSES = (
     SETOUT_OT_grid_material,
     SETOUT_OT_rebuild,
     SETOUT_OT_make_plain,
+    SETOUT_OT_to_block,
     SETOUT_OT_origin_to_selection,
 )

@@ -162,6 +162,28 @@ def seen_at(obj):
     return tuple(world_matrix(obj)[:3, 3] + api.origin())
 
 
+def drawn_points(obj):
+    matrix = world_matrix(obj)
+    return np.array([vertex.co[:] for vertex in obj.data.vertices]) @ matrix[:3, :3].T + matrix[:3, 3]
+
+
+def same_points(points, others, *, some=False):
+    """In any order. With `some`, `others` may have more, within the same bounds."""
+    gaps = np.abs(points[:, None] - others).max(axis=2)
+    rest = np.abs(np.ptp(points, axis=0) - np.ptp(others, axis=0)) if some else gaps.min(axis=0)
+    return max(gaps.min(axis=1).max(), rest.max()) < 1e-4
+
+
+def painted(obj):
+    """For each material, a number that changes with how much it covers in the world, and where."""
+    points, found = drawn_points(obj), {}
+    for triangle in obj.data.loop_triangles:
+        a, b, c = points[list(triangle.vertices)]
+        weight = np.linalg.norm(np.cross(b - a, c - a)) * (200 + (a + b + c) @ (1, 2, 3))
+        found[triangle.material_index] = found.get(triangle.material_index, 0) + weight
+    return found
+
+
 def turn_matrix(axis, degrees):
     first, second = {"X": (1, 2), "Y": (2, 0), "Z": (0, 1)}[axis]
     cosine, sine = np.cos(np.radians(degrees)), np.sin(np.radians(degrees))

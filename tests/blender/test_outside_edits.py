@@ -19,9 +19,8 @@ def in_edit_mode(operator, **values):
     return edit
 
 
-def apply_scale(block):
-    block.scale = (1, 1, 2)
-    bpy.ops.object.transform_apply(location=False, rotation=False)
+def apply_all(block):
+    bpy.ops.object.transform_apply()
 
 
 def join(block):
@@ -38,7 +37,7 @@ EDITS = {
     "seams": in_edit_mode(bpy.ops.mesh.mark_seam),
     "sharp edges": in_edit_mode(bpy.ops.mesh.mark_sharp),
     "creases": in_edit_mode(bpy.ops.transform.edge_crease, value=1),
-    "apply scale": apply_scale,
+    "apply all": apply_all,
     "set origin": lambda block: bpy.ops.object.origin_set(type="ORIGIN_CURSOR"),
     "join": join,
     "weights": lambda block: block.vertex_groups.new().add([0], 1, "REPLACE"),
@@ -73,7 +72,7 @@ def test_an_edited_mesh_is_refused_until_it_is_rebuilt(block, edit):
     assert block.modifiers.keys() == ["Weld"] and api.face_material(block, "+Z") == api.grid_material()
 
 
-@pytest.mark.parametrize("edit", ["move vertices", "apply scale", "set origin", "join"])
+@pytest.mark.parametrize("edit", ["move vertices", "apply all", "set origin", "join"])
 def test_an_edited_mesh_survives_a_reload_and_can_be_kept_as_plain(block, edit, tmp_path):
     EDITS[edit](block)
     edited = mesh_state(block.data)[:3]
@@ -85,7 +84,7 @@ def test_an_edited_mesh_survives_a_reload_and_can_be_kept_as_plain(block, edit, 
 
 def test_undoing_the_edit_makes_the_block_whole_again(block):
     push()
-    apply_scale(block)
+    apply_all(block)
     push()
     bpy.ops.ed.undo()
     assert api.extrude(named("Block"), "+Z", 1) == "+Z"
