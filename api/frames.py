@@ -15,8 +15,8 @@ from .arguments import live_object
 
 def position(obj: bpy.types.Object, space: str = "WORLD") -> Vec3:
     """The true position or, with `space="PARENT"`, the local translation."""
-    placement = _placement(obj)
-    return placements.shown(obj.original).position if _is_world(space) else placement.frame.translation
+    obj = _readable(obj)
+    return placements.shown(obj).position if _is_world(space) else placements.read(obj).frame.translation
 
 
 def set_position(obj: bpy.types.Object, xyz: Vector, space: str = "WORLD") -> None:
@@ -26,8 +26,8 @@ def set_position(obj: bpy.types.Object, xyz: Vector, space: str = "WORLD") -> No
 
 def orientation(obj: bpy.types.Object, space: str = "WORLD") -> Quat:
     """A unit quaternion (w, x, y, z)."""
-    placement = _placement(obj)
-    return placements.shown(obj.original).orientation if _is_world(space) else placement.frame.rotation
+    obj = _readable(obj)
+    return placements.shown(obj).orientation if _is_world(space) else placements.read(obj).frame.rotation
 
 
 def set_orientation(obj: bpy.types.Object, wxyz: Vector, space: str = "WORLD") -> None:
@@ -66,12 +66,16 @@ def is_locked(obj: bpy.types.Object) -> bool:
 
 
 def _placement(obj: bpy.types.Object) -> Placement:
+    return placements.read(_readable(obj))
+
+
+def _readable(obj: bpy.types.Object) -> bpy.types.Object:
     obj = live_object(obj)
     # A script must not be given float32 for an answer without being told.
     store.object_record(obj)
     if placements.needs_evaluation(obj):
         bpy.context.view_layer.update()
-    return placements.read(obj)
+    return obj
 
 
 def _write(obj: bpy.types.Object, frame: Frame) -> None:

@@ -128,7 +128,7 @@ def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
     moved = motion.since_last_asked()
     if moved is None or any(map(depsgraph.id_type_updated, ("SCENE", "COLLECTION", "MESH"))):
         return listed + _read(updates)
-    return listed + [(obj, True) for obj in moved]
+    return [(each, False) for each, _ in listed] + [(obj, True) for obj in moved]
 
 
 def _read(updates: Iterable[bpy.types.DepsgraphUpdate]) -> list[tuple[bpy.types.ID, bool]]:

@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .errors import Reason, SetoutError
-from .numerals import plain_text, read_number, rounded_decimal, shortest_decimal
+from .numerals import plain_text, read_number, rounded_decimal, shortest_decimal, two_readings
 from .vectors import finite_number
 
 MAX_TEXT_LENGTH = 256
@@ -27,11 +27,11 @@ def _metric(prefix: str) -> str:
 _METRES = {
     name: size
     for size, names in (
-        (Fraction(1000), f"km kms {_metric('kilo')}"),
-        (Fraction(1), f"m {_metric('')}"),
-        (Fraction("1e-1"), f"dm {_metric('deci')}"),
-        (Fraction("1e-2"), f"cm cms {_metric('centi')}"),
-        (Fraction("1e-3"), f"mm mms {_metric('milli')}"),
+        (Fraction(1000), f"km kms км 千米 {_metric('kilo')}"),
+        (Fraction(1), f"m м 米 {_metric('')}"),
+        (Fraction("1e-1"), f"dm дм {_metric('deci')}"),
+        (Fraction("1e-2"), f"cm cms см 厘米 {_metric('centi')}"),
+        (Fraction("1e-3"), f"mm mms мм 毫米 {_metric('milli')}"),
         (Fraction("1e-6"), f"µm um micron microns {_metric('micro')}"),
         (Fraction("1e-9"), f"nm {_metric('nano')}"),
         (5280 * _FOOT, "mi mile miles"),
@@ -49,6 +49,12 @@ _UNIT = re.compile(r""" *(?:(['"°])|([^\W\d_¼-¾⅐-⅞]+)(\.?))""")
 _WORD = re.compile(r"[^\W\d_¼-¾⅐-⅞]+")
 _SLASH = re.compile(r" */ *")
 _DASH = re.compile(r" *- *")
+_TIMES_OR_OVER = re.compile(r" *[*/]")
+_BETWEEN_PARTS = re.compile(r",? *")
+_CENTIMETRES = re.compile(r"[, ]*[0-9]{2}")
+# Nobody gives millimetres three decimals that end in a zero, and Setout never shows them so.
+_THOUSANDS_POINT = re.compile(r"[1-9]\d{0,2}\.\d\d0")
+_SMALL = {_METRES[name] for name in ("cm", "mm", "µm")}
 
 
 @dataclass(frozen=True)
@@ -234,18 +240,21 @@ class _Reader:
             written = self.text[start : part.end]
             smaller = part.unit
             if smaller is None:
-                # 5'10 has one reading; 1m 5 could be 1.5 m or 1.05 m, and 5'1/2 a half inch or a division.
-                if unit != _FOOT or part.number >= 12 or _SLASH.match(self.text, part.end):
+                # 5'10 and 1m50 have one reading; 1m 5 could be 1.5 m or 1.05 m, and 5'1/2 a half inch or a division.
+                centimetres = (
+                    unit == 1 and self.sizes is _METRES and _CENTIMETRES.fullmatch(self.text, self.at, part.end)
+                )
+                if not (centimetres or (unit == _FOOT and part.number < 12)) or _SLASH.match(self.text, part.end):
                     raise SetoutError(Reason.AMBIGUOUS, f"The last number of {written} needs a unit")
-                smaller = _INCH
+                smaller = _METRES["cm"] if centimetres else _INCH
             if smaller >= unit:
                 raise _bad(f"{written} needs an operator between its parts, or the larger unit first")
             unit, total, self.at = smaller, total + part.number * smaller, part.end
         return _Value(total, 1)
 
     def _next_part(self) -> _Part | None:
-        self._peek()
-        return self._part(self.at)
+        gap = _BETWEEN_PARTS.match(self.text, self.at)
+        return gap and self._part(gap.end())
 
     def _dashed_inches(self, start: int) -> _Part | None:
         """The inches of an architect's 3'-4", or None if what follows the feet is not that."""
@@ -254,9 +263,10 @@ class _Reader:
         if not dash or not part or part.unit not in (_INCH, None):
             return None
         marked, tight = self.text[self.at - 1] == "'", dash[0] == "-"
-        if not part.number or (marked and tight and part.unit and part.number < 12):
+        # Drawings have 3'-4", 3' - 4" and 3'-4. In 3' - 4"*2 the last two may be a subtraction, and so may 3ft-4in.
+        alone = (tight or part.unit) and not _TIMES_OR_OVER.match(self.text, part.end)
+        if not part.number or (marked and part.number < 12 and (alone or (tight and part.unit))):
             return part
-        # Drawings also have 3' - 4" and 3ft-4in, but so do subtractions.
         if (marked and (tight or part.number < 12)) or (tight and part.unit and part.number < 12):
             feet, rest = self.text[start : self.at], self.text[dash.end() : part.end]
             inches = rest if part.unit else f'{rest}"'
@@ -276,7 +286,10 @@ class _Reader:
             unit, unit_end = self._unit(below[1])
             if unit:
                 return _Part(_divided(number, below[0]), unit, unit_end)
-        return _Part(number, *self._unit(end))
+        part, written = _Part(number, *self._unit(end)), self.text[start:end]
+        if (part.unit or self.bare) in _SMALL and _THOUSANDS_POINT.fullmatch(written):
+            raise two_readings(written)
+        return part
 
     def _unit(self, start: int) -> tuple[Fraction | None, int]:
         if not (match := _UNIT.match(self.text, start)):

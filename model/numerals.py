@@ -21,11 +21,15 @@ _LOOKALIKES = {
     "/": "\u00f7\u2215",
     "°": "\u00ba\u02da",
     "µ": "\u03bc",
+    "mm": "\u339c",
+    "cm": "\u339d",
+    "km": "\u339e",
 }
 # Not NFKC, which would turn 10² into 102 and 1½ into 11/2.
 _TO_PLAIN = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
 _TO_PLAIN |= {full_width: chr(full_width - 0xFEE0) for full_width in range(0xFF01, 0xFF5F)}
 
+_TIMES = re.compile(r"[xX\u0445](?= *[-\d.,(])")
 _NUMERAL = re.compile(
     r"(?P<digits>(?:[1-9]\d{0,2}(?P<gap>[ '])\d{3}(?:(?P=gap)\d{3})*(?!\d)|[.,]?\d)[\d.,]*)"
     r"(?:[eE](?P<exponent>[+-]?\d+))?",
@@ -45,13 +49,21 @@ _FRACTION = re.compile(
 
 
 def plain_text(text: str) -> str:
-    """The text with the typography of word processors and web pages undone."""
-    return text.translate(_TO_PLAIN).replace("''", '"').strip()
+    """The text with the typography of word processors, spreadsheets and web pages undone."""
+    plain = text.translate(_TO_PLAIN).replace("''", '"').strip().removeprefix("=")
+    return _TIMES.sub("*", plain)
 
 
 def read_number(text: str, start: int) -> tuple[Fraction, int] | None:
     """The unsigned number at `start` of a plain text and where it ends, or None if there is none."""
     return _read_fraction(text, start) or _read_decimal(text, start)
+
+
+def two_readings(digits: str) -> SetoutError:
+    """For a number whose one mark could be decimal or set off thousands."""
+    whole, tail = re.split("[.,]", digits)
+    decimal = f"{whole}.{tail}".rstrip("0").rstrip(".")
+    return SetoutError(Reason.AMBIGUOUS, f"{digits} could mean {decimal} or {whole}{tail}: write one of those")
 
 
 def _read_fraction(text: str, start: int) -> tuple[Fraction, int] | None:
@@ -90,10 +102,7 @@ def _read_decimal(text: str, start: int) -> tuple[Fraction, int] | None:
         return None
     digits = match["digits"]
     if _EITHER_COMMA.fullmatch(digits):
-        as_decimal = digits.replace(",", ".").rstrip("0").rstrip(".")
-        raise SetoutError(
-            Reason.AMBIGUOUS, f"{digits} could mean {as_decimal} or {digits.replace(',', '')}: write one of those"
-        )
+        raise two_readings(digits)
     if match["gap"] == "'" and digits.count("'") == 1 and _INCHES_NEXT.match(text, match.end()):
         feet, inches = digits.split("'")
         raise SetoutError(
