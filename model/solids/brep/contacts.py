@@ -7,7 +7,7 @@ import numpy as np
 from ...vectors import Array
 from .geometry import crosses, dots, lengths, overlapping_boxes, segment_distances, units
 from .solid import Solid
-from .topology import Contact, twin_edges
+from .topology import Contact, ranges, starts_of, twin_edges
 
 # Parts this many tolerances apart count as touching: rounding to Blender's float32 could bring them together.
 CLEARANCE = 5
@@ -24,18 +24,21 @@ def meeting_faces(solid: Solid, changed: Array) -> Array:
     # One bit for each side of the region that a vertex is beyond: what shares a bit is wholly outside.
     beyond = np.packbits(np.hstack((vertices < low, vertices > high)), axis=1)[:, 0]
     edge = np.flatnonzero((topology.corners < topology.ends) & (beyond[topology.corners] & beyond[topology.ends] == 0))
-    first, second, third = beyond[solid.triangles.T]
-    near = np.flatnonzero(first & second & third == 0)
-    p, q, triangles = vertices[topology.corners[edge]], vertices[topology.ends[edge]], vertices[solid.triangles[near].T]
-    i, j = overlapping_boxes(
-        np.minimum(p, q) - tolerance, np.maximum(p, q) + tolerance, triangles.min(axis=0), triangles.max(axis=0)
-    )
-    face = solid.triangle_faces[near[j]]
-    foreign = (face != topology.corner_faces[edge[i]]) & (face != topology.neighbours[edge[i]])
-    i, j, face = i[foreign], j[foreign], face[foreign]
+    starts = topology.face_corner_starts[:-1]
+    near = np.flatnonzero(np.bitwise_and.reduceat(beyond[topology.corners], starts) == 0)
+    if not len(near):
+        return near
+    sizes = np.diff(topology.face_corner_starts)[near]
+    outlines, firsts = vertices[topology.corners[ranges(starts[near], sizes)]], starts_of(sizes)[:-1]
+    p, q = vertices[topology.corners[edge]], vertices[topology.ends[edge]]
+    bounds = np.minimum.reduceat(outlines, firsts), np.maximum.reduceat(outlines, firsts)
+    i, j = overlapping_boxes(np.minimum(p, q) - tolerance, np.maximum(p, q) + tolerance, *bounds)
+    edge, face = edge[i], near[j]
+    foreign = np.flatnonzero((face != topology.corner_faces[edge]) & (face != topology.neighbours[edge]))
+    edge, face = edge[foreign], face[foreign]
 
-    p, q, normals, origin = p[i], q[i], topology.normals[face], triangles[0, j]
-    height_p, height_q = dots(p - origin, normals), dots(q - origin, normals)
+    p, q, normals = p[i[foreign]], q[i[foreign]], topology.normals[face]
+    height_p, height_q = dots(p, normals) - solid.offsets[face], dots(q, normals) - solid.offsets[face]
     members = np.sort((topology.corner_faces << 32) | topology.corners)
 
     def belongs(vertex: Array) -> Array:
@@ -43,7 +46,7 @@ def meeting_faces(solid: Solid, changed: Array) -> Array:
         found: Array = members[np.searchsorted(members, keys) % len(members)] == keys
         return found
 
-    own_p, own_q = belongs(topology.corners[edge[i]]), belongs(topology.ends[edge[i]])
+    own_p, own_q = belongs(topology.corners[edge]), belongs(topology.ends[edge])
     on_p, on_q = own_p | (np.abs(height_p) <= tolerance), own_q | (np.abs(height_q) <= tolerance)
     through = ~on_p & ~on_q & (height_p * height_q < 0)
     share = np.divide(height_p, height_p - height_q, out=np.full(len(p), 0.5), where=through)
@@ -52,17 +55,25 @@ def meeting_faces(solid: Solid, changed: Array) -> Array:
     points = np.concatenate([points[chosen] for chosen, points in probes])
     if not len(pair):
         return pair
-    pair = pair[_on_triangles(points, triangles[:, j[pair]], normals[pair], tolerance)]
-    return np.unique((face[pair], topology.corner_faces[edge[i[pair]]], topology.neighbours[edge[i[pair]]]))
+    pair = pair[_on_faces(solid, points, face[pair], tolerance)]
+    return np.unique((face[pair], topology.corner_faces[edge[pair]], topology.neighbours[edge[pair]]))
 
 
-def _on_triangles(points: Array, corners: Array, normals: Array, tolerance: float) -> Array:
+def _on_faces(solid: Solid, points: Array, faces: Array, tolerance: float) -> Array:
+    """Which of the points, each in the plane of a face, lie on that face."""
+    chosen = np.flatnonzero(np.bincount(faces, minlength=len(solid.faces))[solid.triangle_faces])
+    corners = solid.vertices[solid.triangles[chosen].T]
+    i, j = overlapping_boxes(points - 2 * tolerance, points + 2 * tolerance, corners.min(axis=0), corners.max(axis=0))
+    own = faces[i] == solid.triangle_faces[chosen[j]]
+    i, corners = i[own], corners[:, j[own]]
+    points, normals = points[i], solid.topology.normals[faces[i]]
     ends = corners[[1, 2, 0]]
     depth = dots(crosses(units(ends - corners), points - corners), normals).min(axis=0)
-    touching: Array = depth > tolerance
+    touching = depth > tolerance
     close = np.flatnonzero(np.abs(depth) <= tolerance)
     touching[close] = segment_distances(points[close], corners[:, close], ends[:, close]).min(axis=0) <= 2 * tolerance
-    return touching
+    found: Array = i[touching]
+    return found
 
 
 def check_only_touching(solid: Solid, faces: Array) -> None:

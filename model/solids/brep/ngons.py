@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ...vectors import Array
-from .geometry import SKEW, lengths
-from .topology import Topology, next_in_loops, ranges, starts_of
+from .geometry import SKEW, components, lengths
+from .topology import Topology, cycles, next_in_loops, ranges, starts_of
 from .triangles import triangulate_outline
 
 Edge = tuple[int, int]
@@ -89,24 +89,38 @@ def _divide(data: bytes, loop_starts: tuple[int, ...]) -> tuple[Array, Array]:
     diagonals = list(zip(starts[inner].tolist(), ends[inner].tolist(), strict=True))
     tour = _tour(diagonals, np.repeat(np.arange(len(loop_starts) - 1), np.diff(loop_starts)).tolist())
 
-    # Keyed by place, so that a vertex that the outline visits twice counts as one.
-    places: dict[tuple[float, float], int] = {}
-    place = [places.setdefault((x, y), len(places)) for x, y in points.tolist()]
-    polygons = [{a: b, b: c, c: a} for a, b, c in triangles.tolist()]
-    visited = [{place[corner] for corner in polygon} for polygon in polygons]
-    owner = {edge: index for index, polygon in enumerate(polygons) for edge in polygon.items()}
-    for a, b in sorted(reversed(diagonals), key=tour.__contains__):
-        large, small = owner[a, b], owner.get((b, a), owner[a, b])
-        if len(polygons[large]) < len(polygons[small]):
-            large, small, a, b = small, large, b, a
-        if len(visited[small] & visited[large]) == 2:
-            del polygons[small][b]
-            polygons[large] |= polygons[small]
+    # Numbered by place, so that a vertex that the outline visits twice counts as one.
+    places = np.unique(points.view(complex)[:, 0], return_inverse=True)[1]
+    keys = (starts << 32) | ends
+    by_key = np.argsort(keys)
+    across = by_key[np.searchsorted(keys, (ends[inner] << 32) | starts[inner], sorter=by_key) % len(keys)]
+    in_turn = sorted(reversed(range(len(inner))), key=[diagonal in tour for diagonal in diagonals].__getitem__)
+    polygons = _dissolved(places[triangles].tolist(), (inner[in_turn] // 3).tolist(), (across[in_turn] // 3).tolist())
+
+    owners, is_side = polygons.repeat(3), np.ones(len(starts), bool)
+    is_side[inner] = is_side[across] = owners[inner] != owners[across]
+    sides = by_key[is_side[by_key]]
+    leaving, arriving = (np.argsort((owners[sides] << 32) | tips[sides]) for tips in (starts, ends))
+    onward = np.empty_like(sides)
+    onward[arriving] = leaving
+    order, polygon_starts = cycles(onward)
+    return starts[sides[order]], np.diff(polygon_starts)
+
+
+def _dissolved(triangles: list[list[int]], lefts: list[int], rights: list[int]) -> Array:
+    """The polygon that each triangle ends up in, when two are joined wherever they share only a diagonal."""
+    visited, joined = [set(corners) for corners in triangles], list(range(len(triangles)))
+    for large, small in zip(lefts, rights, strict=True):
+        while joined[large] != large:
+            large = joined[large]
+        while joined[small] != small:
+            small = joined[small]
+        if len(visited[large]) < len(visited[small]):
+            large, small = small, large
+        if large != small and len(visited[small] & visited[large]) == 2:
             visited[large] |= visited[small]
-            owner |= dict.fromkeys(polygons[small].items(), large)
-            polygons[small] = {}
-    loops = sorted(_walk(polygon) for polygon in polygons if polygon)
-    return np.concatenate(loops), np.array([len(loop) for loop in loops])
+            joined[small] = large
+    return components(len(joined), np.arange(len(joined)), np.array(joined))
 
 
 def _tour(diagonals: list[Edge], loop_of: list[int]) -> set[Edge]:
@@ -148,10 +162,3 @@ def _greedy_tour(
         bridges += path + back[:1]
         options = [(b, a) for hole in unvisited for a, b in exits[hole] if loop_of[b] not in unvisited]
     return bridges
-
-
-def _walk(successors: dict[int, int]) -> list[int]:
-    loop = [min(successors)]
-    for _ in range(len(successors) - 1):
-        loop.append(successors[loop[-1]])
-    return loop

@@ -13,6 +13,9 @@ from .topology import Topology, ranges
 
 # A triangle lower than this share of its longest edge is worth flipping away.
 _FLAT = 1e-6
+# An outline whose corners all turn by more than this sine is cut into a fan.
+_LEAST_TURN = 1e-4
+_QUAD = np.array(((0, 1, 2), (0, 2, 3)))
 
 
 def triangulate_faces(vertices: Array, topology: Topology) -> tuple[Array, Array]:
@@ -20,7 +23,7 @@ def triangulate_faces(vertices: Array, topology: Topology) -> tuple[Array, Array
     corners, starts = topology.corners, topology.face_corner_starts
     along = units(vertices[topology.ends] - vertices[corners])
     turns = dots(crosses(along, along[topology.next_corners]), topology.normals[topology.corner_faces])
-    convex = (np.minimum.reduceat(turns, starts[:-1]) > 1e-4) & (np.diff(topology.face_starts) == 1)
+    convex = (np.minimum.reduceat(turns, starts[:-1]) > _LEAST_TURN) & (np.diff(topology.face_starts) == 1)
 
     fans = np.flatnonzero(convex)
     counts = np.diff(starts)[fans] - 2
@@ -34,7 +37,15 @@ def triangulate_faces(vertices: Array, topology: Topology) -> tuple[Array, Array
 
 
 def triangulate_outline(points: Array, loop_starts: Sequence[int]) -> Array:
+    if len(points) == 4 and _is_convex(points.tolist()):
+        return _QUAD
     return _triangulate(points.tobytes(), tuple(loop_starts))
+
+
+def _is_convex(points: list[list[float]]) -> bool:
+    ring = [complex(x, y) for x, y in points]
+    turns = [(ring[at - 1] - ring[at - 2]).conjugate() * (ring[at] - ring[at - 1]) for at in range(len(ring))]
+    return all(turn.imag > _LEAST_TURN * abs(turn) for turn in turns)
 
 
 @lru_cache(maxsize=256)  # Most faces come through a feature unchanged.

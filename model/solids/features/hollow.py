@@ -23,6 +23,7 @@ from .profile import outline_of
 
 # A sharper inside edge is cut off square, or its mitre would run far into the room.
 _LONGEST_MITRE = 4.0
+_NEARLY_FLUSH = 0.1  # A sine.
 
 
 @dataclass(frozen=True)
@@ -34,12 +35,13 @@ class Hollow(Feature):
     amount: Annotated[float, Length("Amount", 0, about="The thickness of the walls", start=0.0)]
 
     def apply(self, solid: Solid) -> Outcome:
-        walls = _Walls(solid, self)
+        walls, bends = _Walls(solid, self), np.abs(solid.bends)
+        # Between faces that are nearly flush, a mitre is thinner than the solid's own tolerance.
+        first, second = (1e-4, 1.0) if ((bends > PARALLEL) & (bends < _NEARLY_FLUSH)).any() else (1.0, 1e-4)
         try:
-            # Between faces that are nearly flush, a mitre is thinner than the solid's own tolerance.
-            return _hollow(solid, self, walls, solid.tolerance / 1e4)
+            return _hollow(solid, self, walls, first * solid.tolerance)
         except Defect:
-            return _hollow(solid, self, walls, solid.tolerance)
+            return _hollow(solid, self, walls, second * solid.tolerance)
 
 
 def _hollow(solid: Solid, feature: Hollow, walls: "_Walls", tolerance: float) -> Outcome:
