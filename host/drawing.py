@@ -38,7 +38,7 @@ def _state_here() -> State | None:
     state = replace(live.state, tool=tool)
     primary = live.world.primary()
     if primary is None or primary.id != state.owner:
-        state.face = state.point = state.corner = state.operation = None
+        state.face = state.point = state.corner = state.operation = state.highlighted = None
     return state
 
 

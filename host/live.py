@@ -5,22 +5,35 @@ timer, running only while a gesture or an operation is open, watches for what no
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 
 import bpy
 
 from ..mirror import handlers, previews, selection
 from ..mirror.handlers import Occasion
+from ..session import hints
 from ..session.editor import Editor
-from ..session.gestures.gesture import EditDrag
+from ..session.gestures.gesture import EditDrag, Hint
 from ..session.options import Tool
-from ..session.state import Hover
-from . import readouts, tools, views
+from ..session.state import Hover, Step
+from . import readouts, settings, tools, views
 from .world import BlenderWorld
 
 _WATCH_SECONDS = 0.05
 
+
+class _History:
+    def record(self, step: Step) -> None:
+        getattr(bpy.ops.setout, f"step_{step.name.lower()}")("EXEC_DEFAULT", True)
+
+    def apply_operation(self) -> None:
+        # An operator's refusal is raised as this, and the operation keeps the reason.
+        with suppress(RuntimeError):
+            bpy.ops.setout.apply("EXEC_DEFAULT", True)
+
+
 world = BlenderWorld()
-editor = Editor(world)
+editor = Editor(world, _History())
 state = editor.state
 
 # Why the last thing typed into the sidebar was refused. A property's setter has no other way to report.
@@ -36,6 +49,7 @@ _TOOL_WATCHER = object()
 
 
 def start() -> None:
+    settings.restore(state.options)
     handlers.install()
     handlers.dragging = lambda: isinstance(editor.gesture, EditDrag) and editor.gesture.dragging
     _unsubscribe.append(handlers.changes.subscribe(_on_change))
@@ -82,7 +96,9 @@ def changed() -> None:
     views.redraw("WINDOW", "UI", "TOOL_HEADER")
     views.redraw_tool_settings()
     readouts.show(editor.gesture)
-    readouts.refresh_status((state.operation is not None, refusal()))
+    readouts.refresh_status((status_hints(), refusal()))
+    if editor.gesture is None:
+        settings.keep(state.options)
     if editor.gesture or state.operation:
         _keep_watch()
 
@@ -92,13 +108,24 @@ def refusal() -> str:
     return field_message or (state.operation and state.operation.problem) or ""
 
 
+def status_hints() -> tuple[Hint, ...]:
+    return hints.between_gestures(state)
+
+
+def highlight(feature_id: int | None) -> None:
+    """Outlines a feature of the primary until the pointer next moves."""
+    if feature_id != state.highlighted:
+        state.highlighted = feature_id
+        hover_changed()
+
+
 def hover_changed() -> None:
     views.redraw("WINDOW")
 
 
-def version() -> tuple[int, int, Hover]:
+def version() -> tuple[int, int, Hover, object]:
     """Equal for as long as the session shows the same."""
-    return (_shown, world.generation, state.hover)
+    return (_shown, world.generation, state.hover, (state.highlighted, state.cut))
 
 
 def _keep_watch() -> None:
@@ -112,7 +139,7 @@ def _drop_everything() -> None:
     state.close_operation()
     state.hover, field_message = Hover(), ""
     readouts.show(None)
-    readouts.refresh_status((False, ""))
+    readouts.refresh_status(((), ""))
 
 
 def _on_change(change: Occasion) -> None:

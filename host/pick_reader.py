@@ -10,6 +10,8 @@ from ..session.pick_index import PickIndex, Points
 from ..session.view import Ray
 
 WITHOUT_EXTENT = ("EMPTY", "LIGHT", "CAMERA", "SPEAKER", "LIGHT_PROBE")
+# Each move of the pointer goes through all of an object's points.
+_MOST_SNAP_POINTS = 200_000
 
 
 class BlenderSurfaces:
@@ -64,6 +66,34 @@ def read_index() -> PickIndex:
     heads = _bone_heads([objects[index] for index in np.flatnonzero(kinds == "ARMATURE")])
     return PickIndex(
         origins.of_scene(bpy.context.scene).position, ids, matrices, lows, highs, has_surface, surfaces, heads
+    )
+
+
+def read_wire(obj: bpy.types.Object) -> tuple[Array, Array]:
+    """A curve offers its control points, and the edges between those that are joined by straight lines."""
+    points: list[Array] = []
+    edges: list[tuple[int, int]] = []
+    if obj.type == "MESH":
+        mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+        if len(mesh.vertices) <= _MOST_SNAP_POINTS:
+            return meshes.points(mesh).astype(np.float64), meshes.values(mesh.edges, "vertices", np.int32, 2).reshape(
+                -1, 2
+            )
+    for spline in obj.data.splines if obj.type == "CURVE" else ():
+        own, first = spline.bezier_points[:] or spline.points[:], len(points)
+        points += [np.array(point.co[:3]) for point in own]
+        for index in range(len(own) - (not spline.use_cyclic_u)):
+            after = (index + 1) % len(own)
+            if spline.type == "POLY" or (spline.type == "BEZIER" and _is_straight(own[index], own[after])):
+                edges.append((first + index, first + after))
+    return np.reshape(points, (-1, 3)), np.array(edges, int).reshape(-1, 2)
+
+
+def _is_straight(start: bpy.types.BezierSplinePoint, end: bpy.types.BezierSplinePoint) -> bool:
+    run = end.co - start.co
+    return all(
+        run.cross(handle - start.co).length <= 1e-5 * run.length_squared
+        for handle in (start.handle_right, end.handle_left)
     )
 
 

@@ -15,11 +15,12 @@ _ICONS = {
     "ENTER": "EVENT_RETURN",
     "ESC": "EVENT_ESC",
     "TAB": "EVENT_TAB",
+    "INFO": "INFO",
 }
 
 _shown_in: int | None = None
 _hints: tuple[Hint, ...] = ()
-_between_gestures = (False, "")
+_between_gestures: tuple[tuple[Hint, ...], str] = ((), "")
 
 
 def show(gesture: Gesture | None) -> None:
@@ -41,8 +42,8 @@ def show(gesture: Gesture | None) -> None:
         _set_status()
 
 
-def refresh_status(shown: tuple[bool, str]) -> None:
-    """Takes what the status bar says between gestures: whether an operation is open, and the last refusal."""
+def refresh_status(shown: tuple[tuple[Hint, ...], str]) -> None:
+    """Takes what the status bar says between gestures: the keys, and the last refusal."""
     global _between_gestures
     if shown != _between_gestures:
         _between_gestures = shown

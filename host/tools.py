@@ -2,6 +2,7 @@
 
 import bpy
 
+from ..session.drawables import DRAWABLES as DRAWABLES
 from ..session.options import Tool
 from . import views
 

@@ -6,19 +6,22 @@ from functools import lru_cache
 import bpy
 import numpy as np
 
-from ..mirror import origins
+from ..mirror import origins, units
 from ..model.vectors import Vec3, vec3
 from ..session.inputs import Pointer
 from ..session.view import View
 
 Rows = tuple[tuple[float, ...], ...]
 
+CLIPPED_SHADINGS = ("WIREFRAME", "SOLID")
 _NAVIGATION = {f"VIEW3D_OT_{name}" for name in ("walk", "fly", "rotate", "move", "zoom", "dolly", "view_roll")}
 
 
 def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
     """The same object for as long as the view holds still, so that whatever was worked out for it can be kept."""
     space = bpy.context.space_data
+    if space is not None and space.type != "VIEW_3D":
+        space = None
     return _view(
         tuple(map(tuple, region.data.view_matrix)),
         tuple(map(tuple, region.data.window_matrix)),
@@ -26,13 +29,33 @@ def view_of(region: bpy.types.Region, scene: bpy.types.Scene) -> View:
         origins.of_scene(scene).position,
         bpy.context.preferences.system.ui_scale or 1.0,
         region.as_pointer(),
-        space is not None and space.type == "VIEW_3D" and not space.overlay.show_overlays,
+        space is not None and not (space.overlay.show_overlays and space.show_gizmo and space.show_gizmo_tool),
+        cuts_of(space, region.data),
     )
+
+
+def cuts_of(space: bpy.types.SpaceView3D | None, data: bpy.types.RegionView3D) -> Rows:
+    """Blender clips by four of its six planes, and only in the Wireframe and Solid shadings."""
+    if not data.use_clip_planes or (space and space.shading.type not in CLIPPED_SHADINGS):
+        return ()
+    return tuple(tuple(plane) for plane in data.clip_planes[:4])
+
+
+def section_height(cuts: Rows) -> float | None:
+    """From the working origin. A section is one level plane, four times over, which Alt+B never makes."""
+    return units.as_typed(cuts[0][3]) if len(set(cuts)) == 1 and cuts[0][:3] == (0, 0, -1) else None
 
 
 @lru_cache(maxsize=16)
 def _view(
-    to_view: Rows, projection: Rows, size: tuple[int, int], origin: Vec3, ui_scale: float, id: int, bare: bool
+    to_view: Rows,
+    projection: Rows,
+    size: tuple[int, int],
+    origin: Vec3,
+    ui_scale: float,
+    id: int,
+    bare: bool,
+    cuts: Rows,
 ) -> View:
     matrix = np.array(to_view, dtype=np.float64)
     half_width, half_height = size[0] / 2, size[1] / 2
@@ -45,8 +68,9 @@ def _view(
     else:
         shift = (projection[0][3], projection[1][3])
         clip = ((depth_shift + 1) / depth_scale, (depth_shift - 1) / depth_scale) if depth_scale else (-np.inf, np.inf)
+    eye, section = -np.linalg.solve(matrix[:3, :3], matrix[:3, 3]), section_height(cuts)
     return View(
-        eye=vec3(origin - np.linalg.solve(matrix[:3, :3], matrix[:3, 3])),
+        eye=vec3(origin + eye),
         rotation=matrix[:3, :3],
         zoom=(projection[0][0] * half_width, projection[1][1] * half_height),
         centre=((1 + shift[0]) * half_width, (1 + shift[1]) * half_height),
@@ -56,6 +80,8 @@ def _view(
         ui_scale=ui_scale,
         id=id,
         bare=bare,
+        cuts=tuple((np.array(cut[:3]), float(eye @ cut[:3]) + cut[3]) for cut in dict.fromkeys(cuts)),
+        section=None if section is None else origin[2] + section,
     )
 
 

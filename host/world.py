@@ -24,11 +24,11 @@ from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.lengths import Units
 from ..model.solids import Block
-from ..model.vectors import ZERO, Vec3, vec3
+from ..model.vectors import ZERO, Array, Vec3, vec3
 from ..session.pick_index import PickIndex
 from ..session.view import View
 from ..session.world import Change, Subject
-from . import pick_reader, views
+from . import pick_reader, sections, views
 
 
 class BlenderWorld:
@@ -101,6 +101,17 @@ class BlenderWorld:
         if self._pick_index is None or cache["evaluated"] != self._indexed:
             self._pick_index, self._indexed = pick_reader.read_index(), cache["evaluated"]
         return self._pick_index
+
+    def wire(self, id: int) -> tuple[Array, Array]:
+        cache = self._fresh()
+        if ("wire", id) not in cache:
+            cache["wire", id] = pick_reader.read_wire(_existing(id))
+        wire: tuple[Array, Array] = cache["wire", id]
+        return wire
+
+    def cut_section(self, view: View, height: float) -> None:
+        if found := views.find(view.id):
+            sections.cut(found[0], found[1], height)
 
     def is_visible(self, id: int, view: View) -> bool:
         obj, space = identity.find(id), views.space_of(view.id)

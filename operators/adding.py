@@ -8,8 +8,7 @@ from bpy.props import FloatProperty, FloatVectorProperty, IntProperty
 
 from ..host import inspection, live
 from ..model.frames import Frame
-from ..model.solids import SHAPES, Block, Prism, Shape
-from ..model.solids.parameters import Length
+from ..model.solids import SHAPES, Block, Box, Hollow, Prism, Shape, add_feature
 from ..model.vectors import vec3
 from . import declared
 from .base import Edit
@@ -30,17 +29,21 @@ class Add(Edit):
         shape: Shape = self.declared.started(live.state.metre, **declared.values_of(self))
         return shape
 
+    def block(self) -> Block:
+        return Block(self.shape())
+
     def change(self: Any, context: bpy.types.Context) -> None:
         if not self.properties.is_property_set("location"):
             self.location = context.scene.cursor.location
         metres = live.world.units.metres_per_unit
         factor, self.metres_per_unit = inspection.as_typed(self.metres_per_unit) / metres, metres
-        for name in (*(each.name for each in self.declared.editable() if isinstance(each, Length)), "radius"):
-            if factor != 1 and hasattr(self, name) and not self.properties.is_property_set(name):
+        for each in self.properties.bl_rna.properties:
+            name = each.identifier
+            if factor != 1 and each.unit == "LENGTH" and not self.properties.is_property_set(name):
                 value = getattr(self, name)
                 setattr(self, name, value * factor if isinstance(value, float) else [each * factor for each in value])
         at = vec3(a + inspection.as_typed(b) for a, b in zip(live.world.origin, self.location, strict=True))
-        id = live.world.add(self.declared.title, Block(self.shape()), Frame.checked(at))
+        id = live.world.add(self.bl_label.removeprefix("Add "), self.block(), Frame.checked(at))
         live.world.select((id,), id)
 
     def draw(self: Any, context: bpy.types.Context) -> None:
@@ -64,7 +67,22 @@ class SETOUT_OT_add_prism(Add, bpy.types.Operator):
         return Prism(points, inspection.as_typed(self.height))
 
 
+class SETOUT_OT_add_room(Add, bpy.types.Operator):
+    """Add a hollow box"""
+
+    bl_idname = "setout.add_room"
+    bl_label = "Add Room"
+    declared = Box
+
+    size: FloatVectorProperty(name="Size", subtype="XYZ_LENGTH", default=(6, 4, 3), soft_min=0.01, precision=4)
+    thickness: FloatProperty(name="Thickness", subtype="DISTANCE", default=0.2, soft_min=0.01, precision=4)
+
+    def block(self) -> Block:
+        return add_feature(Block(self.shape()), Hollow(inspection.as_typed(self.thickness)))
+
+
 CLASSES = (
+    SETOUT_OT_add_room,
     SETOUT_OT_add_prism,
     *(
         declared.operator_for(kind, Add, f"add_{kind.title.lower()}", f"Add {kind.title}", remembers=True)

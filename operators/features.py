@@ -1,13 +1,27 @@
 """A block's feature list, its faces and its points."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
 from ..host import inspection, live
+from ..model.solids.edits import news
 from ..session.gestures.points import remove_chosen_point
 from .base import Edit, OnABlock, reporting
 from .operations import open_session
+from .tools import OnAKey
+
+
+@contextmanager
+def telling_news() -> Iterator[None]:
+    before = live.world.primary()
+    yield
+    after = live.world.primary()
+    if before and before.block and after and after.block:
+        live.state.notices += news(before.block, after.block)
 
 
 class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):
@@ -17,6 +31,12 @@ class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):
     bl_label = "Edit Feature"
 
     id: IntProperty(name="Feature")
+
+    @classmethod
+    def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
+        # Asking for the tooltip is the only word that Blender gives of the pointer resting on a button.
+        live.highlight(properties.id)
+        return str(cls.__doc__)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return open_session(self, context, self._open)
@@ -41,11 +61,12 @@ class SETOUT_OT_mute_feature(OnABlock, Edit, bpy.types.Operator):
     muted: BoolProperty(name="Muted", default=True)
 
     def change(self, context: bpy.types.Context) -> None:
-        api.edit_feature(inspection.primary_object(), self.id, muted=self.muted)
+        with telling_news():
+            api.edit_feature(inspection.primary_object(), self.id, muted=self.muted, follow=True)
 
 
 class SETOUT_OT_remove_feature(OnABlock, Edit, bpy.types.Operator):
-    """Remove this feature. The later ones replay without it"""
+    """Remove this feature. The later ones keep their places"""
 
     bl_idname = "setout.remove_feature"
     bl_label = "Remove Feature"
@@ -54,7 +75,8 @@ class SETOUT_OT_remove_feature(OnABlock, Edit, bpy.types.Operator):
     id: IntProperty(name="Feature")
 
     def change(self, context: bpy.types.Context) -> None:
-        api.remove_feature(inspection.primary_object(), self.id)
+        with telling_news():
+            api.remove_feature(inspection.primary_object(), self.id, follow=True)
 
 
 class SETOUT_OT_select_face(OnABlock, bpy.types.Operator):
@@ -98,7 +120,7 @@ class SETOUT_OT_assign_material(OnABlock, Edit, bpy.types.Operator):
 
 
 class SETOUT_OT_delete_point(Edit, bpy.types.Operator):
-    """Remove the selected point of the prism"""
+    """Remove the selected point of the block's shape"""
 
     bl_idname = "setout.delete_point"
     bl_label = "Delete Point"
@@ -112,7 +134,27 @@ class SETOUT_OT_delete_point(Edit, bpy.types.Operator):
         remove_chosen_point(live.state)
 
 
+class SETOUT_OT_delete_feature(OnAKey, bpy.types.Operator):
+    """Remove the reopened feature, or the opening that made the selected face"""
+
+    bl_idname = "setout.delete_feature"
+    bl_label = "Delete Feature"
+    bl_options = {"INTERNAL"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return live.state.operation is not None or live.state.opening_of_face() is not None
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        operation = live.state.operation
+        feature = operation.feature if operation else live.state.opening_of_face()
+        if feature is None or not feature.id:
+            return set(bpy.ops.setout.cancel())
+        return set(bpy.ops.setout.remove_feature("EXEC_DEFAULT", True, id=feature.id))
+
+
 CLASSES = (
+    SETOUT_OT_delete_feature,
     SETOUT_OT_edit_feature,
     SETOUT_OT_mute_feature,
     SETOUT_OT_remove_feature,

@@ -8,13 +8,14 @@ from bpy.props import StringProperty
 
 from .. import api
 from ..host import inspection, live, tools, undo
-from ..model.solids import FEATURES
+from ..model.solids import FEATURES, Opening
+from ..session import amounts
 from ..session.gestures.gesture import Step
 from ..session.operation import new_feature
 from ..session.options import Tool
 from . import declared
 from .base import Adjustable, OnABlock, reporting
-from .tools import OnAKey
+from .tools import OnAKey, block_under
 
 
 def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start: Callable[[], None]) -> set[str]:
@@ -27,6 +28,7 @@ def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start
             tools.activate(Tool.SELECT)
         live.follow_tool(context.window)
         start()
+        amounts.start_from_last(live.state)
         live.operation_opened(context.window)
         # Opening changes nothing, so it gets no undo step.
         return False
@@ -51,7 +53,11 @@ class Operation(OnABlock, Adjustable):
             # Recorded, because a redo starts from the scene before this step, where no face may be selected.
             if hasattr(self, "face"):
                 self.face = operation.feature.face or ""
-            live.state.apply_operation()
+            # A script's values are not what the user last chose, but adjusted ones are.
+            if self.options.is_repeat:
+                amounts.apply_and_remember(live.state)
+            else:
+                live.state.apply_operation()
         finally:
             live.state.close_operation()
 
@@ -78,6 +84,14 @@ class SETOUT_OT_open(OnAKey, bpy.types.Operator):
     bl_options = {"INTERNAL"}
 
     kind: StringProperty()
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        primary = live.world.primary()
+        # An opening can be drawn on any block, so it needs no click to select one.
+        if self.kind == Opening.kind and not (primary and primary.block) and (block := block_under(context, event)):
+            live.world.select((block.id,), block.id)
+            undo.push(Step("Select"))
+        return super().invoke(context, event)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         # The number keys come here. Bound to an operator whose poll fails, they would go on to hide collections.
@@ -107,12 +121,30 @@ class SETOUT_OT_apply(WhileOpen, bpy.types.Operator):
         operation = live.state.operation
         assert operation is not None
         feature, reshaped, moved = operation.feature, operation.changes_solid, operation.changes_frame
-        live.state.apply_operation()
+        amounts.apply_and_remember(live.state)
         # Adjusting runs the operator again on the scene before it, which would lose the move.
         if reshaped and not moved and not feature.id:
             undo.push(Step(feature.kind.title(), declared.properties_of(feature)))
         elif reshaped or moved:
             undo.push(Step("Edit Feature" if reshaped else "Move"))
+
+
+class SETOUT_OT_type_amount(WhileOpen, bpy.types.Operator):
+    """Type the amount of the open operation"""
+
+    bl_idname = "setout.type_amount"
+    bl_label = "Type Amount"
+    bl_options = {"INTERNAL"}
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        try:
+            if not amounts.type_amount(live.state, "BACKSPACE" if event.type == "BACK_SPACE" else event.unicode):
+                return {"PASS_THROUGH"}
+        except api.SetoutError as error:
+            self.report({"WARNING"}, str(error))
+        live.field_message = ""
+        live.changed()
+        return {"FINISHED"}
 
 
 class SETOUT_OT_cancel(WhileOpen, bpy.types.Operator):
@@ -152,6 +184,7 @@ CLASSES = (
     ),
     SETOUT_OT_open,
     SETOUT_OT_apply,
+    SETOUT_OT_type_amount,
     SETOUT_OT_cancel,
     SETOUT_OT_escape,
 )

@@ -29,6 +29,7 @@ class SETOUT_OT_hover(InViewport, bpy.types.Operator):
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         live.follow_tool(context.window)
+        live.highlight(None)
         if live.editor.hover(views.view_of(context.region, context.scene), views.pointer_of(event, context.region)):
             live.hover_changed()
         return {"PASS_THROUGH"}
@@ -44,11 +45,16 @@ class SETOUT_OT_leave(bpy.types.Operator):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         hovered = live.state.hover.view_id
-        return bool(hovered) and (context.region is None or context.region.as_pointer() != hovered)
+        has_left = bool(hovered) and (context.region is None or context.region.as_pointer() != hovered)
+        return has_left or live.state.highlighted is not None
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        live.state.hover = Hover()
-        live.hover_changed()
+        # Blender sends a move of its own after a redraw, which must not end the outline of a row's feature.
+        if (event.mouse_x, event.mouse_y) != (event.mouse_prev_x, event.mouse_prev_y):
+            live.highlight(None)
+        if live.state.hover.view_id:
+            live.state.hover = Hover()
+            live.hover_changed()
         return {"PASS_THROUGH"}
 
 
@@ -95,6 +101,8 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
             return {"RUNNING_MODAL"}
         if step:
             undo.push(step)
+        if live.state.operation:
+            live.operation_opened(context.window)
         if event.type == "LEFTMOUSE" and self._gesture and context.region:
             # The press dropped the highlight, and Blender sends no move until the pointer makes one.
             live.editor.hover(self._gesture.view, views.pointer_of(event, context.region))
@@ -121,7 +129,7 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
         elif event.type == "LEFTMOUSE" and event.value == "RELEASE":
             return editor.release(pointer)
         elif event.type in ("LEFT_BRACKET", "RIGHT_BRACKET") and pressed:
-            live.state.options.step_grid(coarser=event.type == "RIGHT_BRACKET")
+            live.state.step_grid(coarser=event.type == "RIGHT_BRACKET")
             editor.move(pointer)
         elif pressed and (key := _KEYS.get(event.type, event.unicode)):
             return editor.key(key)

@@ -3,10 +3,28 @@
 from typing import Any
 
 import bpy
+import numpy as np
 from bpy.props import BoolProperty, EnumProperty
 
-from ..host import live, tools, views
+from ..host import live, sections, tools, views
+from ..model.commands import SetFrame
+from ..session.groups import Group
+from ..session.inputs import typed_on
 from ..session.options import Tool
+from ..session.picking import Press
+from ..session.sections import first_height, survey
+from ..session.snapping import tidied
+from ..session.targets import snap_points
+from ..session.world import Subject
+from .base import Edit
+
+
+def block_under(context: bpy.types.Context, event: bpy.types.Event) -> Subject | None:
+    if context.region is None or context.region.type != "WINDOW" or context.region_data is None:
+        return None
+    hit = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region)).body
+    subject = live.world.subject(hit.id) if hit else None
+    return subject if subject and subject.block else None
 
 
 class OnAKey:
@@ -15,6 +33,10 @@ class OnAKey:
         return bool(context.mode == "OBJECT")
 
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        # Which of two items on one key Blender tries first differs between its versions.
+        typed = live.state.typed
+        if live.state.operation and typed_on(typed.text if typed else "", event.unicode) is not None:
+            return {"PASS_THROUGH"}
         # Not in the poll, which would grey the buttons out each time that the view is orbited.
         return {"CANCELLED"} if views.is_navigating(context.window) else set(self.execute(context))
 
@@ -59,10 +81,70 @@ class SETOUT_OT_step_grid(OnAKey, bpy.types.Operator):
     coarser: BoolProperty(name="Coarser", options={"SKIP_SAVE"})
 
     def execute(self, context: bpy.types.Context) -> set[str]:
-        live.state.options.step_grid(coarser=self.coarser)
+        live.state.step_grid(coarser=self.coarser)
         self.report({"INFO"}, f"Grid step: {live.state.readout(live.state.grid_step)}")
         live.changed()
         return {"FINISHED"}
 
 
-CLASSES = (SETOUT_OT_choose_tool, SETOUT_OT_scale, SETOUT_OT_step_grid)
+class SETOUT_OT_next_shape(OnAKey, bpy.types.Operator):
+    """Draw the next shape in the list"""
+
+    bl_idname = "setout.next_shape"
+    bl_label = "Draw Next Shape"
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        options, names = live.state.options, list(tools.DRAWABLES)
+        options.shape = names[(names.index(options.shape) + 1) % len(names)]
+        self.report({"INFO"}, f"Draw: {tools.DRAWABLES[options.shape].title}")
+        return set(bpy.ops.setout.choose_tool(tool=Tool.DRAW.value))
+
+
+class SETOUT_OT_section(OnAKey, bpy.types.Operator):
+    """Hide what is above the ceiling of the active room, to work on its storey from above, or show it again"""
+
+    bl_idname = "setout.section"
+    bl_label = "Section"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.area is not None and context.area.type == "VIEW_3D"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        self._pointed_at = block_under(context, event)
+        return super().invoke(context, event)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        room = live.world.primary() or getattr(self, "_pointed_at", None)
+        is_on = sections.height(context.space_data) is not None
+        height = first_height(live.state, room)
+        sections.cut(context.window, context.area, None if is_on else height)
+        survey(live.state, height, room.shown.position if room else live.world.cursor)
+        live.changed()
+        return {"FINISHED"}
+
+
+class SETOUT_OT_snap_to_grid(Edit, bpy.types.Operator):
+    """Move each unlocked selected object so that the lowest corner of its bounds is on Setout's grid"""
+
+    bl_idname = "setout.snap_to_grid"
+    bl_label = "Snap Selection to Grid"
+
+    def change(self, context: bpy.types.Context) -> None:
+        world, changes = live.world, []
+        subjects = [each for id in world.selected() if (each := world.subject(id)) and not each.locked]
+        for subject in Group(world, subjects[0], world.selected()).movers if subjects else ():
+            ways = [live.state.to_grid_line(0.0, subject.shown, snap_points(subject), axis) for axis in np.identity(3)]
+            frame = tidied(subject.placement.moved(np.round(ways, 9)), subject.placement.frame)
+            changes.append((subject.id, SetFrame(frame)))
+        world.apply(changes, yielding=True)
+
+
+CLASSES = (
+    SETOUT_OT_choose_tool,
+    SETOUT_OT_scale,
+    SETOUT_OT_step_grid,
+    SETOUT_OT_next_shape,
+    SETOUT_OT_section,
+    SETOUT_OT_snap_to_grid,
+)

@@ -17,6 +17,11 @@ _COLOURS: dict[Tone, Colour] = {
     Tone.ENCLOSING: (0.55, 0.78, 1.0),
     Tone.CROSSING: (0.6, 1.0, 0.6),
     Tone.GUIDE: (0.95, 0.95, 0.95),
+    Tone.GRID: (0.85, 0.92, 1.0),
+    Tone.CAP: (0.2, 0.15, 0.26),
+    # Unlike the orange of a selected block's own edges.
+    Tone.FEATURE: (0.2, 1.0, 0.9),
+    Tone.SECTION: (0.85, 0.55, 1.0),
 }
 _TOWARD_WHITE = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.35, Emphasis.DRAGGED: 0.55}
 EXTRA_PIXELS = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.5, Emphasis.DRAGGED: 1.0}

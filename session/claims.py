@@ -3,10 +3,10 @@
 from collections.abc import Callable
 
 from ..model.solids import Opening
-from .gestures.drawing import Draw
+from .gestures.drawing import Draw, DrawHole
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
-from .gestures.openings import NewRectangle
+from .gestures.openings import NewRectangle, NextOpening
 from .gestures.operating import AmountDrag, arrow_of
 from .gestures.selecting import Click, Marquee
 from .handles import handle_at
@@ -40,6 +40,8 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     if face is None:
         return None
     if isinstance(operation.feature, Opening):
+        if press.pointer.shift:
+            return None
         if not operation.placed:
             state.choose_face(face.name)
             operation.move_to(face.name)
@@ -56,8 +58,17 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     return gesture
 
 
+def _next_opening(state: State, press: Press) -> Gesture | None:
+    if not (state.operation and isinstance(state.operation.feature, Opening) and press.body):
+        return None
+    subject = state.world.subject(press.body.id)
+    return NextOpening(state, press, press.body) if subject and subject.solid and not subject.locked else None
+
+
 def _draw(state: State, press: Press) -> Gesture | None:
-    return Draw(state, press) if state.tool is Tool.DRAW and state.operation is None else None
+    if state.tool is not Tool.DRAW or state.operation:
+        return None
+    return (DrawHole if state.options.shape == "HOLE" else Draw)(state, press)
 
 
 def _locked_points(state: State, press: Press) -> Gesture | None:
@@ -94,6 +105,7 @@ def _nothing(state: State, press: Press) -> Gesture | None:
 _ORDER: tuple[Callable[[State, Press], Gesture | None], ...] = (
     _handle,
     _operation_face,
+    _next_opening,
     _draw,
     _locked_points,
     _bone_head,

@@ -1,18 +1,21 @@
 """Everything that a session shows in a view, back to front."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 
 import numpy as np
 
-from ..model.solids import Face, Opening, Solid
+from ..model.solids import Face, Hollow, Opening, Solid, build
 from ..model.vectors import Array, Vec3
 from .gestures.gesture import Gesture
+from .grids import grid_marks
 from .handles import handles_in
 from .handles.shape import locked_points
 from .intersections import BOX_EDGES, box_corners
 from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
-from .state import State
+from .sections import section_marks
+from .state import State, maker_of
 from .view import View
 from .world import Subject
 
@@ -28,7 +31,9 @@ _EDGE_SIDES = box_corners((-1, -1, -1), (1, 1, 1))[BOX_EDGES].mean(axis=1)
 def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
     if state.tool is None:
         return []
-    shown: list[Shown] = []
+    shown: list[Shown] = [(mark, Emphasis.NORMAL) for mark in section_marks(state, view)]
+    if state.hover.on_plane:
+        shown += [(mark, Emphasis.NORMAL) for mark in grid_marks(state, view, *state.hover.on_plane)]
     for subject in state.world.out_of_reach():
         shown.append((Segments(_box_edges(view, subject, subject.bounds), Tone.LOCK, dashed=True), Emphasis.NORMAL))
         shown += [(dot, Emphasis.NORMAL) for dot in locked_points(view, subject)]
@@ -66,10 +71,23 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
             selected = None
     elif selected is None:
         yield from ((mark, Emphasis.NORMAL) for mark in _box_marks(view, primary, solid.bounds))
+    if not state.world.playing:
+        yield from (
+            (mark, Emphasis.NORMAL) for mark in _feature_marks(view, primary, solid, _outlined_stem(state, primary))
+        )
     if not state.world.playing and (face := solid.find(selected)):
         is_hovered = (state.hover.block, state.hover.face) == (primary.id, selected)
         emphasis = Emphasis.HOVERED if is_hovered else Emphasis.NORMAL
         yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, True))
+
+
+def _outlined_stem(state: State, primary: Subject) -> str | None:
+    """The feature that is pointed at in the list or reopened from it, or a Hollow, which shows nothing outside."""
+    operation = state.operation
+    id = state.highlighted or (operation.feature.id if operation else None)
+    if operation and not id and isinstance(operation.feature, Hollow):
+        return replace(operation.feature, id=operation.baseline.next_id).stem
+    return next((each.stem for each in primary.block.features if each.id == id), None) if primary.block else None
 
 
 def _hovered_face(state: State, view: View) -> list[Mark]:
@@ -83,7 +101,7 @@ def _hovered_face(state: State, view: View) -> list[Mark]:
     return _face_marks(view, subject, face, False) if face else []
 
 
-# These two return the same marks for the same arguments, so that the overlay can keep their triangles.
+# These return the same marks for the same arguments, so that the overlay can keep their triangles.
 @lru_cache(maxsize=8)
 def _box_marks(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> list[Mark]:
     """The far edges are faint. Drawn alike, they would make the block look like glass."""
@@ -108,6 +126,20 @@ def _face_marks(view: View, subject: Subject, face: Face, selected: bool) -> lis
     tone = nearest_axis_tone(face.normal)
     lines = [Line(position + loop @ linear.T, tone, 2.5 if selected else 1.5, closed=True) for loop in face.loops]
     return [Fill(position + face.triangles @ linear.T, tone, 0.14), *lines] if selected else [*lines]
+
+
+@lru_cache(maxsize=8)
+def _feature_marks(view: View, subject: Subject, solid: Solid, stem: str | None) -> list[Mark]:
+    """The edges of the faces that a feature made or, where it made none of its own, of the one that it moved."""
+    if stem is None or subject.block is None:
+        return []
+    results = build(subject.block).results
+    moved = [results.get(each.id) for each in subject.block.features if each.stem == stem]
+    topology = solid.topology
+    own = np.array([maker_of(name) == stem or name in moved for name in solid.face_names])[topology.corner_faces]
+    pairs = np.unique(np.sort(np.stack((topology.corners[own], topology.ends[own]), axis=1)), axis=0)
+    ends = view.relative(subject.shown.position) + solid.vertices[pairs] @ subject.shown.linear.T
+    return [Segments(ends, Tone.FEATURE, 2.0)] if len(ends) else []
 
 
 def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array:

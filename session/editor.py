@@ -2,26 +2,28 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 from ..model.errors import SetoutError
-from ..model.vectors import vec3
+from ..model.vectors import Vec2, vec3
 from .claims import claim
-from .gestures.drawing import point_on
+from .gestures.footprints import point_on
 from .gestures.gesture import Gesture, Step
 from .handles import handle_at
 from .inputs import Pointer
 from .options import Tool
 from .picking import Press, face_under
-from .snapping import Snapper
-from .state import Hover, State
+from .sections import survey
+from .state import History, Hover, State
+from .targets import Snapper
 from .view import View
-from .workplanes import workplane_under
+from .workplanes import Workplane, workplane_under
 from .world import World
 
 
 class Editor:
-    def __init__(self, world: World) -> None:
-        self.state = State(world)
+    def __init__(self, world: World, history: History) -> None:
+        self.state = State(world, history)
         self.gesture: Gesture | None = None
 
     def set_tool(self, tool: Tool | None) -> None:
@@ -37,10 +39,13 @@ class Editor:
         """Returns whether there is anything to redraw."""
         if self.gesture:
             return False
-        before = self.state.hover
-        self.state.follow_scene()
-        self.state.hover = self._hover_at(view, pointer)
-        return self.state.hover != before
+        state = self.state
+        before = (state.hover, state.cut)
+        state.follow_scene()
+        if view.section is not None:
+            survey(state, view.section, view.eye)
+        state.hover = self._hover_at(view, pointer)
+        return (state.hover, state.cut) != before
 
     def press(self, view: View, pointer: Pointer) -> Step | None:
         if self.gesture:
@@ -127,9 +132,13 @@ class Editor:
         if state.tool is Tool.DRAW and state.operation is None:
             plane = workplane_under(world, view, pixel)
             target = Snapper(world, view).target(pixel) if state.options.snap_to_blocks else None
-            point = point_on(state, plane, view, pixel, target)
-            return Hover(view.id, point=vec3(view.eye + plane.relative(view, (*point, 0)))) if point else Hover()
-        if world.playing or not world.selected() or (state.operation and state.operation.placed):
+            return _hover_on(view, plane, point_on(state, plane, view, pointer, target))
+        if state.operation and state.operation.feature.needs_placing:
+            plane = workplane_under(world, view, pixel)
+            if plane.block is None or plane.block.locked:
+                return Hover()
+            return _hover_on(view, plane, point_on(state, plane, view, replace(pointer, ctrl=True), None))
+        if world.playing or not world.selected() or state.operation:
             return Hover()
         body = Press(world, view, pointer).body
         subject = world.subject(body.id) if body and body.id in world.selected() else None
@@ -137,3 +146,9 @@ class Editor:
             return Hover()
         face = face_under(subject.solid, subject.shown, view, pixel)
         return Hover(view.id, block=subject.id, face=face.name) if face else Hover()
+
+
+def _hover_on(view: View, plane: Workplane, point: Vec2 | None) -> Hover:
+    if point is None:
+        return Hover()
+    return Hover(view.id, point=vec3(view.eye + plane.relative(view, (*point, 0))), on_plane=(plane, point))

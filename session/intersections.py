@@ -53,6 +53,14 @@ def first_triangle(ray: Ray, triangles: Array, nearest: float = 0.0) -> tuple[fl
     return float(distances[best]), int(inside[best])
 
 
+def crossings(edges: Array, xs: Array) -> tuple[Array, Array]:
+    """Each stretch of an upright line that is inside an outline, (n, 2, 2): which line, and the edges at its ends."""
+    (x0, y0), (x1, y1) = edges.transpose(1, 2, 0)
+    line, edge = np.nonzero((x0 <= xs[:, None]) != (x1 <= xs[:, None]))
+    order = np.lexsort((y0[edge] + (xs[line] - x0[edge]) / (x1 - x0)[edge] * (y1 - y0)[edge], line))
+    return line[order][::2], edge[order].reshape(-1, 2)
+
+
 def into_object(ray: Ray, linear: Array, position: Vector) -> Ray:
     """The ray in an object's own space. Its direction is not normalised, so distances stay the world's."""
     try:

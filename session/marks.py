@@ -29,6 +29,10 @@ class Tone(Enum):
     ENCLOSING = auto()
     CROSSING = auto()
     GUIDE = auto()
+    GRID = auto()
+    SECTION = auto()
+    CAP = auto()
+    FEATURE = auto()
 
 
 AXIS_TONES = (Tone.X, Tone.Y, Tone.Z)

@@ -1,9 +1,17 @@
-"""The tools and their options. They are editor state, and never saved."""
+"""The tools and their options. They are editor state, and never saved in a file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import Enum
 
+from ..model.solids import Feature
+from .drawables import DRAWABLES
+
 GRID_STEPS_IN_METRES = (0.001, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.0, 5.0, 10.0)
+IMPERIAL_STEPS_IN_METRES = tuple(
+    round(0.0254 * inches, 9) for inches in (1 / 16, 1 / 8, 1 / 4, 1 / 2, 1, 2, 3, 6, 12, 24, 60, 120, 300)
+)
+
+_CHOICES = {"affect": ("PRIMARY", "SELECTION"), "pivot": ("OBJECT", "CURSOR", "CORNER"), "shape": tuple(DRAWABLES)}
 
 
 class Tool(Enum):
@@ -16,20 +24,27 @@ class Tool(Enum):
 @dataclass
 class Options:
     local: bool = False
-    # "PRIMARY" or "SELECTION".
     affect: str = "PRIMARY"
-    # "OBJECT", "CURSOR" or "CORNER".
     pivot: str = "OBJECT"
     grid_step_in_metres: float = 0.05
+    # The grid step of scenes in feet and inches.
+    imperial_step_in_metres: float = 0.0508
     angle_step: float = 15.0
     snap_to_blocks: bool = False
+    snap_to_grid_lines: bool = False
+    plane_handles: bool = False
     show_dimensions: bool = False
-    # The kind of shape that the Draw tool makes.
+    # What the Draw tool makes, and how thick its walls are.
     shape: str = "BOX"
+    thickness_in_metres: float = 0.2
+    start_from_last: bool = True
+    # What was last drawn, and last applied of each kind of feature, with the length of a metre in that scene.
+    last_height_in_metres: float | None = None
+    # The true height of the foot of the last opening, if that was in a wall.
+    last_sill: float | None = None
+    last_features: dict[str, tuple[Feature, float]] = field(default_factory=dict)
 
-    def step_grid(self, *, coarser: bool) -> None:
-        now = self.grid_step_in_metres
-        if coarser:
-            self.grid_step_in_metres = min((step for step in GRID_STEPS_IN_METRES if step > now), default=now)
-        else:
-            self.grid_step_in_metres = max((step for step in GRID_STEPS_IN_METRES if step < now), default=now)
+    def allows(self, name: str, value: object) -> bool:
+        if type(value) is not type(getattr(self, name)):
+            return False
+        return 1e-6 <= value <= 1e4 if isinstance(value, float) else value in _CHOICES.get(name, (False, True))

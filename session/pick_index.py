@@ -7,11 +7,17 @@ from typing import Protocol
 
 import numpy as np
 
-from ..model.vectors import Array, Vec2, Vec3
+from ..model.vectors import Array, Vec2, Vec3, vec3
 from . import intersections
 from .view import Ray, View
 
 POINT_PIXELS = 10
+
+Rank = Callable[[int], int]
+
+
+def _alike(id: int) -> int:
+    return 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,8 +55,8 @@ class PickIndex:
     surfaces: Surfaces
     bone_heads: Points
 
-    def pick(self, view: View, pixel: Vec2, eligible: Callable[[int], bool]) -> Hit | None:
-        surface = self.pick_surface(view, pixel, eligible)
+    def pick(self, view: View, pixel: Vec2, eligible: Callable[[int], bool], rank: Rank = _alike) -> Hit | None:
+        surface = self.pick_surface(view, pixel, eligible, rank)
         point = self._pick_point(self._origins, view, pixel, eligible)
         if point is None or surface is None:
             return point or surface
@@ -61,30 +67,33 @@ class PickIndex:
     def pick_bone_head(self, view: View, pixel: Vec2, eligible: Callable[[int], bool]) -> Hit | None:
         return self._pick_point(self.bone_heads, view, pixel, eligible)
 
-    def pick_surface(self, view: View, pixel: Vec2, eligible: Callable[[int], bool]) -> Hit | None:
+    def pick_surface(self, view: View, pixel: Vec2, eligible: Callable[[int], bool], rank: Rank = _alike) -> Hit | None:
+        """Of surfaces that coincide, the one whose object has the highest rank wins."""
         ray = self._ray(view, pixel)
-        slope = float(ray.direction @ view.forward)
-        nearest, best = view.clip[0] / slope, view.clip[1] / slope
+        nearest, best = view.span(view.ray(pixel))
         entries, lows, highs = self._world_boxes
         passed, enters = intersections.through_boxes(ray, lows, highs, nearest, best)
-        hit = None
+        hit, tie = None, 0.0
         for index in np.argsort(enters).tolist():
             entry, enter = int(entries[passed[index]]), float(enters[index])
-            if enter > best:
+            if enter > best + tie:
                 break
-            if not eligible(int(self.ids[entry])):
+            if not eligible(id := int(self.ids[entry])):
                 continue
             # Starting at the box keeps the numbers small for a surface that is tested in float32.
             matrix = self.matrices[entry].astype(np.float64)
             local = intersections.into_object(Ray(ray.at(enter), ray.direction), matrix[:3, :3], matrix[:3, 3])
-            found = self.surfaces.cast(entry, local)
-            if found is not None and enter + found[0] < best:
-                best, hit = enter + found[0], (entry, matrix, found[1])
-        if hit is None:
-            return None
-        entry, matrix, local_normal = hit
-        normal = intersections.world_normal(matrix[:3, :3], local_normal)
-        return Hit(int(self.ids[entry]), view.ray(pixel).at(best), -normal if normal @ ray.direction > 0 else normal)
+            if (found := self.surfaces.cast(entry, local)) is None:
+                continue
+            distance = enter + found[0]
+            if distance < best - tie or (hit and distance <= best + tie and rank(id) > rank(hit.id)):
+                normal = intersections.world_normal(matrix[:3, :3], found[1])
+                slope = float(normal @ ray.direction)
+                best, hit = distance, Hit(id, view.ray(pixel).at(distance), -normal if slope > 0 else normal)
+                # What float32 leaves uncertain of a surface this large and this far from Blender's zero.
+                size = float(np.abs((lows[:, passed[index]], highs[:, passed[index]])).max())
+                tie = 1e-6 * size / max(abs(slope), 0.05)
+        return hit
 
     def enclosed(self, view: View, low: Vec2, high: Vec2) -> Collection[int]:
         """The objects whose boxes, every instance's included, are wholly in front of the eye and in the rectangle."""
@@ -94,8 +103,9 @@ class PickIndex:
         if view.perspective:
             inside &= depths.min(axis=0) > 0
         ids = self.ids[self._boxed]
-        taken = ids[inside]
-        return set((taken[~np.isin(taken, ids[~inside])] if self._has_instances else taken).tolist())
+        shown = self._shown(view)
+        taken = ids[inside & shown]
+        return set((taken[~np.isin(taken, ids[~inside & shown])] if self._has_instances else taken).tolist())
 
     def touched(self, view: View, low: Vec2, high: Vec2) -> Collection[int]:
         """The objects whose on-screen box touches the rectangle."""
@@ -105,22 +115,49 @@ class PickIndex:
         if view.perspective:
             visible = depths.max(axis=0) >= view.clip[0]
             cut = np.flatnonzero(visible & (depths.min(axis=0) < view.clip[0]))
-            corners = self._corners[:, :, cut].T + view.relative(self.origin)
+            corners = self._corners_in(view)[:, :, cut].T + view.relative(self.origin)
             edges, left = view.clipped(corners[:, intersections.BOX_EDGES], view.clip[0])
             pixels, counted = view.project(edges)[0], left[..., None, None]
             lows[:, cut] = np.where(counted, pixels, np.inf).min(axis=(1, 2)).T
             highs[:, cut] = np.where(counted, pixels, -np.inf).max(axis=(1, 2)).T
         touches = (lows[0] <= high[0]) & (highs[0] >= low[0]) & (lows[1] <= high[1]) & (highs[1] >= low[1])
-        return set(self.ids[self._boxed][touches & visible].tolist())
+        return set(self.ids[self._boxed][touches & visible & self._shown(view)].tolist())
 
     def nearest_around(self, view: View, pixel: Vec2, reach: float) -> list[int]:
-        """The objects with a surface that may come within so many pixels of one, nearest first."""
+        """The objects that may come within so many pixels of one, nearest first."""
         ray = self._ray(view, pixel)
-        entries, lows, highs = self._world_boxes
+        entries, lows, highs = self._extents
         far = np.linalg.norm(np.maximum(np.abs(lows.T - ray.origin), np.abs(highs.T - ray.origin)), axis=1)
         margins = reach / min(view.zoom) * (far if view.perspective else 1.0)
         passed, enters = intersections.through_boxes(ray, lows - margins, highs + margins, *view.clip)
         return list(dict.fromkeys(self.ids[entries[passed[np.argsort(enters)]]].tolist()))
+
+    @cached_property
+    def bounds(self) -> tuple[Vec3, Vec3] | None:
+        """Around every surface, as true positions."""
+        entries, lows, highs = self._world_boxes
+        return (vec3(lows.min(axis=1) + self.origin), vec3(highs.max(axis=1) + self.origin)) if len(entries) else None
+
+    def crossing(self, height: float, near: Vec3) -> list[int]:
+        """The objects whose boxes reach across a true height, nearest to a place first."""
+        entries, lows, highs = self._world_boxes
+        across = np.flatnonzero((lows[2] <= height - self.origin[2]) & (highs[2] >= height - self.origin[2]))
+        gaps = np.linalg.norm((lows + highs).T[across] / 2 - np.subtract(near, self.origin), axis=1)
+        ids: list[int] = self.ids[entries[across[np.argsort(gaps)]]].tolist()
+        return ids
+
+    def _shown(self, view: View) -> Array:
+        """The boxes that no cut takes away whole."""
+        shown = np.ones(len(self._boxed), bool)
+        for normal, offset in view.cuts:
+            shown &= np.tensordot(normal, self._corners, 1).max(axis=0) + normal @ view.relative(self.origin) > -offset
+        return shown
+
+    def _corners_in(self, view: View) -> Array:
+        """A marquee need only enclose what is left of a box under a section."""
+        if view.section is None:
+            return self._corners
+        return np.minimum(self._corners, np.reshape((np.inf, np.inf, view.section - self.origin[2]), (3, 1, 1)))
 
     def _ray(self, view: View, pixel: Vec2) -> Ray:
         seen = view.ray(pixel)
@@ -128,7 +165,7 @@ class PickIndex:
 
     def _on_screen(self, view: View) -> tuple[Array, Array, Array]:
         """Pixel x, pixel y and depth of every box corner, each (8, n)."""
-        seen = view.rotation @ self._corners.reshape(3, -1)
+        seen = view.rotation @ self._corners_in(view).reshape(3, -1)
         seen += (view.rotation @ view.relative(self.origin))[:, None]
         x, y, z = seen.reshape(3, 8, -1)
         if view.perspective:
@@ -142,7 +179,9 @@ class PickIndex:
         pixels, depths = view.project(relative)
         distances = np.hypot(*(pixels - pixel).T)
         within = (distances <= POINT_PIXELS * view.ui_scale) & (depths >= view.clip[0]) & (depths <= view.clip[1])
-        for index in sorted(np.flatnonzero(within), key=lambda each: (round(distances[each]), depths[each])):
+        for index in sorted(
+            np.flatnonzero(within & view.shows(relative)), key=lambda each: (round(distances[each]), depths[each])
+        ):
             if eligible(int(points.ids[index])):
                 return Hit(int(points.ids[index]), relative[index])
         return None
@@ -153,7 +192,15 @@ class PickIndex:
 
     @cached_property
     def _world_boxes(self) -> tuple[Array, Array, Array]:
-        entries = np.flatnonzero(self.has_surface)
+        return self._boxes_of(np.flatnonzero(self.has_surface))
+
+    @cached_property
+    def _extents(self) -> tuple[Array, Array, Array]:
+        """Also of curves that have no surface."""
+        extended = self.has_surface | (self.lows != self.highs).any(axis=1)
+        return self._world_boxes if (extended == self.has_surface).all() else self._boxes_of(np.flatnonzero(extended))
+
+    def _boxes_of(self, entries: Array) -> tuple[Array, Array, Array]:
         matrices = self.matrices[entries].astype(np.float64)
         middles, halves = (self.highs + self.lows)[entries] / 2, (self.highs - self.lows)[entries] / 2
         centres = np.einsum("nij,nj->in", matrices[:, :3, :3], middles) + matrices[:, :3, 3].T

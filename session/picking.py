@@ -16,10 +16,9 @@ from .world import World
 def face_under(solid: Solid, placement: Placement, view: View, pixel: Vec2) -> Face | None:
     ray = view.ray(pixel)
     local = intersections.into_object(ray, placement.linear, view.relative(placement.position))
-    found = intersections.first_triangle(
-        local, solid.vertices[solid.triangles], view.clip[0] / float(ray.direction @ view.forward)
-    )
-    return None if found is None else solid.faces[solid.triangle_faces[found[1]]]
+    near, far = view.span(ray)
+    found = intersections.first_triangle(local, solid.vertices[solid.triangles], near)
+    return None if found is None or found[0] > far else solid.faces[solid.triangle_faces[found[1]]]
 
 
 @dataclass(frozen=True)
@@ -36,7 +35,13 @@ class Press:
 
     @cached_property
     def body(self) -> Hit | None:
-        return self.world.pick_index().pick(self.view, self.pointer.pixel, self._counts)
+        return self.world.pick_index().pick(self.view, self.pointer.pixel, self._counts, self._rank)
+
+    def _rank(self, id: int) -> int:
+        """Where surfaces coincide, a click keeps to the primary, then to the selection, and else takes a block."""
+        primary, subject = self.world.primary(), self.world.subject(id)
+        is_primary = primary is not None and primary.id == id
+        return 4 * is_primary + 2 * (id in self.world.selected()) + bool(subject and subject.block)
 
     def _counts(self, id: int) -> bool:
         """A locked object is not there for the pointer, unless it is selected: then it swallows the press."""

@@ -1,21 +1,33 @@
 """What the editor knows besides the scene. None of it is ever saved."""
 
+import math
 from collections.abc import Hashable
 from dataclasses import dataclass, field
+from typing import Any, Protocol
 
 import numpy as np
 
 from ..model import lengths
 from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
+from ..model.frames import Placement
 from ..model.solids import Block, Feature, build
-from ..model.vectors import Array, Vec3
+from ..model.solids.edits import news
+from ..model.vectors import Array, Vec2, Vec3
 from .groups import Group
 from .operation import OpenOperation, new_feature
-from .options import Options, Tool
+from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
+from .reshaping import pointed_shape, points_of
+from .snapping import decimal_sum, to_step
+from .workplanes import Workplane
 from .world import Subject, World
 
 READOUT_DECIMALS = 4
+
+
+def maker_of(face: str) -> str:
+    """A face's name starts with the stem of the feature that made it."""
+    return face.partition(".")[0].partition("~")[0]
 
 
 @dataclass(frozen=True)
@@ -25,13 +37,49 @@ class Hover:
     # The block under the pointer, and its face.
     block: int | None = None
     face: str | None = None
-    # Where the Draw tool would start, as a true position.
+    # Where a footprint or an opening would start: as a true position, and on its plane, whose grid is shown.
     point: Vec3 | None = None
+    on_plane: tuple[Workplane, Vec2] | None = field(default=None, compare=False)
+
+
+@dataclass(frozen=True)
+class Step:
+    """A finished change, which deserves one undo step of this name."""
+
+    name: str
+    values: dict[str, Any] = field(default_factory=dict)
+
+
+class History(Protocol):
+    """For a gesture that finishes one change before it starts another."""
+
+    def record(self, step: Step) -> None: ...
+
+    def apply_operation(self) -> None:
+        """As the Apply button does. If that is refused, the operation stays open."""
+
+
+@dataclass(frozen=True)
+class Typed:
+    """The keys typed at an open operation, with its feature before and after them."""
+
+    text: str
+    before: Feature
+    after: Feature
+
+
+@dataclass(frozen=True)
+class Cut:
+    """The scene's bounds, and the objects that a section crosses. Reading them is too dear for each redraw."""
+
+    bounds: tuple[Vec3, Vec3]
+    ids: frozenset[int]
 
 
 @dataclass
 class State:
     world: World
+    history: History
     options: Options = field(default_factory=Options)
     # None while one of Blender's own tools is active.
     tool: Tool | None = Tool.SELECT
@@ -42,22 +90,84 @@ class State:
     point: int | None = None
     corner: Vec3 | None = None
     operation: OpenOperation | None = None
+    # The operation's feature as it was started from the last one, and what was last typed at it.
+    offered: Feature | None = None
+    last_typed: Typed | None = None
+    # The feature whose row in the sidebar is under the pointer.
+    highlighted: int | None = None
+    cut: Cut | None = None
     # What the user should be told, for the host to collect.
     notices: list[str] = field(default_factory=list)
 
     @property
     def grid_step(self) -> float:
-        return float(f"{self.options.grid_step_in_metres / self.world.units.metres_per_unit:.15g}")
+        return self.in_units(self.grid_step_in_metres)
+
+    @property
+    def grid_step_in_metres(self) -> float:
+        return self.options.imperial_step_in_metres if self._is_imperial else self.options.grid_step_in_metres
+
+    @grid_step_in_metres.setter
+    def grid_step_in_metres(self, step: float) -> None:
+        setattr(self.options, "imperial_step_in_metres" if self._is_imperial else "grid_step_in_metres", step)
+
+    @property
+    def _is_imperial(self) -> bool:
+        return self.world.units.symbol in ("mi", "yd", "ft", "in", "thou")
+
+    @property
+    def _grid_steps(self) -> tuple[float, ...]:
+        return IMPERIAL_STEPS_IN_METRES if self._is_imperial else GRID_STEPS_IN_METRES
+
+    def step_grid(self, *, coarser: bool) -> None:
+        now = self.grid_step_in_metres
+        if coarser:
+            self.grid_step_in_metres = min((step for step in self._grid_steps if step > now), default=now)
+        else:
+            self.grid_step_in_metres = max((step for step in self._grid_steps if step < now), default=now)
+
+    def visible_step(self, least: float) -> float:
+        """The finest round multiple of the grid step that is at least this long."""
+        step = self.grid_step_in_metres
+        multiples = [each for each in self._grid_steps if each > step and abs(each / step - round(each / step)) < 1e-9]
+        for each in (step, *multiples):
+            if (coarse := self.in_units(each)) >= least:
+                return coarse
+        return float(coarse * 2 ** math.ceil(math.log2(least / coarse)))
+
+    def stepped(self, free: float, placement: Placement, points: Array, direction: Array) -> float:
+        on_lines = self.options.snap_to_grid_lines
+        return self.to_grid_line(free, placement, points, direction) if on_lines else to_step(free, self.grid_step)
+
+    def to_grid_line(self, free: float, placement: Placement, points: Array, direction: Array) -> float:
+        """The distance nearest to `free` that brings the hindmost of the points onto a line of the world's grid."""
+        start = float(((np.subtract(placement.position, self.world.origin) + points) @ direction).min())
+        return decimal_sum(to_step(start + free, self.grid_step), -start)
+
+    def in_units(self, metres: float) -> float:
+        return float(f"{metres / self.world.units.metres_per_unit:.15g}")
+
+    def in_metres(self, length: float) -> float:
+        return float(f"{length * self.world.units.metres_per_unit:.15g}")
 
     @property
     def metre(self) -> float:
         return 1 / self.world.units.metres_per_unit
+
+    @property
+    def typed(self) -> Typed | None:
+        """None once the arrow or a field has changed the feature."""
+        is_current = self.operation and self.last_typed and self.operation.feature == self.last_typed.after
+        return self.last_typed if is_current else None
 
     def readout(self, length: float) -> str:
         return lengths.format_length(length, self.world.units, READOUT_DECIMALS)
 
     def group_led_by(self, lead: Subject) -> Group:
         return Group(self.world, lead, self.world.selected() if self.options.affect == "SELECTION" else ())
+
+    def leaves_others_behind(self) -> bool:
+        return self.options.affect == "PRIMARY" and len(self.world.selected()) > 1
 
     def to_pivot(self, primary: Subject) -> Array:
         """From the primary to the point that Rotate turns about."""
@@ -78,19 +188,25 @@ class State:
         if (primary.id if primary else None) != self.owner:
             self.close_operation()
             self.owner = primary.id if primary else None
-            self.face = self.point = self.corner = None
+            self.face = self.point = self.corner = self.highlighted = None
             self.hover = Hover()
         if primary is None or (self.face is None and self.point is None):
             return
         if self.face is not None and (primary.locked or not (primary.solid and primary.solid.find(self.face))):
             self.face = None
-        points = getattr(primary.block.shape, "points", ()) if primary.block else ()
-        if self.point is not None and self.point >= len(points):
+        shape = pointed_shape(primary)
+        if self.point is not None and (shape is None or self.point >= len(points_of(shape))):
             self.point = None
 
     def choose_face(self, name: str | None) -> None:
         self.follow_scene()
         self.face, self.point = name, None
+
+    def opening_of_face(self) -> Feature | None:
+        """The opening that made the selected face, such as a jamb."""
+        primary, stem = self.world.primary(), maker_of(self.face or "")
+        features = primary.block.features if primary and primary.block else ()
+        return next((each for each in features if each.needs_placing and each.stem == stem), None)
 
     def open_operation(self, kind: str) -> None:
         """Starts a kind of feature on the selected face."""
@@ -110,12 +226,16 @@ class State:
         self.operation = OpenOperation(
             baseline, feature, lambda: world.open_preview(id), lambda block: world.apply([(id, SetBlock(block))])
         )
-        self.hover = Hover()
+        self.hover, self.offered, self.last_typed = Hover(), None, None
 
     def apply_operation(self) -> None:
         if self.operation:
-            self.face = self.operation.apply()
+            # Applying the last amount that could be taken would pass a typing slip off as what was meant.
+            if self.typed and self.operation.problem:
+                raise SetoutError(Reason.BAD_VALUE, self.operation.problem)
+            baseline, self.face = self.operation.baseline, self.operation.apply()
             self.operation = None
+            self.notices += news(baseline, self._primary_block()[1])
 
     def close_operation(self, *, keep_frame: bool = False) -> None:
         operation, self.operation = self.operation, None

@@ -51,6 +51,13 @@ class AxisTrack:
         return float(self._plane.follow(pixel) @ self._direction)
 
 
+def rise(view: View, point: Array, direction: Array, start: Vec2, pixel: Vec2) -> float:
+    """The distance along an axis. One that points at the eye follows the pointer up the screen."""
+    if points_at_eye(view, point, direction):
+        return view.length_of((pixel[1] - start[1]) / view.ui_scale, point)
+    return AxisTrack(view, point, direction, start).follow(pixel)
+
+
 class RingTrack:
     """The angle turned about an axis, in degrees, counting on past whole turns."""
 

@@ -37,6 +37,10 @@ class View:
     id: int = 0
     # Nothing is drawn over it, so it has no handles to grab.
     bare: bool = False
+    # What a section or Alt+B leaves is on the front of all these planes: a normal and an offset, relative to the eye.
+    cuts: tuple[tuple[Array, float], ...] = ()
+    # The true height of the cut, if it is a section.
+    section: float | None = None
 
     @cached_property
     def _to_world(self) -> Array:
@@ -74,6 +78,26 @@ class View:
         if self.perspective:
             return Ray(np.zeros(3), unit(self.unproject(pixel, 1.0)))
         return Ray(self.unproject(pixel, 0.0), self.forward)
+
+    def span(self, ray: Ray) -> Vec2:
+        """The distances between which a ray from `ray()` is in what the view shows. If never, the first is greater."""
+        near, far = (depth / float(ray.direction @ self.forward) for depth in self.clip)
+        for normal, offset in self.cuts:
+            height, slope = float(ray.origin @ normal) + offset, float(ray.direction @ normal)
+            if slope > 0:
+                near = max(near, -height / slope)
+            elif slope < 0:
+                far = min(far, -height / slope)
+            elif height < 0:
+                far = -np.inf
+        return near, far
+
+    def shows(self, points: Array) -> Array:
+        """Which points no cut takes away."""
+        shown = np.ones(points.shape[:-1], bool)
+        for normal, offset in self.cuts:
+            shown &= points @ normal + offset >= 0
+        return shown
 
     def toward_eye(self, point: Vector) -> Array:
         return unit(np.negative(point)) if self.perspective else -self.forward

@@ -7,13 +7,14 @@ import numpy as np
 
 from ..model import rotations
 from ..model.frames import Frame, Placement
-from ..model.solids import Shape
+from ..model.solids import Face, Shape
 from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
 from . import intersections
+from .marks import edges_of
 from .picking import face_under
 from .snapping import decimal_sum, tidied
 from .view import View
-from .world import World
+from .world import Subject, World
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,10 @@ class Workplane:
     corner: Array
     # Rows: right, up and the normal.
     axes: Array
+    # For a block's face: the block, the face, and its edges on the plane, (n, 2, 2).
+    block: Subject | None = None
+    face: Face | None = None
+    outline: Array | None = None
 
     def relative(self, view: View, points: Vector) -> Array:
         return view.relative(self.host.position) + self.corner + np.asarray(points) @ self.axes
@@ -39,6 +44,14 @@ class Workplane:
         return tidied(Frame(vec3(position), rotations.from_matrix((basis @ self.axes).T)))
 
 
+def workplane_of(subject: Subject, face: Face) -> Workplane:
+    linear = subject.shown.linear
+    normal, right = intersections.world_normal(linear, face.normal), unit(linear @ face.u)
+    corner, axes = linear @ face.corner, np.array((right, cross(normal, right), normal))
+    outline = np.concatenate([edges_of((loop @ linear.T - corner) @ axes[:2].T) for loop in face.loops])
+    return Workplane(subject.shown, corner, axes, subject, face, outline)
+
+
 def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
     """A block's face, any other surface, or else the ground. Locked objects can be drawn on."""
     origin = Placement(Frame(world.origin))
@@ -47,9 +60,7 @@ def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
         return Workplane(origin, np.zeros(3), np.identity(3))
     subject = world.subject(hit.id)
     if subject and subject.solid and (face := face_under(subject.solid, subject.shown, view, pixel)):
-        placement = subject.shown
-        normal, right = intersections.world_normal(placement.linear, face.normal), unit(placement.linear @ face.u)
-        return Workplane(placement, placement.linear @ face.corner, np.array((right, cross(normal, right), normal)))
+        return workplane_of(subject, face)
     normal = hit.normal
     right = unit(cross((0, 0, 1), normal) if abs(normal[2]) < 0.999 else cross((0, 1, 0), normal))
     height = (hit.point - view.relative(world.origin)) @ normal
@@ -57,23 +68,21 @@ def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
 
 
 def shape_on(
-    plane: Workplane, kind: type[Shape], points: Sequence[Vec2], height: float, metre: float
+    plane: Workplane, kind: type[Shape], outline: Sequence[Vec2], height: float, metre: float, **more: object
 ) -> tuple[Shape, Frame]:
-    """Two points are opposite corners of a footprint; more are a polygon. The height may be negative."""
-    if kind.footprint == "POLYGON":
-        (x0, y0), (x1, y1) = points[0], points[1]
-        outline = points if len(points) > 2 else ((x0, y0), (x1, y0), (x1, y1), (x0, y1))
+    """The outline is a rectangle unless the shape is made from points. The height may be negative."""
+    x0, y0 = outline[0]
+    if kind.footprint in ("POLYGON", "PATH"):
         around = tuple((decimal_sum(x, -x0), decimal_sum(y, -y0)) for x, y in outline)
-        return kind.drawn(metre, points=around, height=abs(height)), plane.frame(
-            (x0, y0, min(height, 0.0)), np.identity(3)
-        )
+        shape = kind.drawn(metre, points=around, height=abs(height), **more)
+        return shape, plane.frame((x0, y0, min(height, 0.0)), np.identity(3))
 
-    spans = np.array([*(decimal_sum(b, -a) for a, b in zip(points[0], points[1], strict=True)), height])
+    spans = np.array((decimal_sum(outline[2][0], -x0), decimal_sum(outline[2][1], -y0), height))
     basis = (
         np.identity(3) if kind.footprint == "ROUND" else _upright_basis(plane, spans, rising=kind.footprint == "RISING")
     )
     size = vec3(np.abs(basis @ spans))
-    frame = plane.frame(np.array((*points[0], 0.0)) + spans / 2, basis)
+    frame = plane.frame(np.array((x0, y0, 0.0)) + spans / 2, basis)
     return kind.drawn(metre, size=size), frame
 
 

@@ -10,7 +10,7 @@ from ..model.errors import SetoutError
 from ..model.frames import Frame, Placement
 from ..model.lengths import Units
 from ..model.solids import Block, Solid, build
-from ..model.vectors import ZERO, Vec3
+from ..model.vectors import ZERO, Array, Vec3
 from .operation import PreviewMesh
 from .pick_index import PickIndex
 from .view import View
@@ -69,6 +69,11 @@ class World(Protocol):
         """The selected objects that are locked, and the active one if it is hidden."""
 
     def pick_index(self) -> PickIndex: ...
+
+    def wire(self, id: int) -> tuple[Array, Array]:
+        """The local points of a plain mesh or a curve, and its edges as pairs of their indices."""
+
+    def cut_section(self, view: View, height: float) -> None: ...
 
     def is_visible(self, id: int, view: View) -> bool: ...
 

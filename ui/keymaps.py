@@ -5,6 +5,8 @@ import bpy
 _ITEMS: tuple[tuple[str, str, str, str, dict[str, bool]], ...] = (
     ("3D View Generic", "VIEW_3D", "setout.apply", "RET", {}),
     ("3D View Generic", "VIEW_3D", "setout.apply", "NUMPAD_ENTER", {}),
+    ("3D View Generic", "VIEW_3D", "setout.type_amount", "TEXTINPUT", {"any": True}),
+    ("3D View Generic", "VIEW_3D", "setout.type_amount", "BACK_SPACE", {}),
     ("3D View Generic", "VIEW_3D", "setout.escape", "ESC", {}),
     # With a preview open, Undo takes back the preview and leaves the step before it.
     ("Screen", "EMPTY", "setout.cancel", "Z", {"ctrl": True}),

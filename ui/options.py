@@ -1,17 +1,15 @@
 """The tool options, as `window_manager.setout`. Getters and setters lead to the session, so nothing is stored."""
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, PointerProperty, StringProperty
 
 from .. import api
-from ..host import live
-from ..model.solids import SHAPES
+from ..host import live, sections, tools
 from .fields import attempt
-
-_GRID_STEPS_IN_METRES = (1e-6, 1e4)
 
 
 def _set(name: str, value: object) -> None:
@@ -38,11 +36,27 @@ def _choice(option: str, name: str, items: list[tuple[str, str, str, str]]) -> A
     )
 
 
-def _set_grid_step(text: str) -> None:
-    metres = float(f"{api.parse_length(text) * live.world.units.metres_per_unit:.15g}")
-    if not _GRID_STEPS_IN_METRES[0] <= metres <= _GRID_STEPS_IN_METRES[1]:
-        raise api.SetoutError(api.Reason.BAD_VALUE, "The grid step must be between a micrometre and ten kilometres")
-    _set("grid_step_in_metres", metres)
+def _length(owner: Callable[[], object], attribute: str, name: str, description: str) -> Any:
+    """It is kept in metres, so that it means the same in every scene."""
+
+    def write(text: str) -> None:
+        metres = live.state.in_metres(api.parse_length(text))
+        if not live.state.options.allows(attribute, metres):
+            message = f"The {name.lower()} must be between a micrometre and ten kilometres"
+            raise api.SetoutError(api.Reason.BAD_VALUE, message)
+        setattr(owner(), attribute, metres)
+
+    return StringProperty(
+        name=name,
+        description=description,
+        get=lambda self: api.format_length(live.state.in_units(getattr(owner(), attribute))),
+        set=lambda self, text: attempt(lambda: write(text)),
+    )
+
+
+def _set_section(self: object, height: float) -> None:
+    if (area := bpy.context.area) and area.type == "VIEW_3D":
+        sections.cut(bpy.context.window, area, height)
 
 
 _AFFECT = [
@@ -54,21 +68,40 @@ _PIVOTS = [
     ("CURSOR", "3D Cursor", "Turn about the 3D cursor", "PIVOT_CURSOR"),
     ("CORNER", "Corner", "Turn about a corner of the block. Click one to choose it", "SNAP_VERTEX"),
 ]
-_SHAPES = [(kind, kind.title(), f"Draw this shape: {kind.lower()}", shape.icon) for kind, shape in SHAPES.items()]
+_SHAPES = [(name, each.title, each.about, each.icon) for name, each in tools.DRAWABLES.items()]
 
 
 class SetoutOptions(bpy.types.PropertyGroup):
     local: _toggle("local", "Local", "Use the object's own axes for the handles, not the world's")
-    snap_to_blocks: _toggle("snap_to_blocks", "Snap to Blocks", "Snap drags to the corner or face under the pointer")
+    snap_to_blocks: _toggle(
+        "snap_to_blocks",
+        "Snap to Blocks",
+        "Snap drags to the corner, midpoint, edge or face under the pointer, and to plain meshes and curves",
+    )
+    snap_to_grid_lines: _toggle(
+        "snap_to_grid_lines", "Snap to Grid Lines", "Snap the result of a drag to the grid, not its distance"
+    )
+    plane_handles: _toggle("plane_handles", "Plane Handles", "Give the Move tool a square for each pair of axes")
+    start_from_last: _toggle(
+        "start_from_last", "Start from Last Amount", "Open operations, and Draw's height, at the last value"
+    )
     show_dimensions: _toggle("show_dimensions", "Dimensions", "Show the active block's overall size in the viewport")
     affect: _choice("affect", "Affect", _AFFECT)
     pivot: _choice("pivot", "Pivot", _PIVOTS)
     shape: _choice("shape", "Shape", _SHAPES)
-    grid_step: StringProperty(
-        name="Grid Step",
-        description="The step that lengths snap to. [ and ] change it",
-        get=lambda self: api.format_length(live.state.grid_step),
-        set=lambda self, text: attempt(lambda: _set_grid_step(text)),
+    grid_step: _length(
+        lambda: live.state, "grid_step_in_metres", "Grid Step", "The step that lengths snap to. [ and ] change it"
+    )
+    thickness: _length(
+        lambda: live.state.options, "thickness_in_metres", "Wall Thickness", "Of the rooms and walls that Draw makes"
+    )
+    section_height: FloatProperty(
+        name="Section Height",
+        description="The height above which this viewport hides everything",
+        subtype="DISTANCE",
+        step=10,
+        get=lambda self: sections.height(bpy.context.space_data) or 0.0,
+        set=_set_section,
     )
     angle_step: FloatProperty(
         name="Angle Step",
@@ -84,6 +117,36 @@ class SetoutOptions(bpy.types.PropertyGroup):
 
 
 CLASSES = (SetoutOptions,)
+
+
+def draw_section(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    is_on = sections.height(context.space_data) is not None
+    layout.operator("setout.section", depress=is_on)
+    if is_on:
+        layout.prop(context.window_manager.setout, "section_height", text="")
+
+
+def draw_all(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    options, column = context.window_manager.setout, layout.column()
+    column.use_property_split, column.use_property_decorate = True, False
+    for name in ("grid_step", "angle_step", "affect", "pivot"):
+        column.prop(options, name)
+    column.prop(options, "thickness", text="Walls")
+    column = layout.column(align=True)
+    for name in ("snap_to_blocks", "snap_to_grid_lines", "plane_handles", "start_from_last", "show_dimensions"):
+        column.prop(options, name)
+    if context.area.type == "VIEW_3D":
+        draw_section(layout.row(align=True), context)
+        layout.operator("setout.snap_to_grid")
+
+
+def _snap_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    if context.mode == "OBJECT":
+        menu.layout.separator()
+        menu.layout.operator("setout.snap_to_grid", text="Selection to Setout's Grid")
+
+
+ENTRIES = (("VIEW3D_MT_snap", _snap_entries),)
 
 
 def attach() -> None:

@@ -5,11 +5,16 @@ from typing import Any
 
 import bpy
 
-from ..host import live, readouts, tools
+from ..host import live, readouts, sections, tools
 from . import widgets
+from .options import draw_section
 
 _PRESS = {"value": "PRESS"}
+# Blender names it after the first tool. The others share it, so that a key is rebound once for all.
+KEYMAP_NAME = "3D View Tool: Object, Setout Select"
 _KEYMAP = (
+    ("setout.type_amount", {"type": "TEXTINPUT", "value": "ANY", "any": True}, None),
+    ("setout.type_amount", {"type": "BACK_SPACE", **_PRESS}, None),
     # Before the plain press, which would otherwise take it.
     ("setout.press", {"type": "LEFTMOUSE", "value": "DOUBLE_CLICK"}, None),
     *(
@@ -31,11 +36,14 @@ _KEYMAP = (
     ),
     ("setout.step_grid", {"type": "LEFT_BRACKET", **_PRESS}, {"properties": [("coarser", False)]}),
     ("setout.step_grid", {"type": "RIGHT_BRACKET", **_PRESS}, {"properties": [("coarser", True)]}),
-    ("setout.delete_point", {"type": "DEL", **_PRESS}, None),
-    ("setout.delete_point", {"type": "X", **_PRESS}, None),
+    ("setout.next_shape", {"type": "ZERO", **_PRESS, "shift": True}, None),
+    ("setout.section", {"type": "C", **_PRESS}, None),
+    *(
+        (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
+        for part in ("point", "feature")
+        for key in ("DEL", "X")
+    ),
 )
-_HINTS = (("1 2 3", "Select, Move, Rotate"), ("5 6 7", "Extrude, Inset, Bevel"), ("8", "Opening"), ("[ ]", "Grid"))
-_OPEN_HINTS = (("ENTER", "Apply"), ("ESC", "Cancel"))
 
 
 def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool: Any) -> None:
@@ -50,28 +58,31 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
         return row
 
     widgets.tool_row(group(11), context)
+    group(2.6).operator("setout.choose_tool", text="Draw", depress=name == "draw").tool = "DRAW"
     if name == "draw":
-        group(5.5).prop(options, "shape", text="")
+        group(5).prop(options, "shape", text="")
+        if options.shape in ("ROOM", "WALLS"):
+            group(4.2).prop(options, "thickness", text="", icon="MOD_SOLIDIFY")
     else:
-        group(3).prop(options, "local", toggle=True)
-    if name in ("move", "rotate"):
-        group(5.5).prop(options, "affect", text="")
-    if name == "rotate":
-        group(5.5).prop(options, "pivot", text="")
-        group(3.5).prop(options, "angle_step", text="")
+        group(2.6).prop(options, "local", toggle=True)
+    if name in ("move", "rotate") and not live.state.operation:
+        group(5).prop(options, "affect", text="")
+    if name == "rotate" and not live.state.operation:
+        group(5).prop(options, "pivot", text="")
+        group(3).prop(options, "angle_step", text="")
     else:
-        group(4.5).prop(options, "grid_step", text="", icon="SNAP_GRID")
-        group(6.5).prop(
-            options, "snap_to_blocks", toggle=True, icon="SNAP_ON" if options.snap_to_blocks else "SNAP_OFF"
-        )
+        group(4.2).prop(options, "grid_step", text="", icon="SNAP_GRID")
+        group(5.2).prop(options, "snap_to_blocks", toggle=True)
+    if context.area.type == "VIEW_3D":
+        draw_section(group(3.2 if sections.height(context.space_data) is None else 6.6), context)
     if live.state.operation:
         amount = group(8)
         amount.label(text="Amount")
         amount.alert = bool(live.refusal())
         amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
         widgets.apply_and_cancel(group(8))
-    elif name != "draw":
-        widgets.operation_buttons(group(8.5), "EXTRUDE", "INSET", "BEVEL")
+    else:
+        widgets.operation_buttons(group(14.5), *widgets.OPERATIONS)
 
 
 def _tool(name: str, description: str) -> type:
@@ -83,7 +94,7 @@ def _tool(name: str, description: str) -> type:
         "bl_description": description,
         "bl_icon": str(Path(__file__).parent / "icons" / name.lower()),
         "bl_cursor": "CROSSHAIR" if name == "Draw" else "DEFAULT",
-        "bl_keymap": _KEYMAP,
+        "bl_keymap": _KEYMAP if name == "Select" else KEYMAP_NAME,
         "draw_settings": staticmethod(_draw_settings),
     }
     return type(f"Setout{name}Tool", (bpy.types.WorkSpaceTool,), members)
@@ -103,7 +114,7 @@ def _draw_status(header: bpy.types.Header, context: bpy.types.Context) -> None:
         if refusal := live.refusal():
             header.layout.label(text=refusal, icon="ERROR", translate=False)
         else:
-            readouts.draw_hints(header.layout, _OPEN_HINTS if live.state.operation else _HINTS)
+            readouts.draw_hints(header.layout, live.status_hints())
         header.layout.separator(factor=2)
 
 
@@ -121,5 +132,9 @@ def detach() -> None:
         return
     bpy.types.STATUSBAR_HT_header.remove(_draw_status)
     tools.hand_back()
+    configurations = bpy.context.window_manager.keyconfigs
     for tool in reversed(_TOOLS):
+        # Each tool removes the keymap that they share, and prints a warning if it has gone.
+        for configuration in filter(None, (configurations.default, configurations.addon)):
+            configuration.keymaps.new(name=KEYMAP_NAME, space_type="VIEW_3D", tool=True)
         bpy.utils.unregister_tool(tool)

@@ -1,28 +1,21 @@
 """What every gesture can be asked, and what the drags have in common."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, field
-from typing import Any
 
 from ...model import lengths
 from ...model.errors import SetoutError
-from ..inputs import Pointer
+from ..inputs import Pointer, typed_on
 from ..marks import Mark
 from ..picking import Press
 from ..revertible import Revertible
-from ..snapping import Snapper, Target
 from ..state import State
+from ..state import Step as Step
+from ..targets import Snapper, Target
 from ..view import View
 
 Hint = tuple[str, str]
 
-
-@dataclass(frozen=True)
-class Step:
-    """A finished change, which deserves one undo step of this name."""
-
-    name: str
-    values: dict[str, Any] = field(default_factory=dict)
+ONLY_THE_ACTIVE: Hint = ("INFO", "Only the active object moves: set Affect to Selection for all")
 
 
 class Gesture:
@@ -94,13 +87,9 @@ class Drag(Gesture):
     def key(self, key: str) -> bool:
         if key == "ENTER":
             return not (self.typed and self.problem)
-        if key == "BACKSPACE":
-            self.typed = self.typed[:-1]
-        elif len(key) == 1 and (self.typed or key in "0123456789.,-+("):
-            self.typed += key
-        else:
+        if (typed := typed_on(self.typed, key)) is None:
             return False
-        self.dragging = True
+        self.typed, self.dragging = typed, True
         self.refresh()
         return False
 

@@ -2,15 +2,25 @@
 
 import numpy as np
 
+from ...model.errors import Reason, SetoutError
 from ...model.solids import Opening
 from ...model.vectors import Array
+from ..amounts import last_values
+from ..grids import grid_marks
+from ..inputs import Pointer
 from ..intersections import world_normal
-from ..picking import Press
+from ..marks import Mark
+from ..pick_index import Hit
+from ..picking import Press, face_under
 from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import PlaneTrack
+from ..view import View
+from ..workplanes import workplane_of
 from ..world import Subject
+from .gesture import Step
 from .operating import OperationDrag
+from .selecting import Click, select
 
 
 class RectangleDrag(OperationDrag):
@@ -22,6 +32,8 @@ class RectangleDrag(OperationDrag):
         assert face is not None and isinstance(self.before, Opening)
         self.extent, self.offset, self.size = face.extent, list(self.before.offset), list(self.before.size)
         self._corner = self.view.relative(placement.position) + placement.linear @ face.corner
+        self._rest_of_row = (self.before.count - 1) * self.before.spacing
+        self._plane = workplane_of(subject, face)
         self._to_face = np.array((face.u, face.v)) @ np.linalg.pinv(placement.linear)
         self._track = PlaneTrack(self.view, self._corner, world_normal(placement.linear, face.normal), self.start.pixel)
 
@@ -38,6 +50,10 @@ class RectangleDrag(OperationDrag):
 
     def show(self, offset: list[float], size: list[float]) -> None:
         self.operation.change(offset=tuple(offset), size=tuple(size))
+
+    def marks(self, view: View) -> list[Mark]:
+        at = self._plane.under(self.view, self.pointer.pixel)
+        return [] if at is None else grid_marks(self.state, view, self._plane, at)
 
     def readout(self) -> str:
         feature, text = self.operation.feature, self.state.readout
@@ -58,7 +74,78 @@ class NewRectangle(RectangleDrag):
         spans = [sorted((self.on_grid(start[i], i), self.on_grid(start[i] + way[i], i))) for i in range(2)]
         size = [decimal_sum(high, -low) for low, high in spans]
         if all(size):
-            self.show([low for low, _ in spans], size)
+            last = {} if self.operation.placed else last_values(self.state, Opening.kind)
+            carried = {name: last[name] for name in ("amount", "outline") if name in last}
+            self.operation.change(offset=tuple(low for low, _ in spans), size=tuple(size), **carried)
+
+    def repeat_last(self) -> None:
+        """Centred on the press. On a wall it is level with the last one, or else as far above the wall's foot."""
+        last = last_values(self.state, Opening.kind)
+        if not last:
+            raise SetoutError(Reason.BAD_VALUE, "There is no opening to repeat yet. Drag a rectangle")
+        room = [max(decimal_sum(self.extent[i], -last["size"][i]), 0.0) for i in range(2)]
+        left, up = (min(self.on_grid(self.pressed()[i] - last["size"][i] / 2, i), room[i]) for i in range(2))
+        if self._plane.axes[1, 2] > 0.99 and (sill := self.state.options.last_sill) is not None:
+            level = round(sill - self._plane.host.position[2] - self._plane.corner[2], 6)
+            up = level if 0 <= level <= room[1] else min(last["offset"][1], room[1])
+        self.operation.change(**last | {"offset": (left, up)})
+
+
+class NextOpening(Click):
+    """A press beside the open opening, on any block. A drag or a Shift-click applies that one and starts another."""
+
+    def __init__(self, state: State, press: Press, hit: Hit) -> None:
+        super().__init__(state, press, hit)
+        self._press, self._id = press, hit.id
+        self._rectangle: NewRectangle | None = None
+
+    def move(self, pointer: Pointer) -> None:
+        was_dragging = self.dragging
+        super().move(pointer)
+        if self.dragging and not was_dragging:
+            try:
+                self._start_another()
+            except SetoutError as error:
+                self.problem = str(error)
+        if self._rectangle:
+            self._rectangle.move(pointer)
+            self.problem = self._rectangle.problem
+
+    def _start_another(self) -> NewRectangle:
+        state = self.state
+        if state.operation and state.operation.placed:
+            state.history.apply_operation()
+            if state.operation:
+                raise SetoutError(Reason.BAD_VALUE, state.operation.problem or "The opening could not be applied")
+        # A step of its own, or adjusting the next opening would cut it into the block before.
+        if state.owner != self._id and (step := select(state, (self._id,), Pointer(self.start.pixel))):
+            state.history.record(step)
+        subject = self.world.subject(self._id)
+        face = (
+            face_under(subject.solid, subject.shown, self.view, self.start.pixel) if subject and subject.solid else None
+        )
+        if subject is None or face is None:
+            raise SetoutError(Reason.OFF_FACE, "The last opening has taken that part of the face away")
+        state.choose_face(face.name)
+        state.open_operation(Opening.kind)
+        self._rectangle = NewRectangle(state, self._press, subject)
+        return self._rectangle
+
+    def finish(self) -> Step | None:
+        if self.dragging or not self.start.shift:
+            return super().finish()
+        self._start_another().repeat_last()
+        return None
+
+    def cancel(self) -> None:
+        if self._rectangle:
+            self._rectangle.cancel()
+
+    def header(self) -> str | None:
+        return self._rectangle.header() if self._rectangle else self.problem
+
+    def marks(self, view: View) -> list[Mark]:
+        return self._rectangle.marks(view) if self._rectangle else []
 
 
 class SlideRectangle(RectangleDrag):
@@ -72,7 +159,8 @@ class SlideRectangle(RectangleDrag):
             steps[dominant] = typed if way[dominant] >= 0 else -typed
         if self.pointer.shift or typed is not None:
             steps[1 - dominant] = 0.0
-        room = [max(decimal_sum(self.extent[i], -self.size[i]), 0.0) for i in range(2)]
+        spans = (self.size[0] + self._rest_of_row, self.size[1])
+        room = [max(decimal_sum(self.extent[i], -spans[i]), 0.0) for i in range(2)]
         self.show([min(max(decimal_sum(self.offset[i], steps[i]), 0.0), room[i]) for i in range(2)], self.size)
 
 

@@ -81,6 +81,9 @@ class AmountDrag(OperationDrag):
         wanted, step = self._amount + free / arrow.scale, self.state.grid_step
         stepped = decimal_sum(self._amount, to_step(free / arrow.scale, step))
         if self.before.pushes:
+            if self.state.options.snap_to_grid_lines:
+                way = self.state.stepped(free, self.subject.shown, arrow.foot[None], arrow.direction)
+                stepped = round(self._amount + way / arrow.scale, 9)
             if target := self.find_target():
                 snapped = target.distance_along(self.subject.shown, arrow.foot[None], arrow.direction, free)
                 if snapped is not None:

@@ -2,12 +2,13 @@
 
 import numpy as np
 
-from ...model.commands import SetBlock, SetFrame
-from ...model.solids import with_shape
-from ...model.vectors import AXIS_NAMES, Array, unit, vec3
+from ...model.solids import Shape
+from ...model.solids.edits import news
+from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
 from ..picking import Press
+from ..reshaping import reshape
 from ..revertible import Revertible
-from ..snapping import tidied, to_step
+from ..snapping import to_step
 from ..state import State
 from ..tracks import AxisTrack
 from ..world import Subject
@@ -15,47 +16,69 @@ from .gesture import EditDrag, Step
 from .selecting import click
 
 
-class Resize(EditDrag):
+class ShapeDrag(EditDrag):
+    """It says which features it skips or marks: in the header as it goes, and in a report at the end."""
+
+    def __init__(self, state: State, press: Press, subject: Subject) -> None:
+        super().__init__(state, press)
+        assert subject.block is not None
+        self.subject, self.block = subject, subject.block
+        self.moving = [subject.id]
+        self.edit = Revertible(self.world, [subject])
+        self._news: list[str] = []
+
+    def write(self, shape: Shape, shift: Vec3 = ZERO) -> None:
+        if shape == self.block.shape:
+            self.edit.revert()
+            self._news = []
+        else:
+            block, changes = reshape(self.subject, shape, shift)
+            self.edit.apply(changes)
+            self._news = news(self.block, block)
+
+    def finish(self) -> Step | None:
+        if step := super().finish():
+            self.state.notices += self._news
+        return step
+
+    def header(self) -> str | None:
+        return "    ".join(filter(None, (super().header(), *self._news[:2])))
+
+
+class Resize(ShapeDrag):
     hints = (("0-9", "Type a Size"),)
 
     def __init__(self, state: State, press: Press, subject: Subject, axis: int, side: int, offset: Array) -> None:
         """`side` is 0 for the low one and 1 for the high one. `offset` leads from the block to the handle."""
-        super().__init__(state, press)
-        assert subject.block is not None
-        self._press, self._subject, self._block = press, subject, subject.block
-        self._axis, self._side, self._offset = axis, side, offset
+        super().__init__(state, press, subject)
+        self._press, self._axis, self._side, self._offset = press, axis, side, offset
         outward = subject.shown.linear[:, axis] * (1 if side else -1)
         self._direction, self._scale = unit(outward), float(np.linalg.norm(outward))
         handle = self.view.relative(subject.shown.position) + offset
         self._track = AxisTrack(self.view, handle, self._direction, self.start.pixel)
-        self._length = self._block.shape.size[axis]
-        self.moving = [subject.id]
-        self.edit = Revertible(self.world, [subject])
+        self._length = self.block.shape.size[axis]
 
     def update(self) -> None:
-        old, axis = self._block.shape, self._axis
-        length = self._proposed()
-        if length == old.size[axis]:
-            self.edit.revert()
-        else:
-            shape = old.resized(vec3(length if each == axis else size for each, size in enumerate(old.size)))
-            opposite = 1 - self._side
-            shift = old.bounds[opposite][axis] - shape.bounds[opposite][axis]
-            placement, id = self._subject.placement, self._subject.id
-            frame = tidied(placement.moved(placement.linear[:, axis] * shift), placement.frame)
-            self.edit.apply([(id, SetBlock(with_shape(self._block, shape))), (id, SetFrame(frame))])
+        old, length = self.block.shape, self._proposed()
+        shape, shift = (
+            (old, ZERO) if length == old.size[self._axis] else old.resized_from(self._axis, bool(self._side), length)
+        )
+        self.write(shape, shift)
         self._length = length
 
     def _proposed(self) -> float:
         if (typed := self.typed_length()) is not None:
             return typed
-        before, free = self._block.shape.size[self._axis], self._track.follow(self.pointer.pixel)
+        before, free = self.block.shape.size[self._axis], self._track.follow(self.pointer.pixel)
         if target := self.find_target():
-            snapped = target.distance_along(self._subject.shown, self._offset[None], self._direction, free)
+            snapped = target.distance_along(self.subject.shown, self._offset[None], self._direction, free)
             if snapped is not None:
                 self.target = target
                 return before + snapped / self._scale
         step = self.state.grid_step
+        if self.state.options.snap_to_grid_lines:
+            way = self.state.stepped(free, self.subject.shown, self._offset[None], self._direction)
+            return max(round(before + way / self._scale, 9), min(step, before))
         return max(to_step(before + free / self._scale, step), min(step, before))
 
     def finish(self) -> Step | None:
@@ -63,7 +86,7 @@ class Resize(EditDrag):
             return super().finish()
         # The handle sits in the middle of a face, which is just where people click to select that face.
         body = self._press.body
-        return click(self.state, self.view, self.start, body) if body and body.id == self._subject.id else None
+        return click(self.state, self.view, self.start, body) if body and body.id == self.subject.id else None
 
     def step(self) -> Step:
         return Step("Resize")

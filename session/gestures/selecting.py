@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from ..amounts import start_from_last
 from ..inputs import Pointer
 from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
 from ..pick_index import Hit
@@ -42,13 +43,20 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
     if primary is None or primary.id != hit.id or primary.solid is None:
         return step
     operation = state.operation
-    if operation and (operation.changes_solid or operation.feature.id):
+    if operation and (operation.feature.id or (operation.changes_solid and operation.feature != state.offered)):
         return step
-    face = None if pointer.double else face_under(primary.solid, primary.shown, view, pointer.pixel)
+    face = face_under(operation.solid if operation else primary.solid, primary.shown, view, pointer.pixel)
     state.choose_face(face.name if face else None)
-    # An operation that has done nothing yet moves to the clicked face.
-    if operation and face and face.name != operation.feature.face:
-        operation.move_to(face.name)
+    state.follow_scene()
+    if pointer.double:
+        opening = state.opening_of_face()
+        state.choose_face(None)
+        if opening and not operation:
+            state.open_feature(opening)
+    # An operation that the user has not changed yet moves to the clicked face.
+    elif operation and state.face not in (None, operation.feature.face):
+        operation.move_to(str(state.face))
+        start_from_last(state)
     return step
 
 

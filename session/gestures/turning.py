@@ -14,13 +14,13 @@ from ..state import State
 from ..tracks import RingTrack
 from ..view import View
 from ..world import Subject
-from .gesture import EditDrag, Step
+from .gesture import ONLY_THE_ACTIVE, EditDrag, Hint, Step
 
 RING_PIXELS = 90
 
 
 class Turn(EditDrag):
-    hints = (("CTRL", "Snap to Angle"), ("0-9", "Type an Angle"))
+    hints: tuple[Hint, ...] = (("CTRL", "Snap to Angle"), ("0-9", "Type an Angle"))
 
     def __init__(self, state: State, press: Press, primary: Subject, axis: int, direction: Array) -> None:
         super().__init__(state, press)
@@ -29,6 +29,11 @@ class Turn(EditDrag):
         self._group = state.group_led_by(primary)
         self.edit = Revertible(self.world, self._group.movers)
         self.degrees = 0.0
+        if state.leaves_others_behind():
+            self.hints = (*self.hints, ONLY_THE_ACTIVE)
+        # How far it is turned about this axis already.
+        w, *vector = primary.shown.orientation
+        self._twist = math.degrees(2 * math.atan2(direction @ vector, w))
         pivot = self._pivot(self.view)
         self._track = RingTrack(self.view, pivot, direction, self.view.length_of(RING_PIXELS, pivot), self.start.pixel)
 
@@ -37,7 +42,8 @@ class Turn(EditDrag):
         if self.typed:
             degrees = lengths.parse_number(self.typed)
         elif self.pointer.ctrl:
-            degrees = to_step(degrees, self.state.options.angle_step)
+            start = self._twist if self.state.options.snap_to_grid_lines else 0.0
+            degrees = to_step(start + degrees, self.state.options.angle_step) - start
         turn = rotations.about(np.identity(3)[self._axis], degrees)
         self.edit.apply(self._group.turned(turn, local=self._local, to_pivot=self._to_pivot), yielding=True)
         self.degrees = degrees

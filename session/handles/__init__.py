@@ -6,23 +6,40 @@ from ...model.vectors import Vec2
 from ..marks import grab
 from ..state import State
 from ..view import View
-from . import gizmo, operation, shape
+from . import gizmo, operation, section, shape
 from .handle import Handle
 
-_KINDS = (gizmo.arrows, gizmo.rings, gizmo.corners, operation.sides, operation.arrow, operation.interior, shape.handles)
+_KINDS = (
+    gizmo.arrows,
+    gizmo.planes,
+    gizmo.rings,
+    gizmo.corners,
+    operation.sides,
+    operation.arrow,
+    operation.interior,
+    shape.handles,
+)
 
 # Each view's handles, and all that they were made from. Hovering asks for them on every move of the pointer.
 _kept: WeakKeyDictionary[View, tuple[object, list[list[Handle]]]] = WeakKeyDictionary()
 
 
 def handles_in(state: State, view: View) -> list[list[Handle]]:
-    """One list for each kind. A locked object has none."""
-    primary = None if view.bare else state.world.primary()
-    if state.tool is None or primary is None or primary.locked or not state.world.is_visible(primary.id, view):
+    """One list for each kind."""
+    if state.tool is None or view.bare:
+        return []
+    own, arrow = _of_primary(state, view), section.arrow(state, view)
+    return [*own, arrow] if arrow else own
+
+
+def _of_primary(state: State, view: View) -> list[list[Handle]]:
+    primary = state.world.primary()
+    if primary is None or primary.locked or not state.world.is_visible(primary.id, view):
         return []
     opened = state.operation and (state.operation.draft, state.operation.feature, state.operation.placed)
     cursor = state.world.cursor if state.options.pivot == "CURSOR" else None
-    choices = (state.options.local, state.options.pivot, cursor, state.face, state.point, state.corner)
+    options = state.options
+    choices = (options.local, options.pivot, options.plane_handles, cursor, state.face, state.point, state.corner)
     key = (primary, state.tool, choices, opened)
     kept = _kept.get(view)
     if kept is None or kept[0] != key:

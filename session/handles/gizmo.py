@@ -1,4 +1,4 @@
-"""The Move tool's arrows, and the Rotate tool's rings and pivot corners."""
+"""The Move tool's arrows and planes, and the Rotate tool's rings and pivot corners."""
 
 from functools import partial
 
@@ -7,10 +7,10 @@ import numpy as np
 from ...model import rotations
 from ...model.vectors import Vec3, vec3
 from ..gestures.gesture import Gesture, Step
-from ..gestures.moving import AxisMove
+from ..gestures.moving import AxisMove, PlaneMove
 from ..gestures.turning import RING_PIXELS, Turn
 from ..intersections import box_corners
-from ..marks import AXIS_TONES, Dot, Line, Tone
+from ..marks import AXIS_TONES, Dot, Fill, Line, Mark, Tone, quad_triangles
 from ..options import Tool
 from ..picking import Press
 from ..state import State
@@ -23,6 +23,7 @@ _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)[:, None]
 _COSINES, _SINES = np.cos(_ANGLES), np.sin(_ANGLES)
 # Beyond this many corners, only those nearest to the corners of the block's box are offered as pivots.
 _MOST_CORNERS = 32
+_PLANE_PIXELS = np.array(((34, 34), (52, 34), (52, 52), (34, 52)))
 
 
 def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
@@ -39,6 +40,21 @@ def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
         for axis, direction in enumerate(directions)
         if direction.any() and not points_at_eye(view, foot, direction)
     ]
+
+
+def planes(state: State, view: View, primary: Subject) -> list[Handle]:
+    foot = view.relative(primary.shown.position)
+    if state.tool is not Tool.MOVE or not state.options.plane_handles or state.operation or not view.in_front(foot):
+        return []
+    axes = rotations.to_matrix(primary.shown.orientation).T if state.options.local else np.identity(3)
+    handles = []
+    for axis, tone in enumerate(AXIS_TONES):
+        if abs(view.toward_eye(foot) @ axes[axis]) > 0.15:
+            square = foot + view.length_of(1, foot) * _PLANE_PIXELS @ np.delete(axes, axis, axis=0)
+            marks: list[Mark] = [Fill(quad_triangles(square), tone, 0.4), Line(square, tone, 1.5, closed=True)]
+            begin = partial(PlaneMove, lead=primary, axes=axes, across=axis, grabbed=foot)
+            handles.append(Handle(("plane", axis), marks, begin))
+    return handles
 
 
 def rings(state: State, view: View, primary: Subject) -> list[Handle]:

@@ -1,4 +1,4 @@
-"""The handles of an open operation: its arrow and, for an opening, its rectangle."""
+"""The handles of an open operation: its arrow and, for an opening, its rectangle and outlines."""
 
 from functools import partial
 
@@ -48,7 +48,11 @@ def interior(state: State, view: View, primary: Subject) -> list[Handle]:
     corners = _rectangle(state, view, primary)
     if corners is None:
         return []
-    marks: list[Mark] = [Fill(quad_triangles(corners), Tone.CHOSEN, 0.1), Line(corners, Tone.CHOSEN, 2.0, closed=True)]
+    operation, position = state.operation, view.relative(primary.shown.position)
+    assert operation and operation.draft.face and isinstance(operation.feature, Opening)
+    loops = (position + loop @ primary.shown.linear.T for loop in operation.feature.outlines(operation.draft.face))
+    marks: list[Mark] = [Fill(quad_triangles(corners), Tone.CHOSEN, 0.1)]
+    marks += [Line(loop, Tone.CHOSEN, 2.0, closed=True) for loop in loops]
     return [Handle("rectangle", marks, partial(SlideRectangle, subject=primary))]
 
 

@@ -1,15 +1,18 @@
-"""The handles of a block's base shape in the Select tool: one on each side, and a prism's points."""
+"""The handles of a block's base shape in the Select tool: one on each side, and its points."""
 
 from functools import partial
 
 import numpy as np
 
-from ...model.solids import Block, Prism, build
+from ...model.solids import Block, build
+from ...model.solids.shapes.convex import Convex
+from ...model.solids.shapes.outlined import Outlined
 from ...model.vectors import Array, unit
-from ..gestures.points import PointDrag, prism_of
+from ..gestures.points import PointDrag
 from ..gestures.resizing import Resize
-from ..marks import AXIS_TONES, Dot, Segments, Tone, edges_of, grab
+from ..marks import AXIS_TONES, Dot, Segments, Tone, grab
 from ..options import Tool
+from ..reshaping import pointed_shape, points_of
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
@@ -20,22 +23,24 @@ from .handle import Handle
 def handles(state: State, view: View, primary: Subject) -> list[Handle]:
     if state.tool is not Tool.SELECT or state.operation or state.face is not None:
         return []
-    prism, sides = prism_of(primary), _sides(state, view, primary)
+    shape, sides = pointed_shape(primary), _sides(state, view, primary)
     # Points first: where the two coincide, the side can still be had from another direction.
-    return (_points(state, view, primary, prism, sides) if prism else []) + sides
+    return (_points(state, view, primary, shape, sides) if shape else []) + sides
 
 
-def shown_points(view: View, subject: Subject, prism: Prism) -> tuple[Array, float]:
-    """The footprint's points on the top, or on the bottom for an eye that is below it, and that height."""
-    position, linear = view.relative(subject.shown.position), subject.shown.linear
-    level = prism.height if view.toward_eye(position) @ linear[:, 2] >= 0 else 0.0
-    return position + np.array([(x, y, level) for x, y in prism.points]) @ linear.T, level
+def _shown_points(view: View, subject: Subject, shape: Outlined | Convex) -> tuple[Array, Array]:
+    """In the block, and from the eye. An outline's are on the top, or on the bottom for an eye that is below it."""
+    position, linear, points = view.relative(subject.shown.position), subject.shown.linear, np.array(points_of(shape))
+    if isinstance(shape, Outlined):
+        level = shape.height if view.toward_eye(position) @ linear[:, 2] >= 0 else 0.0
+        points = np.column_stack((points, np.full(len(points), level)))
+    return points, position + points @ linear.T
 
 
 def locked_points(view: View, subject: Subject) -> list[Dot]:
     """They cannot be dragged, but swallow a press."""
-    prism = prism_of(subject) if subject.locked else None
-    return [Dot(point, Tone.LOCK, 3.5) for point in shown_points(view, subject, prism)[0]] if prism else []
+    shape = pointed_shape(subject) if subject.locked else None
+    return [Dot(point, Tone.LOCK, 3.5) for point in _shown_points(view, subject, shape)[1]] if shape else []
 
 
 def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
@@ -44,9 +49,9 @@ def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
     # On the box that is shown: the base shape's own side may be buried under an extrusion.
     bounds, linear = np.array(primary.solid.bounds), primary.shown.linear
     position = view.relative(primary.shown.position)
-    middle, prism = bounds.mean(axis=0), prism_of(primary)
+    middle, shape = bounds.mean(axis=0), pointed_shape(primary)
     # The middle of an L's bounds is its inner corner, which has a handle of its own.
-    upright = build(Block(prism)).solid.face("+Z").inner_point if prism else middle
+    upright = build(Block(shape)).solid.face("+Z").inner_point if isinstance(shape, Outlined) else middle
     found = []
     for axis in range(3):
         for side in range(2):
@@ -62,17 +67,23 @@ def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
     return found
 
 
-def _points(state: State, view: View, primary: Subject, prism: Prism, sides: list[Handle]) -> list[Handle]:
-    points, level = shown_points(view, primary, prism)
+def _points(state: State, view: View, primary: Subject, shape: Outlined | Convex, sides: list[Handle]) -> list[Handle]:
+    local, points = _shown_points(view, primary, shape)
     squares = [mark for side in sides for mark in side.marks]
     found = []
-    for index, edge in enumerate(edges_of(points)):
-        begin = partial(PointDrag, subject=primary, index=index, level=level)
-        dot = Dot(edge[0], Tone.CHOSEN if index == state.point else Tone.POINT, 4.5)
-        found.append(Handle(("point", index), [dot], partial(begin, share=0.0)))
+    for index, point in enumerate(points):
+        begin = partial(PointDrag, subject=primary, index=index)
+        dot = Dot(point, Tone.CHOSEN if index == state.point else Tone.POINT, 4.5)
+        found.append(Handle(("point", index), [dot], partial(begin, at=local[index], adding=False)))
+        if not isinstance(shape, Outlined) or (end := shape.next_point(index)) is None:
+            continue
+        edge = points[[index, end]]
         # From above, a resize handle covers the middle of an edge that lies along the bounds.
         x, y = view.project(edge.mean(axis=0))[0]
-        share = 0.25 if squares and grab(squares, view, (x, y)) else 0.5
-        marker = Dot(edge[0] + share * (edge[1] - edge[0]), Tone.POINT, 4.5, hollow=True)
-        found.append(Handle(("edge", index), [marker], partial(begin, share=share), [Segments(edge[None], Tone.POINT)]))
+        weights = (0.75, 0.25) if squares and grab(squares, view, (x, y)) else (0.5, 0.5)
+        marker, add = (
+            Dot(weights @ edge, Tone.POINT, 4.5, hollow=True),
+            partial(begin, at=weights @ local[[index, end]], adding=True),
+        )
+        found.append(Handle(("edge", index), [marker], add, [Segments(edge[None], Tone.POINT)]))
     return found

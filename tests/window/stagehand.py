@@ -112,4 +112,5 @@ def show_sidebar(ui):
     ui.space.show_region_ui = True
     yield from ui.tick(3)
     ui.regions("UI")[0].active_panel_category = "Setout"
+    ui.area.tag_redraw()
     yield from ui.tick(2)

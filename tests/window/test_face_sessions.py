@@ -17,7 +17,7 @@ def preview_a_pull(ui, tool="select"):
     """A cube whose top is previewed one metre higher."""
     api.add_block(at=(-4, 0, 0), name="Other")
     yield from begin(ui, tool, api.add_block())
-    yield from ui.click(ui.pixel((-0.6, -0.6, 1)))
+    run(ui, "setout.select_face", face="+Z")
     yield from ui.key("FIVE")
     yield from pull(ui, TOP, "Z", 1)
     assert mesh_span(block(), "Z") == (-1, 2) and api.features(block()) == []
@@ -57,13 +57,13 @@ def test_f3_to_f6_inset_extrude_and_bevel_chain_and_each_undoes(ui):
     "outliner",
     "play",
     "edit mode",
-    "move key",
+    "move button",
     "toolbar",
     "inset",
 )
 def test_f7_each_way_out_restores_the_baseline(ui, how):
     yield from preview_a_pull(ui)
-    keys = {"escape": "ESC", "edit mode": "TAB", "move key": "TWO", "inset": "SIX"}
+    keys = {"escape": "ESC", "edit mode": "TAB"}
     if how in keys:
         yield from ui.key(keys[how])
     elif how == "undo key":
@@ -72,6 +72,10 @@ def test_f7_each_way_out_restores_the_baseline(ui, how):
         yield from ui.click(ui.pixel((-4, 0, 1)))
     elif how == "outliner":
         select(bpy.data.objects["Other"])
+    elif how == "move button":
+        run(ui, "setout.choose_tool", tool="MOVE")
+    elif how == "inset":
+        run(ui, "setout.inset", invoke=True)
     elif how == "toolbar":
         run(ui, "wm.tool_set_by_id", name="setout.rotate_tool")
     else:

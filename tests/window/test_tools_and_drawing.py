@@ -6,7 +6,7 @@ import bpy
 import gpu
 import numpy as np
 from setout import api
-from setout.host import live
+from setout.host import live, views
 from setout.overlay import packet
 
 from harness import each
@@ -263,18 +263,21 @@ def test_e2_the_sidebar_refreshes_once_for_a_new_primary(ui):
     yield from begin(ui, "select", first)
     run(ui, "setout.select_face", face="+Z")
     yield from ui.tick(3)
-    drawn = []
+    drawn, asked, redraw = set(), [], views.redraw
 
     def note():
-        drawn.append((bpy.context.object.name, live.state.face))
+        drawn.add((bpy.context.object.name, live.state.face))
 
+    # Blender may lay a region out more than once for one request, so it is the requests that are counted.
+    views.redraw = lambda *regions: asked.extend(regions) or redraw(*regions)
     handler = bpy.types.SpaceView3D.draw_handler_add(note, (), "UI", "POST_PIXEL")
     try:
         select(second)
         yield from ui.wait(0.2)
     finally:
+        views.redraw = redraw
         bpy.types.SpaceView3D.draw_handler_remove(handler, "UI")
-    assert drawn == [(second.name, None)]
+    assert (asked.count("UI"), drawn) == (1, {(second.name, None)})
 
 
 def test_t6_text_is_drawn_only_for_the_dimensions_overlay(ui):

@@ -1,15 +1,18 @@
 """Views, and a user who works in one. Places are given as true positions and turned into pixels here."""
 
+from contextlib import suppress
+
 import numpy as np
 import pytest
+from setout.model.errors import SetoutError
 from setout.model.solids import Box, Prism, build
 from setout.model.vectors import ZERO, cross, unit, vec3
 from setout.overlay import packet
-from setout.session import display
+from setout.session import amounts, display
 from setout.session.editor import Editor
 from setout.session.handles import handles_in
 from setout.session.inputs import Pointer
-from setout.session.marks import Cone, Dot
+from setout.session.marks import Cone, Dot, Fill
 from setout.session.options import Tool
 from setout.session.view import View
 
@@ -53,7 +56,7 @@ class Desk:
     def __init__(self, view=None, tool=Tool.SELECT, origin=ZERO, **options):
         self.view = view or perspective(around=origin)
         self.world = MemoryWorld(origin)
-        self.editor = Editor(self.world)
+        self.editor = Editor(self.world, self)
         self.state = self.editor.state
         self.editor.set_tool(tool)
         for name, value in options.items():
@@ -90,21 +93,23 @@ class Desk:
         return {handle.key: handle for handles in handles_in(self.state, self.view) for handle in handles}
 
     def grip(self, key):
-        """Where a dot or an arrow's head is."""
-        mark = next(mark for mark in self.handles()[key].marks if isinstance(mark, Dot | Cone))
+        """Where a dot, an arrow's head or the middle of a square is."""
+        mark = next(mark for mark in self.handles()[key].marks if isinstance(mark, Dot | Cone | Fill))
+        if isinstance(mark, Fill):
+            return self.view.eye + mark.triangles.mean(axis=(0, 1))
         return self.view.eye + (mark.point if isinstance(mark, Dot) else mark.base)
 
     def hover(self, place):
         return self.editor.hover(self.view, self._pointer(place))
 
     def press(self, place, **held):
-        return self._record(self.editor.press(self.view, self._pointer(place, **held)))
+        return self.record(self.editor.press(self.view, self._pointer(place, **held)))
 
     def move(self, place, **held):
         self.editor.move(self._pointer(place, **held))
 
     def release(self, **held):
-        return self._record(self.editor.release(Pointer(self.at, **held)))
+        return self.record(self.editor.release(Pointer(self.at, **held)))
 
     def click(self, place, **held):
         return self.press(place, **held) or self.release(**held)
@@ -131,7 +136,7 @@ class Desk:
     def type(self, text):
         names = {"\n": "ENTER", "\t": "TAB", "\b": "BACKSPACE"}
         for key in text:
-            self._record(self.editor.key(names.get(key, key)))
+            self.record(self.editor.key(names.get(key, key)))
 
     def shown(self, kind=object, tone=None):
         marks = [mark for mark, _ in display.marks_in(self.state, self.editor.gesture, self.view)]
@@ -168,7 +173,13 @@ class Desk:
         self.at = self.pixel(place)
         return Pointer(self.at, **held)
 
-    def _record(self, step):
+    def apply_operation(self):
+        operation = self.state.operation
+        with suppress(SetoutError):
+            amounts.apply_and_remember(self.state)
+            self.steps += [operation.feature.kind.title()] * operation.changes_solid
+
+    def record(self, step):
         if step:
             self.steps.append(step.name)
         return step

@@ -13,6 +13,7 @@ from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
 from setout.session import intersections
 from setout.session.pick_index import PickIndex, Points
+from setout.session.targets import edges_in
 from setout.session.world import Subject
 
 
@@ -162,6 +163,13 @@ class MemoryWorld:
             Triangles(solids),
             Points(np.array(head_ids, int), np.array(heads).reshape(-1, 3)),
         )
+
+    def wire(self, id):
+        solid = self.shown_solid(id)
+        return solid.vertices, edges_in(solid)
+
+    def cut_section(self, view, height):
+        self.section = height
 
     def is_visible(self, id, view):
         return id in self.things and not self.things[id].hidden and view.id not in self.things[id].left_out_of

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
 from setout.model.lengths import Units
-from setout.model.solids import Block, Box
+from setout.model.solids import Block, Box, Hollow, Walls
 from setout.session.marks import Dot
 from setout.session.options import Tool
 
-from plain.session.desk import CUBE, MAP, Desk, in_both_projections, near, orthographic, perspective, top
+from plain.session.desk import CUBE, ELL, MAP, Desk, in_both_projections, near, orthographic, perspective, top
 
 
 def drawing(view=None, **more):
@@ -26,7 +26,7 @@ def click_out(desk, *points):
 @in_both_projections
 @pytest.mark.parametrize("height", [1.5, -1.5])
 @pytest.mark.parametrize(
-    ("shape", "name"), [("BOX", "Block"), *((s, s.title()) for s in ("PRISM", "WEDGE", "CYLINDER", "STAIRS"))]
+    ("shape", "name"), [("BOX", "Block"), *((s, s.title()) for s in ("PRISM", "WEDGE", "CYLINDER", "STAIRS", "CONVEX"))]
 )
 def test_each_shape_fills_the_snapped_footprint_and_height(lens, shape, name, height):
     desk = drawing(lens(), shape=shape)
@@ -226,3 +226,70 @@ def test_a_closed_polygon_rises_from_the_point_that_closed_it():
     click_out(desk, (0, 0), (3, 0), (0, 3), (0, 0))
     desk.click((0, 0, 2))
     assert desk.block(desk.world.active).shape.height == 2
+
+
+@pytest.mark.parametrize("ending", ["enter", "double click", "first point"])
+def test_walls_are_clicked_out_open_or_closed_with_typed_lengths(ending):
+    desk = drawing(top(), shape="WALLS", thickness_in_metres=0.3)
+    click_out(desk, (1, 1))
+    desk.move((3, 1, 0))
+    desk.type("4.05\n")
+    click_out(desk, (5, 4))
+    if ending == "enter":
+        desk.type("\n")
+    else:
+        desk.click((1, 1, 0) if ending == "first point" else desk.at, double=ending == "double click")
+    desk.type("2.8\n")
+    made = desk.world.active
+    assert desk.block(made).shape == Walls(((0, 0), (4.05, 0), (4.05, 3)), 2.8, 0.3, ending == "first point")
+    assert (desk.position(made), desk.world.names[made]) == ((1, 1, 0), "Walls")
+
+
+def test_one_wall_is_dragged():
+    desk = drawing(shape="WALLS")
+    assert desk.extent(draw(desk, (0, 0, 0), (3, 0, 0), (0, 0, 2))) == near((0, -0.1, 0, 3, 0.1, 2))
+
+
+def test_a_room_is_hollow_with_the_last_thickness_and_the_next_takes_its_height():
+    desk = drawing(shape="ROOM")
+    desk.chosen(CUBE, (-9, 9, 0))
+    desk.open("HOLLOW", None).change(amount=0.25)
+    desk.apply_operation()
+    desk.drag((0, 0, 0), (0.5, 2, 0))
+    assert "no room inside" in desk.header()
+    desk.click((3, 2, 0))
+    desk.type("2.73\n")
+    made = draw(desk, (0, -1, 0), (2, -3, 0), (0, 0, 0))
+    assert (desk.block(made), desk.world.names[made]) == (Block(Box((2, 2, 2.73)), (Hollow(0.25, id=1),)), "Room")
+
+
+@pytest.mark.parametrize(
+    ("size", "name"),
+    [((4, 0.25, 3), "Wall"), ((4, 3, 0.2), "Floor"), ((0.5, 0.5, 3), "Pillar"), ((2, 0.5, 1), "Block")],
+)
+def test_a_new_block_is_named_for_what_it_is(size, name):
+    desk = drawing()
+    assert desk.world.names[draw(desk, (0, 0, 0), (*size[:2], 0), (0, 0, size[2]))] == name
+
+
+@pytest.mark.parametrize("clicked", [False, True])
+def test_a_hole_is_drawn_in_a_turned_prism(clicked):
+    desk = drawing(top(), shape="HOLE")
+    prism = desk.put(ELL, (1, 1, 0), turn=("Z", 30))
+    corners = desk.world.placement(prism).to_world([(0.5, 0.5, 2), (1.5, 0.5, 2), (1.5, 1.5, 2), (0.5, 0.5, 2)])
+    if clicked:
+        for corner in corners:
+            desk.click(corner)
+    else:
+        desk.drag(corners[0], corners[2])
+    assert desk.block(prism).shape.holes == (((0.5, 0.5), (1.5, 0.5), (1.5, 1.5), (0.5, 1.5))[: 4 - clicked],)
+    assert (desk.steps, desk.editor.gesture) == (["Edit Points"], None)
+
+
+def test_a_hole_needs_a_prism_and_has_to_lie_inside_it():
+    desk = drawing(top(), shape="HOLE")
+    desk.put(ELL)
+    desk.press((-3, -3, 0))
+    assert "top of a prism" in desk.state.notices[0]
+    desk.drag((1, 1, 2), (3, 3, 2))
+    assert desk.editor.gesture.problem and desk.world.revision == 0

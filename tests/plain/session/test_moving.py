@@ -257,12 +257,12 @@ def test_the_grid_steps_through_its_list_and_stops_at_the_ends():
     desk = moving()
     cube, options = desk.chosen(CUBE), desk.state.options
     for _ in range(3):
-        options.step_grid(coarser=True)
+        desk.state.step_grid(coarser=True)
     desk.pull(X, (1.3, 0, 0), ctrl=True)
     assert desk.position(cube)[0] == 1.5
     for coarser, end in ((True, 10), (False, 0.001)):
         for _ in range(20):
-            options.step_grid(coarser=coarser)
+            desk.state.step_grid(coarser=coarser)
         assert options.grid_step_in_metres == end
 
 

@@ -158,3 +158,12 @@ def test_a_typed_opening_starts_a_metre_high_in_a_millimetre_scene():
     desk.open("OPENING", "-Y")
     desk.state.operation.change(size=(900, desk.state.operation.feature.size[1]))
     assert rectangle(desk) == (0, 0, 900, 1000)
+
+
+def test_each_arch_of_a_row_is_outlined_and_the_row_slides_as_far_as_its_last_fits():
+    desk, _, operation = with_window()
+    operation.change(size=(0.8, 1.2), outline="ARCH", count=2, spacing=1.2)
+    loops = [mark.points + desk.view.eye for mark in desk.handles()["rectangle"].marks[1:]]
+    assert [loop[loop[:, 2].argmax()] for loop in loops] == [near(on_wall(right, 2.2)) for right in (1.4, 2.6)]
+    desk.drag(on_wall(1.6, 1.3), on_wall(5, 1.3))
+    assert (operation.feature.offset, operation.problem) == ((2, 1), None)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from setout.model.errors import SetoutError
-from setout.model.solids import Prism
+from setout.model.solids import Convex, Opening, Prism, Walls
 from setout.session.gestures.points import remove_chosen_point
 from setout.session.marks import Dot, Tone
 
@@ -96,3 +96,37 @@ def test_l7_cancel_restores_the_outline_and_the_chosen_point(key):
     assert desk.model() != before
     desk.editor.cancel()
     assert (desk.model(), desk.state.point, desk.steps) == (before, 5, [])
+
+
+def test_l6_open_walls_have_a_handle_for_each_point_and_each_length():
+    desk, walls = with_prism(shape=Walls(((0, 0), (3, 0), (3, 2)), 2, 0.2))
+    assert {key for key in desk.handles() if key[0] != "resize"} == {
+        *(("point", i) for i in range(3)),
+        ("edge", 0),
+        ("edge", 1),
+    }
+    desk.pull(("point", 2), (0, 1, 0), ctrl=True)
+    assert desk.block(walls).shape.points == ((0, 0), (3, 0), (3, 3))
+
+
+def test_l6_the_points_of_a_hole_are_moved_and_removed_like_the_others():
+    desk, prism = with_prism(top(), ELL.edited(holes=[[(2.5, 0.5), (3.5, 0.5), (3.5, 1.5)]]))
+    desk.pull(("point", 6), (-1, 0, 0), ctrl=True)
+    desk.release()
+    assert desk.block(prism).shape.holes[0][0] == (1.5, 0.5)
+    remove_chosen_point(desk.state)
+    assert desk.block(prism).shape.holes == ()
+
+
+@pytest.mark.parametrize(("way", "alt"), [((0.5, 1, 0), False), ((0, 0, 1), True)])
+def test_l6_a_point_of_a_convex_block_slides_or_with_alt_rises(way, alt):
+    desk, block = with_prism(shape=Convex(((0, 0, 0), (3, 0, 0), (0, 3, 0), (0.5, 0.5, 2))))
+    desk.pull(("point", 3), way, ctrl=True, alt=alt)
+    assert desk.block(block).shape.points[3] == tuple(np.add((0.5, 0.5, 2), way))
+
+
+def test_n1_a_point_drag_leaves_a_window_where_it_is():
+    desk = Desk(top())
+    prism = desk.chosen(ELL, (0, 0, 0), Opening("side1", (1, 1), (0.5, 0.5)))
+    desk.pull(("point", 0), (-1, 0, 0), ctrl=True)
+    assert desk.block(prism).features[0].offset == (1.5, 0.5)

@@ -9,6 +9,7 @@ import pytest
 from setout.model.errors import SetoutError
 from setout.model.solids import Cylinder, Opening, Stairs
 from setout.session import display
+from setout.session.drawables import DRAWABLES
 from setout.session.gestures.points import remove_chosen_point
 from setout.session.marks import Cone, Dot, Fill, Line
 from setout.session.options import Tool
@@ -24,7 +25,9 @@ OPTIONS = {
     "grid_step_in_metres": (0.001, 0.05, 1.0),
     "snap_to_blocks": (False, True),
     "show_dimensions": (False, True),
-    "shape": ("BOX", "PRISM", "WEDGE", "CYLINDER", "STAIRS"),
+    "snap_to_grid_lines": (False, True),
+    "plane_handles": (False, True),
+    "shape": tuple(DRAWABLES),
 }
 
 

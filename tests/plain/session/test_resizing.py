@@ -1,6 +1,6 @@
 import numpy as np
 import pytest
-from setout.model.solids import Cylinder, Extrude, Opening, Stairs, Wedge
+from setout.model.solids import Cylinder, Extrude, Inset, Opening, Stairs, Wedge
 from setout.session.options import Tool
 
 from plain.session.desk import CUBE, ELL, WALL, Desk, in_both_projections, near
@@ -81,3 +81,31 @@ def test_s3_a_resize_within_its_first_step_writes_nothing():
     desk.chosen(CUBE)
     desk.pull(HIGH_X, (0.3, 0, 0))
     assert (desk.release(), desk.world.revision) == (None, 0)
+
+
+def test_n1_a_resize_leaves_an_opening_and_a_child_where_they_are():
+    desk = Desk()
+    wall = desk.chosen(WALL, (0, 0, 0), Opening("-Y", (1, 2.1), (0.5, 0)))
+    lamp = desk.put(None, (1, 0, 1), parent=wall)
+    desk.pull(("resize", 0, 0), (-1, 0, 0))
+    desk.release()
+    assert (desk.block(wall).features[0].offset, desk.position(lamp), desk.state.notices) == ((1.5, 0), (1, 0, 1), [])
+
+
+def test_n2_walls_stay_open_when_made_taller():
+    desk = Desk()
+    walls = desk.chosen(CUBE, (0, 0, 0), Inset("+Z", 0.2), Extrude("inset1", -2.0))
+    desk.pull(("resize", 2, 1), (0, 0, 1))
+    assert desk.solid(walls).genus == 1
+
+
+def test_n4_a_drag_says_what_it_has_skipped_as_it_goes_and_at_the_end():
+    desk = Desk()
+    desk.chosen(WALL, (0, 0, 0), Opening("-Y", (0.5, 1), (3, 1)))
+    start = desk.pull(HIGH_X, (-2, 0, 0))
+    assert "Opening 1 is skipped" in desk.header()
+    desk.move(start + np.array((1, 0, 0)))
+    assert "skipped" not in desk.header()
+    desk.move(start - np.array((2, 0, 0)))
+    desk.release()
+    assert [notice.partition(".")[0] for notice in desk.state.notices] == ["Opening 1 is skipped"]

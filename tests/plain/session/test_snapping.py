@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from setout.model.solids import Box
+from setout.model.solids import Block, Box
 from setout.session.marks import Dot, Tone
 from setout.session.options import Tool
 
@@ -139,3 +139,16 @@ def test_a_copy_snaps_to_its_original():
     desk.pull(("arrow", 0), (3, 0, 0), alt=True)
     desk.move(at((1.00685, 0.5, -0.5)))
     assert desk.position(desk.world.active) == near(at((2.0137, 0, 0)))
+
+
+@in_both_projections
+@pytest.mark.parametrize("kind", ["block", "mesh"])
+@pytest.mark.parametrize(
+    ("aim", "landed"), [((1.02, -1, 1), (1, -1)), ((0.03, -1, 1), (0, -1)), ((0.52, -0.98, 1), (0.487, -1))]
+)
+def test_draw_finds_a_corner_a_midpoint_or_a_grid_line_on_an_edge(lens, kind, aim, landed):
+    desk, place = Desk(lens(), Tool.DRAW, snap_to_blocks=True), np.array((0.013, 0.007, -1))
+    desk.put(at=place, **({"shape": CUBE} if kind == "block" else {"mesh": Block(CUBE)}))
+    desk.drag((-3, -3, 0), place + aim)
+    desk.type("1\n")
+    assert desk.extent(desk.world.active)[3:5] == near(place[:2] + landed)

@@ -1,0 +1,28 @@
+"""What the status bar says that the keys do, while nothing is being dragged."""
+
+from .gestures.gesture import ONLY_THE_ACTIVE, Hint
+from .options import Tool
+from .state import State
+
+_TOOLS = ("1 2 3 0", "Select, Move, Rotate, Draw")
+_OPERATIONS = ("5 6 7 8 9", "Extrude, Inset, Bevel, Opening, Hollow")
+
+
+def between_gestures(state: State) -> tuple[Hint, ...]:
+    if operation := state.operation:
+        hints = [("ENTER", "Apply"), ("ESC", "Cancel")]
+        if operation.placed:
+            hints.append(("0-9", f"Amount [{state.typed.text}|]" if state.typed else "Type an Amount"))
+        if operation.feature.id:
+            hints.append(("DELETE", "Remove"))
+        if operation.feature.needs_placing:
+            hints += [("LMB", "Drag on Any Face"), ("SHIFT", "Drag Another, or Click to Repeat")]
+        return tuple(hints)
+    hints = [_TOOLS, _OPERATIONS, ("C", "Section"), ("[ ]", "Grid")]
+    if state.tool is Tool.DRAW:
+        hints.append(("SHIFT", "0  Next Shape"))
+    elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():
+        hints.insert(0, ONLY_THE_ACTIVE)
+    elif state.point is not None or state.opening_of_face():
+        hints.insert(0, ("DELETE", "Remove Point" if state.face is None else "Remove Opening"))
+    return tuple(hints)
