@@ -181,6 +181,7 @@ CLASSES = (
     *(
         declared.operator_for(kind, Operation, name.lower(), name.title(), remembers=False)
         for name, kind in FEATURES.items()
+        if kind.opens
     ),
     SETOUT_OT_open,
     SETOUT_OT_apply,

@@ -19,14 +19,14 @@ class SetoutPreferences(bpy.types.AddonPreferences):
     def draw(self, context: bpy.types.Context) -> None:
         options.draw_all(self.layout, context)
         self.layout.label(text="Keys, while a Setout tool is active")
-        column = self.layout.column(align=True)
-        for name in _KEYMAPS:
-            keymap = context.window_manager.keyconfigs.user.keymaps.get(name)
-            for item in keymap.keymap_items if keymap else ():
-                if item.idname.startswith("setout.") and item.idname not in _UNLISTED:
-                    row = column.row(align=True)
-                    row.prop(item, "active", text=_title(item))
-                    row.prop(item, "type", text="", full_event=True)
+        keymaps = filter(None, map(context.window_manager.keyconfigs.user.keymaps.get, _KEYMAPS))
+        items = [item for keymap in keymaps for item in keymap.keymap_items if item.idname.startswith("setout.")]
+        column = self.layout.column()
+        for item in sorted((item for item in items if item.idname not in _UNLISTED), key=_title):
+            row = column.row()
+            row.prop(item, "active", text="", emboss=False)
+            row.label(text=_title(item))
+            row.prop(item, "type", text="", full_event=True)
 
 
 def _title(item: bpy.types.KeyMapItem) -> str:

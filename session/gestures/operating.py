@@ -33,7 +33,7 @@ class Arrow:
 
 
 def arrow_of(operation: OpenOperation, placement: Placement) -> Arrow | None:
-    if not operation.placed:
+    if not operation.placed or "amount" not in operation.feature.values:
         return None
     face, foot, direction = operation.feature.handle(operation.draft.before)
     way = placement.linear @ direction

@@ -4,6 +4,7 @@ import bpy
 import pytest
 from setout import api
 from setout.host import live, sections, settings
+from setout.ui.preferences import SetoutPreferences
 
 from harness import each, real_input
 from stagehand import BLUE, active_tool, along, around, begin, count, fields, options, pull, raw, run, selected, steps
@@ -185,9 +186,11 @@ def test_the_preferences_keep_the_options_and_rebind_a_key_for_every_tool(ui):
         assert sections.height(ui.space) == 2.5
     finally:
         bpy.context.window_manager.keyconfigs.user.keymaps[keymap.name].restore_to_default()
-    area = max((each for each in ui.window.screen.areas if each.type == "PROPERTIES"), key=lambda each: each.height)
-    area.type = "PREFERENCES"
-    with bpy.context.temp_override(window=ui.window, area=area):
-        bpy.ops.preferences.addon_expand(module=settings.ADD_ON)
-    bpy.context.preferences.active_section = "ADDONS"
-    yield from ui.window_image()
+    menu = bpy.types.VIEW3D_MT_snap
+    menu.append(SetoutPreferences.draw)
+    try:
+        # A traceback in drawing them fails the scenario.
+        run(ui, "wm.call_menu", name="VIEW3D_MT_snap")
+        yield from ui.tick(2)
+    finally:
+        menu.remove(SetoutPreferences.draw)
