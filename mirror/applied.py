@@ -33,16 +33,10 @@ def repair(obj: bpy.types.Object) -> None:
         return
 
 
-def has_moved(obj: bpy.types.Object) -> bool:
-    """Since Setout last wrote or saw it."""
-    record = store.readable_record(obj)
-    return record is not None and obj.location[:] != placements.last_location(record)
-
-
 def note(obj: bpy.types.Object) -> None:
     """Only the object's having moved at the same time tells these from a move of the points in Edit Mode."""
     record, mesh = store.readable_record(obj), obj.data
-    if record is None or not has_moved(obj) or not len(mesh.vertices):
+    if record is None or not placements.has_moved(obj) or not len(mesh.vertices):
         return
     matrix = blocks.moved_within(mesh)
     if matrix is None:

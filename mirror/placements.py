@@ -64,6 +64,17 @@ def last_location(record: ObjectRecord) -> Vec3:
     return record.seen or vec3(written.astype(np.float32))
 
 
+def has_moved(obj: bpy.types.Object) -> bool:
+    """Whether it has left its `last_location`. This is asked of every object, so it is told from the raw property."""
+    try:
+        stored = obj[store.KEY]
+        base = ZERO if "parent" in stored else stored["origin"]
+        written = np.array([a - b for a, b in zip(stored["frame"], base, strict=False)], dtype=np.float32)
+        return bool(obj.location[:] != tuple(stored.get("seen", written.tolist())))
+    except (KeyError, TypeError, ValueError, IndexError):
+        return False
+
+
 def is_georeferenced(position: Vec3, mirrored_at: Vec3, origin: Vec3) -> bool:
     """Whether a position means anything under another origin. From a scene without one, only map coordinates do."""
     return mirrored_at != ZERO or math.hypot(*position) > max(COARSE, math.dist(position, origin))

@@ -6,6 +6,7 @@ until then, and a new child's exact place can only be worked out while its paren
 
 from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from typing import Any
 
 import bpy
@@ -26,7 +27,7 @@ def start_on_file() -> None:
     for scene in bpy.data.scenes:
         any_renamed(scene.objects)
         for obj in scene.objects:
-            if applied.has_moved(obj):
+            if placements.has_moved(obj):
                 applied.repair(obj)
         arrivals.follow_gis(scene)
         settle(scene.objects, scene)
@@ -90,19 +91,12 @@ def _has_recorded_ancestor(obj: bpy.types.Object) -> bool:
 
 def _note_native_move(obj: bpy.types.Object) -> None:
     """Far from the origin, a small move could not be told from the rounding of a reparenting that follows it."""
-    stored = obj[store.KEY]
-    location = obj.location[:]
-    try:
-        base = ZERO if obj.parent else stored["origin"]
-        written = np.array([a - b for a, b in zip(stored["frame"], base, strict=False)], dtype=np.float32)
-        if location == tuple(stored.get("seen", written.tolist())):
-            return
-    except (KeyError, TypeError, ValueError):
+    if not placements.has_moved(obj) or obj.animation_data or obj.library or not np.isfinite(obj.location).all():
         return
-    if not obj.animation_data and not obj.library and np.isfinite(location).all() and store.readable_record(obj):
-        stored.pop("seen", None)
-        if location != tuple(written.tolist()):
-            stored["seen"] = location
+    if record := store.readable_record(obj):
+        obj[store.KEY].pop("seen", None)
+        if obj.location[:] != placements.last_location(replace(record, seen=None)):
+            obj[store.KEY]["seen"] = obj.location[:]
 
 
 def _shorten_reach(obj: bpy.types.Object, placement: Placement) -> None:

@@ -276,6 +276,19 @@ def test_saying_where_the_scene_stands_moves_nothing_on_screen():
         place_scene(NEAR_SITE)
 
 
+def test_a_typed_origin_keeps_a_new_scene_in_view_unless_told_to_keep_true_positions(tmp_path):
+    bpy.ops.wm.read_homefile()
+    manager = bpy.context.window_manager
+    manager.setout_fields.origin_x, manager.setout_fields.origin_y = "334000", "6601000"
+    assert named("Cube").location[:] == (0, 0, 0) and api.position(named("Cube")) == NEAR_SITE
+    manager.setout_origin_mode = "KEEP"
+    manager.setout_fields.origin_z = "5"
+    assert named("Cube").location[:] == (0, 0, -5) and api.position(named("Cube")) == NEAR_SITE
+    manager.setout_origin_mode = "PLACE"
+    scenes.load(scenes.save(tmp_path / "site.blend"))
+    assert bpy.context.window_manager.setout_origin_mode == "KEEP"
+
+
 def test_a_hierarchy_of_any_depth_is_read_moved_and_reloaded(tmp_path):
     blocks = api.add_blocks([(1, 1, 1)] * 1100, [(1, 0, 0)] * 1100)
     for above, below in pairwise(blocks):
