@@ -27,7 +27,7 @@ from .blocks import (
     size,
     volume,
 )
-from .checks import *  # noqa: F403
+from .checks import Problem, check
 from .converting import *  # noqa: F403
 from .exporting import Exported, export
 from .features import (
@@ -47,10 +47,10 @@ from .features import (
     skipped_features,
 )
 from .frames import is_locked, lock, move, orientation, position, rotate, set_orientation, set_position, unlock
-from .level import *  # noqa: F403
-from .loading import *  # noqa: F403
+from .level import carve, cut_through, reflect, repeat, split, stretch
+from .loading import Loaded, load
 from .previews import Preview, preview
-from .roles import *  # noqa: F403
+from .roles import collision, set_collision
 from .scene import (
     Selection,
     crs,
@@ -58,13 +58,34 @@ from .scene import (
     on_selection_changed,
     origin,
     parse_length,
+    place_scene,
     revision,
     set_crs,
     set_origin,
 )
-from .walking import *  # noqa: F403
+from .walking import Route, add_marker, walk
 
 __all__ = [
+    "Route",
+    "add_marker",
+    "walk",
+
+    "collision",
+    "set_collision",
+
+    "Loaded",
+    "load",
+
+    "carve",
+    "cut_through",
+    "reflect",
+    "repeat",
+    "split",
+    "stretch",
+
+    "Problem",
+    "check",
+
     "Exported",
     "Face",
     "Feature",
@@ -105,6 +126,7 @@ __all__ = [
     "orientation",
     "origin",
     "parse_length",
+    "place_scene",
     "points",
     "position",
     "preview",

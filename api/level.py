@@ -15,8 +15,6 @@ from ..model.solids import limits
 from ..model.vectors import Vector
 from .arguments import flag, live_object, live_objects
 
-__all__ = ["carve", "cut_through", "reflect", "repeat", "split", "stretch"]
-
 Objects = Iterable[bpy.types.Object]
 
 

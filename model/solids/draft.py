@@ -80,6 +80,6 @@ class Draft:
         for other, known in self._extrapolations:
             if other == rest and (solid := known.solid_at(feature.amount)):
                 return Outcome(solid, known.outcome.face)
-        outcome = apply(self.before, feature)
+        outcome = feature.sketched(self.before) or apply(self.before, feature)
         self._extrapolations.appendleft((rest, Extrapolation(outcome, feature.amount)))
         return outcome

@@ -68,9 +68,13 @@ def check():
     assert [each.area for each in box.data.polygons if box.data.materials[each.material_index]] == approx([1])
 
 
-if __name__ == "__main__":
+def write(make, path):
     start_afresh()
     make()
     bpy.context.scene.render.filepath = "//"
     # Only the scene: a whole file would hold its own path, and the interface.
-    bpy.data.libraries.write(sys.argv[1], {bpy.context.scene}, compress=True)
+    bpy.data.libraries.write(path, {bpy.context.scene}, compress=True)
+
+
+if __name__ == "__main__":
+    write(make, sys.argv[1])

@@ -34,6 +34,16 @@ GOOD = {
     "inset": (..., "+Z", 0.1),
     "move": (..., (1, 2, 3), "LOCAL"),
     "move_side": (..., "side1", 0.5),
+    "add_marker": ("START", SITE, "Name"),
+    "check": ([],),
+    "place_scene": (SITE,),
+    "set_collision": (..., "NONE"),
+    "walk": ((1, 1, 2), [(1.2, 1, 2)], [...], 1.8, 0.3),
+    "stretch": ([...], (0, 0, 1), (0, 0, 1), 1),
+    "cut_through": ([...], (1, 1, 1), (1, 0, 0), (0.5, 0.5)),
+    "split": (..., (0, 0, 1), (0, 0, 1), "BACK"),
+    "reflect": ([...], SITE, (1, 0, 0), True),
+    "repeat": ([...], 2, (1, 0, 0)),
     "on_selection_changed": (repr,),
     "orientation": (..., "PARENT"),
     "parse_length": ("1.5",),
@@ -49,7 +59,7 @@ GOOD = {
     "set_origin": (SITE,),
     "set_position": (..., SITE, "WORLD"),
 }
-FUNCTIONS = [name for name in api.__all__ if name.islower() and name != "export"]
+FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve")]
 
 
 def bad_values():
@@ -78,7 +88,7 @@ def refuses(call):
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if inspect.signature(getattr(api, name)).parameters])
 def test_bad_input_in_any_place_is_refused_and_good_input_is_not(name):
     function, block, values = getattr(api, name), prism(), bad_values()
-    good = [block if value is ... else value for value in GOOD.get(name, (...,))]
+    good = [block if value is ... else [block] if value == [...] else value for value in GOOD.get(name, (...,))]
     before = everything(), api.revision()
     for place in range(len(good)):
         for index, value in enumerate(values):

@@ -5,13 +5,18 @@ from pathlib import Path
 
 import bpy
 
-from blender import sample_file
+from blender import sample_file, sample_file_2
 from blender.scenes import load, save
 
 
 def test_a_format_1_file_from_blender_4_2_opens_whole():
     load(Path(__file__).parent / "files" / "format-1.blend")
     sample_file.check()
+
+
+def test_a_format_2_file_from_blender_4_2_opens_whole():
+    load(Path(__file__).parent / "files" / "format-2.blend")
+    sample_file_2.check()
 
 
 def test_a_file_saved_by_this_or_an_older_blender_opens_whole(tmp_path):

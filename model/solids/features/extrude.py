@@ -9,6 +9,7 @@ from .drift import Drift
 from .feature import FACE, Feature, OnWholeFace
 from .opening import Opening
 from .outcome import Outcome
+from .sketches import sketched_push
 from .square_push import square_push
 
 
@@ -28,6 +29,9 @@ class Extrude(OnWholeFace):
         profile = sweep.face_profile(solid, self.face)
         end = profile.face.tag._replace(seam=None)
         return sweep.push(profile, self.amount, self, end, seam=self.id if self.keep_seam else None)
+
+    def sketched(self, solid: Solid) -> Outcome | None:
+        return None if self.also else sketched_push(solid, self, self.keep_seam)
 
     def carried(self, drift: Drift) -> Feature:
         moved = super().carried(drift)

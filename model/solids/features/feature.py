@@ -68,6 +68,10 @@ class Feature(_Listed):
         """As `apply`, on every face that it acts on."""
         return self.apply(solid)
 
+    def sketched(self, solid: Solid) -> Outcome | None:
+        """A preview of `applied`, where there is a quicker way to one."""
+        return None
+
     def lone_cut(self, solid: Solid) -> sweep.Cut | None:
         """Its whole effect, if that is a hole that can be cut together with others."""
         return None

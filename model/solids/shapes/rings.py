@@ -1,5 +1,6 @@
 """Outlines: taking them as they come, and checking that they are simple."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
@@ -28,10 +29,15 @@ def items(values: Any, what: str) -> Any:
 
 
 def checked_points(values: Any, width: int = 2) -> tuple[Any, ...]:
-    return tuple(
-        tuple([limits.coordinate(each, f"Point {index}") for each in finite_numbers(point, width, f"Point {index}")])
-        for index, point in enumerate(items(values, "The points"))
-    )
+    return tuple([_checked_point(point, width, index) for index, point in enumerate(items(values, "The points"))])
+
+
+def _checked_point(point: Any, width: int, index: int) -> tuple[float, ...]:
+    # A file's points come by the thousand, and are floats already.
+    sized = type(point) in (tuple, list) and len(point) == width
+    if sized and all([type(each) is float and abs(each) <= limits.MAX_SIZE for each in point]):
+        return tuple(point)
+    return tuple([limits.coordinate(each, f"Point {index}") for each in finite_numbers(point, width, f"Point {index}")])
 
 
 def cleaned(values: Any, *, closed: bool = True, what: str = "Point") -> Ring:
@@ -51,6 +57,8 @@ def _same(a: Vec2, b: Vec2) -> bool:
 
 def check_simple(rings: Sequence[Ring | Array], numbers: Sequence[int] = ()) -> None:
     """`numbers` says which of the user's points each one stands for."""
+    if len(rings) == 1 and isinstance(rings[0], tuple) and _is_plainly_convex(rings[0]):
+        return
     starts = np.concatenate(rings)
     ahead = next_in_loops(starts_of([len(ring) for ring in rings]))
     ends, numbers = starts[ahead], numbers or range(len(starts))
@@ -73,3 +81,14 @@ def check_simple(rings: Sequence[Ring | Array], numbers: Sequence[int] = ()) -> 
         message = f"The sides from point {first} and point {second} would cross or touch each other"
         raise SetoutError(Reason.BAD_OUTLINE, message)
     limits.length(float(np.ptp(starts, axis=0).min()), "The outline's size")
+
+
+def _is_plainly_convex(ring: Ring) -> bool:
+    """Once round, always turning one way, with no corner near the line of the side before or after it."""
+    points = [complex(*point) for point in ring]
+    sides = [end - start for start, end in zip(points, points[1:] + points[:1], strict=True)]
+    turns = [(a.conjugate() * b, max(abs(a), abs(b))) for a, b in zip(sides, sides[1:] + sides[:1], strict=True)]
+    total = sum(math.atan2(turn.imag, turn.real) for turn, _ in turns)
+    way = math.copysign(1, total)
+    fits = abs(total) < 7 and sum(longer for _, longer in turns) < limits.MAX_SIZE
+    return fits and all(way * turn.imag > 2 * limits.MIN_SIZE * longer for turn, longer in turns)
