@@ -286,6 +286,14 @@ def test_v1_bad_input_is_named_and_changes_nothing(case):
     assert (caught.value.reason, everything(), api.revision()) == (reason, *before)
 
 
+def test_v1_one_locked_block_stops_a_script_s_whole_edit():
+    free, locked, cutter = api.add_blocks([(2, 2, 2), (2, 2, 2), (9, 1, 1)], [(0, 0, 0), (3, 0, 0), (0, 0, 0)])
+    api.lock(locked)
+    for call in (lambda: api.carve([free, locked], cutter), lambda: api.stretch([free, locked], (0, 0, 0), Z, 1)):
+        with refused(Reason.LOCKED, locked.name):
+            call()
+
+
 def twins():
     block = api.add_block(at=(0, 0, 0))
     twin = block.copy()

@@ -21,14 +21,6 @@ def previewed(block):
         preview.apply()
 
 
-def carved(block):
-    cutter = api.add_block((1, 1, 1), SITE)
-    try:
-        api.carve([block], cutter)
-    finally:
-        bpy.data.batch_remove([cutter.data])
-
-
 FRAME_CALLS = {
     "move": lambda block: api.move(block, (1, 0, 0)),
     "reflect": lambda block: api.reflect([block], (0, 0, 0), (0, 0, 1), copy=False),
@@ -45,7 +37,6 @@ SOLID_CALLS = {
     "stretch": lambda block: api.stretch([block], SITE, (0, 0, 1), 1),
     "cut_through": lambda block: api.cut_through([block], SITE, (0, 1, 0), (0.5, 0.5)),
     "split": lambda block: api.split(block, SITE, (0, 0, 1)),
-    "carve": carved,
     "extrude": lambda block: api.extrude(block, "+Z", 1),
     "inset": lambda block: api.inset(block, "+Z", 0.2),
     "bevel": lambda block: api.bevel(block, None, 0.1),
@@ -61,7 +52,7 @@ SOLID_CALLS = {
 }
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
-    add_block add_blocks add_convex add_walls add_marker check collision load place_scene walk
+    add_block add_blocks add_convex add_walls add_marker carve check collision load place_scene walk
     add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
     format_length grid_material is_block is_locked lock on_selection_changed orientation origin parse_length points
     position revision set_crs set_origin shape size skipped_features unlock volume

@@ -7,7 +7,8 @@ from setout import api
 
 ROOT = Path(__file__).parents[2]
 SCRIPTING = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
-EXAMPLES = re.findall(r"```python\n(.*?)```", SCRIPTING + (ROOT / "README.md").read_text(encoding="utf-8"), re.DOTALL)
+RUN = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "docs/solids.md"))
+EXAMPLES = re.findall(r"```python\n(.*?)```", SCRIPTING + RUN, re.DOTALL)
 
 
 @pytest.mark.parametrize("example", EXAMPLES, ids=range(len(EXAMPLES)))
