@@ -28,7 +28,7 @@ from .blocks import (
     volume,
 )
 from .checks import Problem, check
-from .converting import *  # noqa: F403
+from .converting import to_block
 from .exporting import Exported, export
 from .features import (
     bevel,
@@ -138,6 +138,7 @@ __all__ = [
     "skipped_features",
     "split",
     "stretch",
+    "to_block",
     "unlock",
     "volume",
     "walk",

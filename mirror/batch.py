@@ -154,6 +154,7 @@ class Batch:
 def _write_solid(new: _NewSolid) -> None:
     mesh = new.obj.data
     previews.drop_on(mesh)
+    blocks.catch_up(mesh)
     slots = materials.read_slots(mesh)
     blocks.write(mesh, new.block, new.solid)
     if slots and new.solid and (new.block.shape != new.old.shape or new.carry.flip is not None):

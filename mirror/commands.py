@@ -78,6 +78,7 @@ def paint(obj: bpy.types.Object, face: str, material: bpy.types.Material | None)
     block = blocks.read_intact(obj)
     guards.check_mesh(obj)
     name = build(block).solid.face(face).name
+    blocks.catch_up(obj.data)
     if materials.material_of(obj.data, name) == material:
         return
     previews.cancel_on(obj.data)

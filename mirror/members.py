@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 
 from ..model.errors import SetoutError
+from ..model.frames import Placement
 from ..model.level.members import Member
 from . import blocks, placements, store
 
@@ -16,7 +17,8 @@ def read(
     objects = list(objects)
     if any(map(placements.needs_evaluation, objects)):
         bpy.context.view_layer.update()
-    return [_member(obj, id_of) for obj in objects]
+    reader = placements.Reader()
+    return [_member(obj, reader.read(obj), id_of) for obj in objects]
 
 
 def holding(links: Iterable[str]) -> list[bpy.types.Object]:
@@ -27,13 +29,11 @@ def holding(links: Iterable[str]) -> list[bpy.types.Object]:
     return [obj for obj, text in texts if isinstance(text, str) and any(mark in text for mark in marks)]
 
 
-def _member(obj: bpy.types.Object, id_of: Callable[[bpy.types.Object], Hashable]) -> Member:
+def _member(obj: bpy.types.Object, placement: Placement, id_of: Callable[[bpy.types.Object], Hashable]) -> Member:
     block = trouble = None
     try:
         block = blocks.read_intact(obj) if blocks.has_record(obj) else None
     except SetoutError as error:
         trouble = (error, np.array(obj.bound_box))
     ancestors = tuple(map(id_of, placements.lineage(obj.parent)))
-    return Member(
-        id_of(obj), obj.name, placements.read(obj), block, ancestors, trouble, bool(block) and obj.data.users > 1
-    )
+    return Member(id_of(obj), obj.name, placement, block, ancestors, trouble, bool(block) and obj.data.users > 1)

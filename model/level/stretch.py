@@ -63,6 +63,10 @@ def _grown(member: Member, world_plane: Plane, world_amount: float) -> tuple[Blo
             and len(solid.faces) != len(member.solid.faces)
         ):
             raise SetoutError(Reason.TOO_LARGE, "That would push its features into each other")
-        if abs(np.ptp(solid.vertices @ plane.normal) - np.ptp(member.corners @ plane.normal)) < abs(amount) * SQUARE:
+        if (
+            span != "CROSSED"
+            and abs(np.ptp(solid.vertices @ plane.normal) - np.ptp(member.corners @ plane.normal))
+            < abs(amount) * SQUARE
+        ):
             raise SetoutError(Reason.BAD_VALUE, "The plane crosses a part of it that cannot grow that way")
     return grown, np.array(shift)

@@ -59,7 +59,7 @@ GOOD = {
     "set_origin": (SITE,),
     "set_position": (..., SITE, "WORLD"),
 }
-FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve")]
+FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve", "to_block")]
 
 
 def bad_values():
@@ -120,7 +120,7 @@ def test_bad_keyword_values_and_amounts_are_refused():
 @pytest.mark.parametrize("name", [name for name, good in GOOD.items() if ... in good[:1]])
 def test_only_frame_functions_take_an_object_that_is_no_block(name):
     plain = empty()
-    if name in ("move", "rotate", "position", "orientation", "set_position", "set_orientation"):
+    if name in ("move", "rotate", "position", "orientation", "set_position", "set_orientation", "set_collision"):
         getattr(api, name)(plain, *GOOD[name][1:])
         assert not api.is_block(plain)
     else:

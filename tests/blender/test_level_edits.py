@@ -326,3 +326,9 @@ def test_n1_children_and_twins_stay_when_one_side_moves(animated):
     bpy.context.scene.frame_set(5)
     assert [api.position(each) for each in (block, twin)] == [(0.5, 0, 0), (5, 0.5, 0)]
     assert [api.position(each) for each in children] == [approx((1, 2, 3))] * 2
+
+
+def test_v2_walls_that_the_plane_runs_inside_keep_their_thickness():
+    wall = api.add_walls([(0, 0), (0, 4)], 3, 0.4)
+    api.stretch([wall], (-0.1, 0, 0), X, 2)
+    assert (api.points(wall), api.shape(wall).thickness) == ([(2, 0), (2, 4)], 0.4)

@@ -52,7 +52,7 @@ SOLID_CALLS = {
 }
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
-    add_block add_blocks add_convex add_walls add_marker carve check collision load place_scene walk
+    add_block add_blocks add_convex add_walls add_marker carve check collision load place_scene to_block walk
     add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
     format_length grid_material is_block is_locked lock on_selection_changed orientation origin parse_length points
     position revision set_crs set_origin shape size skipped_features unlock volume
