@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 
-from ..mirror import identity, origins, problems, selection, store, units
+from ..mirror import blocks, identity, origins, problems, selection, store, units
 from ..model import rotations
 from ..model.errors import SetoutError
 from ..model.solids import kernel_problem
@@ -15,6 +15,10 @@ primary_object = selection.primary
 selected_objects = selection.objects
 missing_kernel = kernel_problem
 problem_with = problems.refusal
+
+
+def is_plain_mesh(obj: bpy.types.Object) -> bool:
+    return obj.type == "MESH" and not blocks.has_record(obj)
 
 
 def origin_problem(scene: bpy.types.Scene) -> SetoutError | None:

@@ -1,6 +1,6 @@
 """The scene's problems for the sidebar, found a few milliseconds at a time while nothing else is going on.
 
-Drawing only reads the last result, and asks for a new one. With the sidebar closed, nothing is looked for.
+Drawing only reads the last result, and asks for a new one. With no sidebar or marker in view, nothing is looked for.
 """
 
 import time
@@ -12,7 +12,7 @@ import bpy
 
 from ..mirror import clashes, handlers, identity, origins, problems, store, units
 from ..mirror.handlers import Occasion
-from . import live, pick_reader, views
+from . import live, pick_reader, views, walking
 
 _QUIET_SECONDS = 0.3
 _SLICE_SECONDS = 0.004
@@ -111,7 +111,9 @@ class Survey:
         found: dict[str, dict[int, Finding]] = {}
         late = time.perf_counter() + _QUIET_SECONDS
         objects = bpy.context.scene.objects.values()
-        for problem in chain(problems.replaying(objects), problems.search(objects), clashes.search(objects)):
+        # The walk is first, because its overlay waits for it.
+        searches = walking.search(), problems.replaying(objects), problems.search(objects), clashes.search(objects)
+        for problem in chain(*searches):
             if problem:
                 id = identity.of(problem.object)
                 finding = found.setdefault(problem.kind, {}).setdefault(id, Finding(id, problem.object.name, []))

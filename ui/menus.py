@@ -45,6 +45,11 @@ def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
         # Blender's own menu already has a Cylinder.
         text = "Cylinder Block" if shape.title == "Cylinder" else shape.title
         menu.layout.operator(f"setout.add_{shape.title.lower()}", text=text, icon=shape.icon)
+    menu.layout.operator("setout.add_room", text="Room", icon="HOME")
+
+
+def _convert_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.operator("setout.to_block", text="Setout Block", icon="MESH_CUBE")
 
 
 def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
@@ -54,6 +59,8 @@ def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     layout.separator()
     if primary is not None and api.is_block(primary) and not api.is_locked(primary):
         widgets.operation_buttons(layout, "EXTRUDE", "INSET", "BEVEL", icons=True)
+    elif primary is not None and inspection.is_plain_mesh(primary):
+        layout.operator("setout.to_block", icon="MESH_CUBE")
     widgets.lock_buttons(layout)
 
 
@@ -61,5 +68,6 @@ CLASSES = (SETOUT_MT_face, SETOUT_MT_material)
 
 ENTRIES = (
     ("VIEW3D_MT_mesh_add", _add_entries),
+    ("VIEW3D_MT_object_convert", _convert_entries),
     ("VIEW3D_MT_object_context_menu", _context_entries),
 )

@@ -9,20 +9,20 @@ from ..host import inspection, live, tools
 from ..model.solids import Shape
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
-from . import features, fields, length_text, shape_edits, widgets
+from . import features, fields, length_text, options, shape_edits, widgets
 
 
 class SETOUT_PT_tools(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Tools"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, options = self.layout, context.window_manager.setout
+        layout = self.layout
         column = layout.column(align=True)
         widgets.tool_row(column.row(align=True), context)
         row = column.row(align=True)
         tool = tools.active(context.window)
         row.operator("setout.choose_tool", text="Draw", depress=tool is not None and tool.value == "DRAW").tool = "DRAW"
-        row.prop(options, "local", toggle=True)
+        row.prop(context.window_manager.setout, "local", toggle=True)
         if problem := inspection.missing_kernel():
             widgets.message(layout.box(), context, problem)
         if live.field_message:
@@ -52,6 +52,8 @@ class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
         column.enabled = not primary.locked
         if block := primary.block:
             _draw_shape(column, context, block.shape, "Base Dimensions" if block.features else "Dimensions")
+        elif inspection.is_plain_mesh(obj):
+            column.operator("setout.to_block", icon="MESH_CUBE")
         widgets.xyz(column, context, "position", "Position")
         if any(angles := [round(each, 2) + 0.0 for each in inspection.euler_degrees(primary)]):
             column.label(text="Orientation")
@@ -131,14 +133,8 @@ class SETOUT_PT_options(widgets.Sidebar, bpy.types.Panel):
     bl_order = 1
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, options = self.layout, context.window_manager.setout
-        layout.use_property_split, layout.use_property_decorate = True, False
-        for name in ("grid_step", "angle_step", "affect", "pivot"):
-            layout.prop(options, name)
-        layout.use_property_split = False
-        layout.prop(options, "snap_to_blocks")
-        layout.prop(options, "show_dimensions")
-        layout.operator("setout.grid_material", icon="TEXTURE")
+        options.draw_all(self.layout, context)
+        self.layout.operator("setout.grid_material", icon="TEXTURE")
 
 
 CLASSES = (
