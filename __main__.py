@@ -150,4 +150,7 @@ def _call(operator: Any, failure: str, **values: Any) -> None:
 
 
 if __name__ == "__main__":
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    sys.stdout.flush()
+    # Blender as a module can hang as Python shuts down, as it does after a file with a driver has been opened.
+    os._exit(code)

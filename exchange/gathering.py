@@ -8,6 +8,7 @@ import bpy
 from ..export import properties
 from ..formats.level import MAP_KEY, Group, Item, Level
 from ..mirror import blocks, locks, markers, materials, placements, problems, roles, units
+from ..model.frames import Placement
 from . import settings
 from .meshes import BRUSH_KEY, material_name
 
@@ -17,6 +18,7 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
     level = Level(settings.of_scene(scene))
     losses: dict[str, list[str]] = defaultdict(list)
     items: dict[bpy.types.Object, Item] = {}
+    reader = placements.Reader()
     chosen, shown = set(objects), {obj for obj in bpy.context.view_layer.objects if obj.visible_get()}
     for obj in _parents_first(objects):
         if not _is_held(obj):
@@ -25,7 +27,7 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
         if error := problems.refusal(obj):
             level.warnings.append(f"'{obj.name}' was left out. {error}")
             continue
-        item = items[obj] = _item(obj, items.get(obj.parent))
+        item = items[obj] = _item(obj, reader.shown(obj), items.get(obj.parent))
         item.hidden = obj not in shown
         for what in _lost_from(obj, item):
             losses[f"The {what} of {{}} could not be written"].append(obj.name)
@@ -55,8 +57,8 @@ def _is_held(obj: bpy.types.Object) -> bool:
     return obj.type == "EMPTY" or blocks.has_record(obj) or "classname" in obj
 
 
-def _item(obj: bpy.types.Object, parent: Item | None) -> Item:
-    item = Item(obj.name_full, placements.shown(obj), properties=properties.of(obj))
+def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> Item:
+    item = Item(obj.name_full, placement, properties=properties.of(obj))
     item.properties.pop(markers.KEY, None)
     item.collision, item.marker, item.locked = roles.read(obj), markers.kind_of(obj), locks.is_locked(obj)
     deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])

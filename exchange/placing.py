@@ -112,6 +112,7 @@ def _set_states(objects: dict[Item, bpy.types.Object], metres_per_unit: float) -
         if item.locked:
             locks.write(obj, True)
     if hidden := [obj for item, obj in objects.items() if item.hidden]:
+        bpy.context.view_layer.update()
         shown = set(bpy.context.view_layer.objects)
         for obj in hidden:
             if obj in shown:

@@ -36,12 +36,13 @@ def adopt(level: Level, scene: bpy.types.Scene) -> None:
     distance = math.dist(given.origin, own.origin) * given.metres_per_unit
     takes_crs, has_blocks = bool(given.crs and not own.crs), _has_blocks(scene)
     if distance and own.origin == ZERO and (takes_crs or not has_blocks):
-        places = (placements.read(obj).position for obj in scene.objects if not obj.parent)
+        reader = placements.Reader()
+        places = (reader.read(obj).position for obj in scene.objects if not obj.parent)
         if distance < _FAR_IN_METRES or any(math.dist(at, given.origin) < math.hypot(*at) for at in places):
             recentring.move_origin(scene, given.origin)
         else:
             # What is there was made with no place on the map in mind, and should stay in view.
-            recentring.move_origin(scene, given.origin)
+            recentring.place_scene(scene, given.origin)
             if has_blocks:
                 level.warnings.append(
                     "The scene now stands at the file's origin, and its blocks' true positions with it"

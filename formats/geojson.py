@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..model.errors import Reason, SetoutError
-from ..model.frames import Frame, Placement, coordinates
+from ..model.frames import MAX_COORDINATE, Frame, Placement, coordinates
 from ..model.lengths import Units, parse_length, parse_number
 from ..model.records import short_text
 from ..model.solids import Block, Prism
@@ -147,8 +147,8 @@ def _rings(polygon: Any) -> list[Array]:
         raise unreadable("its coordinates are not rings of points")
     if sum(len(ring) - 1 for ring in rings) > MAX_POINTS:
         raise unreadable(f"it has over {MAX_POINTS} points")
-    if not all(np.isfinite(ring).all() for ring in rings):
-        raise unreadable("a coordinate is not finite")
+    if not all((np.abs(ring) <= MAX_COORDINATE).all() for ring in rings):
+        raise unreadable(f"a coordinate is not a number within {MAX_COORDINATE:g} of zero")
     return rings
 
 

@@ -11,6 +11,8 @@ from . import syntax
 from .brushes import on_grid, plane_normals, plane_points
 from .syntax import Brush, spelled
 
+_LARGEST = 2.0**32
+
 
 def remembered(brush: Brush, at: Vec3, axes_and_size: str) -> str:
     """With where the block's origin was in the map, and the nine and three numbers of its axes there and its size."""
@@ -50,29 +52,28 @@ class Original:
     def face(self, corners: Array, normal: Array) -> Face:
         """For the plane through three corners, which run clockwise."""
         index = int((self._outward @ normal).argmax()) if self._brush else 0
-        if self._brush is None or not self._outward[index] @ normal > 0.5:
+        text = self._brush.alignments[index] if self._brush and self._outward[index] @ normal > 0.5 else ""
+        values = syntax.numbers(text)
+        if not values or max(map(abs, values)) > _LARGEST:
             return Face(_points_text(corners), _text(_from_standard([0, 0, 0, 1, 1], normal)), math.inf)
         # A face that has not moved keeps its own points, which are often whole numbers where its corners are not.
         gap = np.abs((corners - self._points[index, 0]) @ self._normals[index]).max()
         unmoved = gap < 1e-6 and self._normals[index] @ normal > 0.5
-        return Face(_points_text(self._points[index] if unmoved else corners), self._alignment(index), index)
+        values = values if text.startswith("[") else _from_standard(values, self._normals[index])
+        return Face(_points_text(self._points[index] if unmoved else corners), _text(self._carried(values)), index)
 
-    def _alignment(self, index: int) -> str:
-        assert self._brush is not None
-        text = self._brush.alignments[index]
-        values = syntax.numbers(text)
-        if not text.startswith("["):
-            values = _from_standard(values, self._normals[index])
+    def _carried(self, values: list[float]) -> list[float]:
         if self._unturned and not self._shift.any():
-            return _text(values)
+            return values
         for start, scale in ((0, 9), (4, 10)):
             axis = np.array(values[start : start + 3])
             turned = axis @ self._back
             stretch = 1.0 if self._unturned or not axis.any() else math.hypot(*turned) / math.hypot(*axis)
-            offset = values[start + 3] + axis @ self._shift / (values[scale] or 1)
+            size = round(values[scale], 12) or 1
+            offset = values[start + 3] + axis @ self._shift / size
             values[start : start + 4] = np.round([*(turned / stretch), offset], 12).tolist()
-            values[scale] = round((values[scale] or 1) / stretch, 12)
-        return _text(values)
+            values[scale] = round(size / stretch, 12)
+        return values
 
 
 def _from_standard(values: list[float], normal: Array) -> list[float]:

@@ -1,0 +1,78 @@
+"""Each case is a process, as exit codes and standard output are the point."""
+
+import json
+import subprocess
+import sys
+
+import bpy
+import pytest
+
+from blender.scenes import TESTS, run_in_new_blender
+from scratch_profile import scratch_profile
+
+YARD = TESTS / "files" / "yard.map"
+# In a process of its own: one that has evaluated a driver hangs on exit.
+WITH_SCRIPTS = """
+import os
+script = bpy.data.texts.new("start.py")
+script.write('''open(TRACE, 'w')''')
+script.use_module = True
+far = api.add_block(at=(5e6, 0, 0), name="Far")
+far.driver_add("color", 0).driver.expression = '''bool(open(TRACE, 'w'))'''
+bpy.ops.wm.save_as_mainfile(filepath=os.path.abspath("level.blend"))
+os._exit(0)
+"""
+
+
+@pytest.fixture(scope="module")
+def setout(tmp_path_factory):
+    def runner(start, env):
+        def run(*arguments):
+            with pytest.MonkeyPatch.context() as patch:
+                for name, value in env.items():
+                    patch.setenv(name, value)
+                return subprocess.run([*start, *arguments], capture_output=True, text=True, timeout=60)
+
+        return run
+
+    if blender := bpy.app.binary_path:
+        with scratch_profile(blender) as env:
+            yield runner([blender, "--command", "setout"], env)
+    else:
+        folder = tmp_path_factory.mktemp("path")
+        (folder / "setout").symlink_to(TESTS.parent)
+        yield runner([sys.executable, "-m", "setout"], {"PYTHONPATH": str(folder)})
+
+
+def test_check_reports_problems_as_json_alone_and_runs_no_script(setout, tmp_path):
+    run_in_new_blender(tmp_path, WITH_SCRIPTS.replace("TRACE", repr(str(tmp_path / "ran"))))
+    result = setout("check", tmp_path / "level.blend", "--json")
+    (problem,) = json.loads(result.stdout)["problems"]
+    assert (result.returncode, problem["object"], problem["kind"]) == (1, "Far", "FAR_FROM_ORIGIN")
+    assert not (tmp_path / "ran").exists()
+
+
+def test_a_map_converts_to_a_blend_and_on_to_a_clean_level(setout, tmp_path):
+    assert setout("convert", YARD, tmp_path / "a.blend", "--units-per-metre", "64").returncode == 0
+    assert setout("convert", tmp_path / "a.blend", tmp_path / "b.setout").stdout == f"Wrote {tmp_path / 'b.setout'}\n"
+    result = setout("check", tmp_path / "b.setout")
+    assert (result.returncode, result.stdout) == (0, "No problems in 12 objects\n")
+    assert '"size": [4.0, 4.0, 0.5]' in (tmp_path / "b.setout").read_text()
+
+
+def test_a_brush_that_did_not_load_is_a_problem(setout, tmp_path):
+    (tmp_path / "open.map").write_text(YARD.read_text().replace("// A ramp", "{\n}"))
+    result = setout("check", tmp_path / "open.map")
+    assert result.returncode == 1 and "NOT_LOADED: The brush at line 16" in result.stdout
+
+
+def test_what_cannot_run_exits_with_2(setout, tmp_path):
+    (tmp_path / "text.blend").write_text("Not one")
+    result = setout("check", tmp_path / "text.blend", "--json")
+    assert result.returncode == 2 and "Cannot open" in json.loads(result.stdout)["error"]
+    assert "Traceback" not in result.stderr and setout("check").returncode == 2
+
+
+def test_help(setout):
+    result = setout("--help")
+    assert result.returncode == 0 and "convert" in result.stdout
