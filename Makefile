@@ -9,8 +9,8 @@ PY = "$(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)/python"
 PYTEST = $(PY) -m pytest $(ARGS)
 SCENARIOS = $(PYTEST) -c pyproject.toml -p window.harness.plugin
 
-.PHONY: dist demo run test test-plain test-blender test-window test-background test-versions try screenshots \
-	lint bench validate check-install venv validator
+.PHONY: dist demo run test test-plain test-blender test-window test-engine test-background test-versions try \
+	screenshots lint bench validate check-install venv validator
 
 dist:
 	$(PYTHON) scripts/build_zip.py
@@ -32,6 +32,9 @@ test-blender: venv validator
 
 test-window: venv
 	$(PYTEST) tests/window
+
+test-engine: venv
+	$(PYTEST) tests/engine
 
 test-background: venv validator
 	$(PY) scripts/background_tests.py $(ARGS)

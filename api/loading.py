@@ -8,8 +8,6 @@ from ..exchange import Loaded
 from ..model.errors import Reason, SetoutError
 from .exporting import file_path
 
-__all__ = ["Loaded", "load"]
-
 
 def load(
     path: str | os.PathLike[str], *, progress: Callable[[float], object] | None = None, **options: object

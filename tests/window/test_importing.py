@@ -1,0 +1,32 @@
+"""Files that are dropped on the viewport."""
+
+from pathlib import Path
+
+import bpy
+from setout import api
+
+from stagehand import begin, run, steps
+
+FILES = Path(__file__).parents[1] / "files"
+
+
+def drop(ui, *names):
+    run(ui, "wm.drop_import_file", invoke=True, directory=str(FILES), files=[{"name": name} for name in names])
+    yield from ui.tick(3)
+
+
+def test_a_dropped_map_asks_for_its_scale_and_is_one_undo_step(ui):
+    yield from begin(ui, "select")
+    yield from drop(ui, "yard.map")
+    assert not bpy.data.objects
+    yield from ui.key("RET")
+    yield from ui.tick(3)
+    assert (len(bpy.context.selected_objects), steps(ui)) == (12, ["Import Level"])
+    yield from ui.key("Z", ctrl=True)
+    assert not bpy.data.objects and not bpy.data.materials
+
+
+def test_a_dropped_level_loads_at_once(ui):
+    yield from begin(ui, "select")
+    yield from drop(ui, "version-1.setout")
+    assert (len(bpy.data.objects), api.crs(), steps(ui)) == (6, "EPSG:25832", ["Import Level"])
