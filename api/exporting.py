@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
-import numpy as np
 
 from .. import exchange
 from ..export import choice, delivery, formats, handoff
@@ -14,7 +13,7 @@ from ..export.choice import without_cutters as without_cutters
 from ..export.level import Options
 from ..mirror import previews
 from ..model.errors import Reason, SetoutError
-from .arguments import live_objects
+from .arguments import flag, live_objects
 from .checks import check
 
 
@@ -48,8 +47,8 @@ def export(
     """
     flags = {"collision": collision, "world_uvs": world_uvs, "keep_names": keep_names, "candela": candela}
     for name, value in flags.items():
-        if value is not None and not (isinstance(value, int | np.bool_) and value in (True, False)):
-            raise SetoutError(Reason.BAD_VALUE, f"{name} must be True or False, not {value!r}")
+        if value is not None and not (isinstance(value, int) and value in (0, 1)):
+            flag(value, name)
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
     target, report = file_path(path), progress or (lambda _: None)
@@ -90,7 +89,8 @@ def _suffix(target: Path, flags: Mapping[str, object], options: Mapping[str, obj
 def file_path(path: object) -> Path:
     text = os.fspath(path) if isinstance(path, str | os.PathLike) else None
     if not isinstance(text, str) or not text or "\0" in text:
-        raise SetoutError(Reason.BAD_VALUE, f"Expected the path of a file, not {path!r}")
+        given = repr(text) if isinstance(text, str) else type(path).__name__
+        raise SetoutError(Reason.BAD_VALUE, f"Expected the path of a file, not {given}")
     if text.startswith("//") and not bpy.data.filepath:
         raise SetoutError(Reason.BAD_VALUE, f"'{text}' is relative to the .blend file, which has not been saved yet")
     return Path(os.path.abspath(os.path.expanduser(bpy.path.abspath(text))))

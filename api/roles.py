@@ -5,8 +5,6 @@ import bpy
 from ..mirror import roles
 from .arguments import live_object
 
-__all__ = ["collision", "set_collision"]
-
 
 def collision(obj: bpy.types.Object) -> str:
     """The object's collision role, which is "EXACT" until it is set."""

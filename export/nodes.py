@@ -56,7 +56,7 @@ def placed(label: str, parent: Node | None, position: Vector, linear: Array) -> 
     if parent is not None:
         node.translation = vec3(np.linalg.solve(parent.linear, np.subtract(position, parent.position)))
         linear, node.linear = np.linalg.solve(parent.linear, linear), parent.linear
-    if (linear != IDENTITY).any():
+    if linear is not IDENTITY and (linear != IDENTITY).any():
         node.rotation, node.scale, node.baked = _split(linear)
         node.linear = node.linear @ (node.rotation * node.scale)
     return node

@@ -6,10 +6,13 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 
-from ..mirror import blocks, placements, roles
+from ..mirror import blocks, origins, placements, roles
+from ..model import rotations
 from ..model.errors import Reason, SetoutError
+from ..model.frames import WORLD, Placement
+from ..model.vectors import Array
 from . import choice, surfaces
-from .nodes import Node, placed
+from .nodes import IDENTITY, UNSCALED, Node, placed
 from .scratch import Scratch
 from .surfaces import Surface
 
@@ -27,9 +30,10 @@ def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool
     contents = _Contents(scratch if copying else None)
     nodes: dict[bpy.types.Object, Node] = {}
     with _evaluated(objects, scratch) as depsgraph:
+        reader = placements.Reader(origins.of_scene(bpy.context.scene))
         for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
-            placement = placements.shown(obj)
-            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, placement.linear)
+            placement = reader.shown(obj)
+            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, _axes(placement))
             node.source, node.role = obj, roles.read(obj)
             if obj.type in _READ:
                 contents.fill(node, obj.evaluated_get(depsgraph))
@@ -40,6 +44,12 @@ def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
     """Hair, volumes, grease pencil and the like, which leave only their place."""
     known = (*_SHOWN_AS_MESH, *_READ, *_WITHOUT_GEOMETRY)
     return [node for node in nodes if node.surface is None and node.source and node.source.type not in known]
+
+
+def _axes(placement: Placement) -> Array:
+    """Most blocks stand square, and working their axes out would take as long as reading their meshes."""
+    square = placement.mount is WORLD and placement.frame.rotation == rotations.IDENTITY
+    return IDENTITY if square and placement.scale == UNSCALED else placement.linear
 
 
 def _carrier(obj: bpy.types.Object, nodes: dict[bpy.types.Object, Node]) -> Node | None:

@@ -59,7 +59,6 @@ def set_up(level: Level, *always: Swatch) -> Stage:
         collection.objects.link(obj)
         names[part] = obj.name
     bpy.context.scene.collection.children.link(collection)
-    bpy.context.view_layer.update()
     return Stage(collection, names)
 
 

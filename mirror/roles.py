@@ -9,6 +9,7 @@ import bpy
 
 from ..model.errors import Reason, SetoutError
 from ..model.solids import Stairs
+from ..model.solids.parameters import one_of
 from . import blocks, guards, store
 
 KEY = f"{store.KEY}_collision"
@@ -24,8 +25,7 @@ def read(obj: bpy.types.Object) -> str:
 
 def write(objects: Iterable[bpy.types.Object], role: object) -> None:
     """All or none."""
-    if not isinstance(role, str) or role not in ROLES:
-        raise SetoutError(Reason.BAD_VALUE, f"The collision role must be one of {', '.join(ROLES)}, not {role!r}")
+    role = one_of(role, ROLES, "The collision role")
     changing = [obj for obj in objects if read(obj) != role]
     for obj in changing:
         guards.check_object(obj)

@@ -51,20 +51,21 @@ def xform(node: Node) -> str:
 
 def mesh(surface: Surface, convex: bool | None, bindings: Mapping[Swatch, str | None]) -> str:
     """All that follows the prim's name. It is a collider unless `convex` is None."""
-    points = surface.points.astype(np.float32, copy=False)
+    points = _singles(surface.points)
+    extent = [end(points[axis::3]) for end in (min, max) for axis in range(3)]
     lines = [
-        f"float3[] extent = {_rows(np.array((points.min(axis=0), points.max(axis=0))))}",
+        f"float3[] extent = {_rows(extent, 3)}",
         f"int[] faceVertexCounts = {surface.sizes.tolist()}",
         f"int[] faceVertexIndices = {surface.corners.tolist()}",
-        f"point3f[] points = {_rows(points)}",
+        f"point3f[] points = {_rows(points, 3)}",
         'uniform token subdivisionScheme = "none"',
     ]
     if surface.normals is not None:
         normals = surface.normals if surface.smooth else surface.normals[surface.starts]
         spread = "faceVarying" if surface.smooth else "uniform"
-        lines.append(f'normal3f[] normals = {_rows(normals)} (interpolation = "{spread}")')
+        lines.append(f'normal3f[] normals = {_rows(_singles(normals), 3)} (interpolation = "{spread}")')
     if surface.uvs is not None:
-        lines.append(f'texCoord2f[] primvars:st = {_rows(surface.uvs)} (interpolation = "faceVarying")')
+        lines.append(f'texCoord2f[] primvars:st = {_rows(_singles(surface.uvs), 2)} (interpolation = "faceVarying")')
     schemas = ""
     if convex is not None:
         schemas = _COLLIDING
@@ -129,16 +130,19 @@ def _inside(lines: tuple[str, ...] | list[str]) -> str:
     return INDENT + f"\n{INDENT}".join(lines) + "\n"
 
 
-def _rows(array: Array) -> str:
-    return _formatted(array.astype(np.float32, copy=False).tobytes(), array.shape[1])
+def _rows(numbers: list[float], width: int) -> str:
+    row = f"({', '.join(['%s'] * width)})"
+    return f"[{', '.join([row] * (len(numbers) // width))}]" % tuple(map(_single, numbers))
 
 
-@lru_cache(maxsize=8)
-def _formatted(data: bytes, width: int) -> str:
-    """Nine digits give a float32 back exactly. One block after another has the same normals."""
-    numbers = tuple(np.frombuffer(data, np.float32).tolist())
-    row = f"({', '.join(['%.9g'] * width)})"
-    return f"[{', '.join([row] * (len(numbers) // width))}]" % numbers
+@lru_cache(maxsize=4096)
+def _single(value: float) -> str:
+    """Nine digits give a float32 back exactly. A block has the same few numbers again and again."""
+    return f"{value + 0.0:.9g}"
+
+
+def _singles(array: Array) -> list[float]:
+    return array.astype(np.float32, copy=False).ravel().tolist()  # type: ignore[no-any-return]
 
 
 def _doubles(values: Vector) -> str:

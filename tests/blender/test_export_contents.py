@@ -190,3 +190,12 @@ def test_blender_imports_the_fbx(tmp_path):
     (obj,) = bpy.data.objects
     assert obj.name == "A_room_with_a_longer_name_than_its_stand-in"
     assert (*obj.location, *obj.dimensions) == approx((1, 2, 3, 6, 4, 3), abs=1e-5)
+
+
+@each_format
+def test_a_hierarchy_may_be_400_deep(tmp_path, suffix):
+    parent = None
+    for index in range(400):
+        parent = add_object(f"Link{index}", location=(0, 0, 0.5), parent=parent)
+    found = exported(tmp_path, suffix)
+    assert (found["Link399"].parent, found["Link399"].position) == ("Link398", approx((0, 0, 200), abs=1e-4))
