@@ -156,3 +156,10 @@ def test_a_scene_takes_the_files_unit_unless_it_has_blocks(tmp_path, text):
     assert text() == first
     with refused(Reason.BAD_VALUE, "unit is 1 m", "0.001 m"):
         api.load(STORED)
+
+
+def test_the_manuals_level_loads(tmp_path):
+    manual = (TESTS.parent / "docs" / "files.md").read_text(encoding="utf-8")
+    (tmp_path / "level.setout").write_text(manual.partition("```json")[2].partition("```")[0])
+    assert api.load(tmp_path / "level.setout").warnings == ()
+    assert api.volume(named("Wall")) == pytest.approx(2.97)
