@@ -24,6 +24,8 @@ class Finding(NamedTuple):
     id: int
     name: str
     messages: list[str]
+    # The first that is at fault.
+    feature: int | None
 
 
 # By kind.
@@ -115,9 +117,8 @@ class Survey:
         searches = walking.search(), problems.replaying(objects), problems.search(objects), clashes.search(objects)
         for problem in chain(*searches):
             if problem:
-                id = identity.of(problem.object)
-                finding = found.setdefault(problem.kind, {}).setdefault(id, Finding(id, problem.object.name, []))
-                finding.messages.append(problem.message)
+                first = Finding(identity.of(problem.object), problem.object.name, [], problem.feature)
+                found.setdefault(problem.kind, {}).setdefault(first.id, first).messages.append(problem.message)
             if not self.is_behind and time.perf_counter() > late:
                 self._show(self.findings, is_behind=True)
             yield

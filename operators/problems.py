@@ -50,6 +50,7 @@ class SETOUT_OT_show_problem(bpy.types.Operator):
         live.state.close_operation()
         live.world.select([obj.session_uid for obj in shown], shown[0].session_uid)
         live.state.follow_scene()
+        live.highlight(found[0].feature if len(found) == 1 else None)
         view = [region for region in context.area.regions if region.type == "WINDOW"][-1]
         with context.temp_override(region=view):
             bpy.ops.view3d.view_selected()

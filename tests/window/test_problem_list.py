@@ -3,6 +3,7 @@
 import bpy
 import pytest
 from setout import api
+from setout.host import live
 from setout.host.survey import survey
 
 from stagehand import begin, pull, run, selected, show_sidebar, steps
@@ -28,12 +29,13 @@ def test_a_row_selects_and_frames_its_block_and_goes_when_that_is_mended(ui):
     yield from ui.wait(0.5)
     assert listed() == {}
     yield from show_sidebar(ui)
-    ui.area.tag_redraw()
     yield from until_listed(ui, {"BLOCKED_OPENING": ["Wall"]})
 
-    run(ui.on(ui.regions("UI")[0]), "setout.show_problem", kind="BLOCKED_OPENING", index=0)
+    sidebar = ui.on(ui.regions("UI")[0])
+    yield from sidebar.move((130, sidebar.region.height - 15))
+    run(sidebar, "setout.show_problem", kind="BLOCKED_OPENING", index=0)
     yield from ui.tick(2)
-    assert selected() == ["Wall"] and bpy.context.view_layer.objects.active == wall
+    assert selected() == ["Wall"] and bpy.context.view_layer.objects.active == wall and live.state.highlighted == 1
     assert ui.rv3d.view_location[:] == pytest.approx((40, 30, 1.5), abs=1e-3) and len(steps(ui)) == 1
 
     lining.hide_set(True)
