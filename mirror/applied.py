@@ -23,13 +23,14 @@ def repair(obj: bpy.types.Object) -> None:
         if blocks.is_as_written(obj.data):
             return
         note(obj)
-        # Blender's transform locks do not stop these operators. Nothing is lost by taking them back.
-        if locks.is_locked(obj) and blocks.moved_within(obj.data) is not None and _within(obj.data) is not None:
-            rebuild(obj)
-        else:
+        if not locks.is_locked(obj):
+            guards.check_mesh(obj)
             blocks.catch_up(obj.data)
+        # Blender's transform locks do not stop these operators. Nothing is lost by taking them back.
+        elif _has_left_its_frame(obj) and blocks.moved_within(obj.data) is not None and _within(obj.data) is not None:
+            rebuild(obj)
     except SetoutError:
-        # The sidebar says what is wrong with its record.
+        # A damaged record, or a locked twin. The sidebar says so.
         return
 
 
@@ -75,6 +76,11 @@ def rebuild(obj: bpy.types.Object) -> None:
     for user, seat in seats:
         if not guards.is_linked(user):
             reseating.write(user, seat)
+
+
+def _has_left_its_frame(obj: bpy.types.Object) -> bool:
+    record = store.readable_record(obj)
+    return record is not None and placements.read(obj).frame != record.frame
 
 
 def _within(mesh: bpy.types.Mesh) -> Array | None:

@@ -40,8 +40,8 @@ def is_known(obj: bpy.types.Object) -> bool:
 def welcome(strangers: Strangers, scene: bpy.types.Scene) -> None:
     """`strangers` are mirrored against another origin than the scene's. Each is a root, or has no recorded ancestor."""
     origin = origins.of_scene(scene)
-    # Make Instances Real copies the records of a kit that is in no scene.
-    in_kits = {store.readable_record(obj) for obj in origins.in_no_scene()}
+    # Make Instances Real copies the records of a kit that is in no scene, and shares its data.
+    in_kits = {(obj.data, store.readable_record(obj)) for obj in origins.in_no_scene()}
     parties: dict[tuple[int | None, Vec3], Strangers] = {}
     for obj, record in strangers.items():
         parties.setdefault((_batches.get(obj.session_uid), record.origin), {})[obj] = record
@@ -49,7 +49,7 @@ def welcome(strangers: Strangers, scene: bpy.types.Scene) -> None:
         roots = {placements.lineage(obj)[-1] for obj in party}
         # What came with the file was last seen where Blender shows it, by someone without Setout.
         if batch != _WITH_THE_FILE and any(
-            record not in in_kits and _has_true_place(obj, record, origin) for obj, record in party.items()
+            (obj.data, record) not in in_kits and _has_true_place(obj, record, origin) for obj, record in party.items()
         ):
             _mirror(roots | _company(set(party), batch, scene), home, origin.position)
         else:

@@ -12,7 +12,7 @@ from ..model.solids import Block, Solid, block_from_text, block_to_text, build
 from ..model.solids.mapping import counterpart, mapped
 from ..model.solids.recognition import noise_of
 from ..model.vectors import Array, vec3
-from . import guards, materials, meshes, store
+from . import guards, locks, materials, meshes, store
 
 _parse = lru_cache(maxsize=64)(block_from_text)
 
@@ -55,7 +55,8 @@ def _read(obj: bpy.types.Object) -> tuple[Block, bool]:
         raise SetoutError(error.reason, f"'{obj.name}': {error}") from None
     if obj.data.is_editmode or is_as_written(obj.data):
         return block, True
-    found = _after_apply(obj.data)
+    # A locked block does not take new numbers, however they came about.
+    found = None if locks.is_locked(obj) else _after_apply(obj.data)
     return (found[0], True) if found else (block, False)
 
 

@@ -182,3 +182,12 @@ def test_l3_a_locked_block_is_put_back(operator):
     before = scenes.object_state(block)
     operator()
     assert scenes.object_state(block) == before
+
+
+def test_l3_a_locked_block_that_is_scaled_in_edit_mode_is_reported():
+    block = wall()
+    api.lock(block)
+    with scenes.edit_mode(block) as mesh:
+        for vertex in mesh.verts:
+            vertex.co *= 2
+    assert [problem.kind for problem in api.check([block])] == ["MESH_EDITED"] and api.size(block) == (6, 0.3, 3)

@@ -99,6 +99,14 @@ def test_instances_made_real_stay_where_they_were_seen(saved, home, link, x):
     assert_together(real["MESH"], real["LIGHT"], np.add(NEAR_SITE, (x, 0, 0)))
 
 
+def test_an_append_is_not_taken_for_a_copy_of_the_same_kit(saved):
+    path = saved(HOME)
+    with bpy.data.libraries.load(str(path)) as (_, wanted):
+        wanted.collections = ["Kit"]
+    instance(wanted.collections[0], 7)
+    assert_together(*bring_in(path, "Wall", "Lamp"), HOME)
+
+
 def test_what_was_appended_without_setout_does_not_jump_on_opening(saved, tmp_path):
     path = saved(HOME)
     with scenes.without_setout():
