@@ -71,6 +71,7 @@ def _let_go(change: Occasion) -> None:
     changes.announce(change)
     previews.cancel_all()
     identity.forget()
+    motion.forget()
 
 
 def _remove_handlers() -> None:

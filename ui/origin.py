@@ -7,7 +7,6 @@ import numpy as np
 from bpy.props import EnumProperty
 
 from .. import api
-from ..api.scene import place_scene
 from ..host import inspection
 from . import widgets
 
@@ -32,7 +31,7 @@ _chosen: dict[int, int] = {}
 def type_origin(xyz: Sequence[float]) -> None:
     # The first coordinate puts the scene on the map, and the other two must still mean the same.
     mode = _chosen[bpy.context.scene.session_uid] = _mode()
-    (place_scene if mode == _PLACE else api.set_origin)(xyz)
+    (api.place_scene if mode == _PLACE else api.set_origin)(xyz)
 
 
 def _mode(_: object = None) -> int:

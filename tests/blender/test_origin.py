@@ -9,7 +9,6 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.api.scene import place_scene
 from setout.host import inspection, live
 
 from blender import scenes
@@ -264,7 +263,7 @@ def test_saying_where_the_scene_stands_moves_nothing_on_screen():
         return places, bpy.context.scene.cursor.location[:], a_view().view_location[:]
 
     before = on_screen()
-    place_scene(NEAR_SITE)
+    api.place_scene(NEAR_SITE)
     scenes.push()
     assert on_screen() == before and api.origin() == NEAR_SITE
     assert api.position(named("Child")) == approx(np.add(NEAR_SITE, (0.1, 0.2, 0.3)), abs=1e-9, rel=0)
@@ -273,7 +272,7 @@ def test_saying_where_the_scene_stands_moves_nothing_on_screen():
     assert on_screen() == before and api.position(named("Wall")) == (11, 5, 0)
     api.lock(named("Wall"))
     with refused(Reason.LOCKED, "'Wall'"):
-        place_scene(NEAR_SITE)
+        api.place_scene(NEAR_SITE)
 
 
 def test_a_typed_origin_keeps_a_new_scene_in_view_unless_told_to_keep_true_positions(tmp_path):

@@ -18,7 +18,6 @@ from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
 from setout import api
-from setout.api.scene import place_scene
 
 from blender import scenes
 from blender.reference import Cuboid, Reference, Thing
@@ -257,7 +256,7 @@ class Scene(RuleBasedStateMachine):
     def place_scene(self, place, offset):
         position, things = tuple(np.add(place, offset).tolist()), self.model.things
         locked = position != self.model.origin and any(thing.locked for thing in things.values())
-        if self.command(lambda: place_scene(position), ("locked", locked)):
+        if self.command(lambda: api.place_scene(position), ("locked", locked)):
             self.model.stand_at(position)
             self.slack = dict.fromkeys(things, DOUBLE * 1e7)
 
