@@ -65,13 +65,19 @@ def _study(obj: bpy.types.Object) -> problems.Study | None:
 
 def _placed(obj: bpy.types.Object) -> clashes.Placed | None:
     """None for a block that its record does not describe, or that is scaled to nothing."""
-    if obj.data.is_editmode or any(modifier.type == "BOOLEAN" for modifier in obj.modifiers) or problems.refusal(obj):
-        return None
     placement = placements.shown(obj)
-    with suppress(SetoutError):
-        if abs(np.linalg.det(placement.linear)) > 1e-18:
-            return clashes.placed(problems.study(obj).figure, placement)
-    return None
+    if (
+        any(modifier.type == "BOOLEAN" for modifier in obj.modifiers)
+        or not abs(np.linalg.det(placement.linear)) > 1e-18
+    ):
+        return None
+    try:
+        block, study = blocks.read_intact(obj), problems.study(obj)
+        # They differ after Apply Scale or Apply Rotation, until the record has caught up.
+        figure = study.figure if block == study.block else clashes.figure_of(block, problems.metre())
+    except SetoutError:
+        return None
+    return clashes.placed(figure, placement)
 
 
 def _blocked(obj: bpy.types.Object, feature: int, by: list[bpy.types.Object]) -> Problem:

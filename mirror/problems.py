@@ -107,11 +107,11 @@ def feature_name(obj: bpy.types.Object, id: int) -> str:
 
 
 def study(obj: bpy.types.Object) -> Study:
-    """Of an object that has a block's record. It raises if that cannot be read or replayed."""
+    """Of the block in the object's record, as it is stored. It raises if that cannot be read or replayed."""
     if (key := _study_key(obj)) not in _studies:
         if len(_studies) >= _MOST_STUDIES:
             forget_studies()
-        _studies[key] = Study(blocks.read(obj), metre())
+        _studies[key] = Study(blocks.stored(obj.data), metre())
     return _studies[key]
 
 
@@ -120,7 +120,7 @@ def replaying(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
     for obj in objects:
         if blocks.has_record(obj) and _study_key(obj) not in _studies:
             with suppress(SetoutError):
-                yield from (None for _ in features_on_solids(blocks.read(obj)))
+                yield from (None for _ in features_on_solids(blocks.stored(obj.data)))
                 study(obj)
         yield
 

@@ -2,6 +2,7 @@
 
 import bpy
 import pytest
+from mathutils import Matrix
 from setout import api
 
 from blender.scenes import NEAR_SITE, SITE
@@ -141,6 +142,13 @@ def test_a_duplicate_is_told_by_the_space_that_it_fills(found):
     api.rotate(diamond, "Z", 45)
     api.add_prism([(1, 0), (0, 1), (-1, 0), (0, -1)], 1, (10, 0, 0))
     assert found() == [("Turned", "DUPLICATE"), ("Prism", "DUPLICATE")]
+
+
+def test_a_block_whose_scale_was_applied_is_not_taken_for_its_former_copy():
+    grown, _ = api.add_blocks([(1, 1, 1)] * 2, [(0, 0, 0)] * 2, ["Grown", "Small"])
+    api.add_block((2, 2, 2), name="Large")
+    grown.data.transform(Matrix.Scale(2, 4))
+    assert [problem.message for problem in api.check()] == ["'Large' is in the same place as 'Grown'"]
 
 
 def test_a_block_that_is_not_what_its_record_says_clashes_with_nothing(found):
