@@ -11,7 +11,13 @@ def visible() -> list[bpy.types.Object]:
     view_layer = bpy.context.view_layer
     # What a script has just linked or hidden is not in the view layer's list until then.
     view_layer.update()
-    return without_cutters(obj for obj in view_layer.objects if obj.visible_get())
+    return without_cutters(shown(view_layer.objects))
+
+
+def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """In the view layer. Blender would answer for the viewport under the pointer, which may be in Local View."""
+    with bpy.context.temp_override(area=None, region=None):
+        return [obj for obj in objects if obj.visible_get()]
 
 
 def without_cutters(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:

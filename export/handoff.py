@@ -6,7 +6,7 @@ from pathlib import Path
 
 import bpy
 
-from ..mirror import guards, origins, roles, units
+from ..mirror import guards, origins, problems, roles, units
 from ..model.errors import Reason, SetoutError
 from ..model.vectors import Array
 from . import collision, properties, snapshot, surfaces, world_uvs
@@ -34,6 +34,10 @@ def write(
         nodes = snapshot.take(objects, scratch, copying=True)
         level = Level(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
         level.warn("Only the place, not the geometry, of {} was exported", snapshot.lost_geometry(nodes))
+        # The caller checks the objects that it chose, but cannot know what they instance.
+        instanced = {node.source for node in nodes[len(objects) :] if node.source}.difference(objects)
+        for source in sorted(instanced, key=lambda obj: obj.name_full):
+            level.warnings.extend(problem.message for problem in problems.of_record(source))
         names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
         instructing = _name(level, kind, names)
         progress(0.2)
@@ -46,7 +50,9 @@ def write(
         progress(0.5)
 
         for node in nodes:
-            node.properties = properties.of(node.source)
+            # What a modifier scatters has its own object for a source.
+            if node.parent is None or node.source != node.parent.source:
+                node.properties = properties.of(node.source)
             if node.role == roles.ONLY:
                 node.surface = None
         _bake([*nodes, *pieces], lambda node: node.baked)

@@ -137,7 +137,8 @@ def _instance_role(of_instancer: str, own: str) -> str:
 @contextmanager
 def _evaluated(objects: Sequence[bpy.types.Object], scratch: Scratch) -> Iterator[bpy.types.Depsgraph]:
     """Blender evaluates neither the modifiers nor the instances of a hidden object, so those are shown meanwhile."""
-    hidden = [obj for obj in objects if not obj.visible_get()]
+    shown = set(choice.shown(objects))
+    hidden = [obj for obj in objects if obj not in shown]
     with ExitStack() as undo:
         if hidden:
             collection, children = scratch.collection(), bpy.context.scene.collection.children

@@ -23,6 +23,17 @@ def add_object(name, data=None, location=(0, 0, 0), parent=None):
     return obj
 
 
+def instance(*objects, name="Instancer", location=(0, 0, 0)):
+    """Moves the objects to a collection that is in no scene, and instances that."""
+    kit = bpy.data.collections.new("Kit")
+    for obj in objects:
+        obj.users_collection[0].objects.unlink(obj)
+        kit.objects.link(obj)
+    instancer = add_object(name, location=location)
+    instancer.instance_type, instancer.instance_collection = "COLLECTION", kit
+    return instancer
+
+
 def adopt(child, parent):
     """As Ctrl+P does."""
     bpy.context.view_layer.update()

@@ -164,3 +164,10 @@ def test_odd_names_are_identifiers_in_usd_and_display_as_they_were(tmp_path):
 def test_a_damaged_record_does_not_stop_the_export(tmp_path, record):
     api.add_block().data["setout"] = record
     assert_filled(with_collision(tmp_path, ".fbx"), "Block", 8)
+
+
+def test_a_nearly_straight_side_gives_no_sliver(tmp_path):
+    api.add_prism([(0, 0), (5, 0.0002), (10, 0), (10, 10), (0, 10)], 3)
+    pieces = with_collision(tmp_path, ".glb").children("Prism")
+    assert sum(piece.volume for piece in pieces) == approx(300, abs=0.01)
+    assert min(-piece.height_of(piece.world_points.mean(axis=0)) for piece in pieces) > 0.0025

@@ -10,7 +10,7 @@ from pytest import approx
 from setout import api
 
 from blender.export_readers import USDA, USDC, each_engine, each_format, gltf_errors, gltf_parts, needs_usd, read
-from blender.export_scenes import add_object, adopt, room, textured_material
+from blender.export_scenes import add_object, adopt, instance, room, textured_material
 
 
 def gltf_document(folder, **options):
@@ -26,6 +26,8 @@ def test_a_door_that_no_longer_fits_is_a_warning_that_names_its_wall(tmp_path, s
     assert "'North wall'" in warning
     assert [warning] == [problem.message for problem in api.check()]
     assert api.export(tmp_path / f"out{suffix}", [other]).warnings == ()
+    instance(wall)
+    assert api.export(tmp_path / f"out{suffix}").warnings == (warning,)
 
 
 @each_engine
@@ -62,13 +64,9 @@ def test_a_boolean_cutter_is_left_out_unless_it_is_plainly_seen(tmp_path, displa
 
 
 def test_a_cutter_in_an_instanced_collection_is_left_out(tmp_path):
-    kit, (wall, cutter) = bpy.data.collections.new("Kit"), wall_and_cutter()
+    wall, cutter = wall_and_cutter()
     cutter.display_type, cutter.hide_render = "WIRE", True
-    for obj in (wall, cutter):
-        obj.users_collection[0].objects.unlink(obj)
-        kit.objects.link(obj)
-    instancer = add_object("Instancer")
-    instancer.instance_type, instancer.instance_collection = "COLLECTION", kit
+    instance(wall, cutter)
     assert list(read(api.export(tmp_path / "out.glb").files[0])) == ["Instancer", "Wall"]
 
 

@@ -8,7 +8,7 @@ from setout import api
 from setout.export import choice, collision
 
 from blender.export_readers import each_format, read
-from blender.export_scenes import ORIGIN, SITE, add_object, adopt, room
+from blender.export_scenes import ORIGIN, SITE, add_object, adopt, instance, room
 
 
 def test_a_role_is_exact_until_it_is_set_and_outlasts_edits_and_copies():
@@ -113,14 +113,9 @@ def test_world_geometry_is_exact_at_map_coordinates_and_wound_outward(whole):
 
 
 def test_instances_collide_under_their_instancer_by_both_roles():
-    kit = bpy.data.collections.new("Kit")
-    for role in ("EXACT", "NONE"):
-        part = api.add_stairs((1, 4, 2), steps=4)
-        api.set_collision(part, role)
-        part.users_collection[0].objects.unlink(part)
-        kit.objects.link(part)
-    instancer = add_object("Instancer", location=(9, 0, 0))
-    instancer.instance_type, instancer.instance_collection = "COLLECTION", kit
+    solid, ghost = (api.add_stairs((1, 4, 2), steps=4) for _ in range(2))
+    api.set_collision(ghost, "NONE")
+    instancer = instance(solid, ghost, location=(9, 0, 0))
     for role, expected in (("EXACT", 5), ("RAMP", 4), ("NONE", 0)):
         api.set_collision(instancer, role)
         assert sum(volumes(instancer)) == approx(expected)

@@ -3,10 +3,10 @@
 import bpy
 from setout import api
 
-from stagehand import run
+from stagehand import run, select, selected
 
 
-def test_the_dialog_has_collision_on_and_each_save_exports_again(ui):
+def test_the_dialog_has_collision_on_and_each_save_exports_the_whole_level_again(ui):
     path = ui.folder / "level.glb"
     api.add_block(name="First")
     run(ui, "setout.export", invoke=True, filepath=str(path), on_save=True)
@@ -18,10 +18,16 @@ def test_the_dialog_has_collision_on_and_each_save_exports_again(ui):
     assert b"First_00-convcolonly" in path.read_bytes()
 
     run(ui, "wm.save_as_mainfile", filepath=str(ui.folder / "level.blend"))
-    api.set_base_material(api.add_block(at=(4, 0, 0), name="Second"), api.grid_material())
+    second = api.add_block(at=(4, 0, 0), name="Second")
+    api.set_base_material(second, api.grid_material())
+    yield from ui.tick(1)
+    select(second)
+    run(ui, "view3d.localview")
     run(ui, "ed.undo_push")
     yield from ui.move(ui.pixel((0, 0, 0)))
     yield from ui.key("S", ctrl=True)
     yield from ui.tick(2)
-    assert b"Second_00-convcolonly" in path.read_bytes()
+    content = path.read_bytes()
+    assert b"First_00-convcolonly" in content and b"Second_00-convcolonly" in content and b"Setout Grid" in content
+    assert selected() == ["Second"]
     assert not bpy.data.is_dirty
