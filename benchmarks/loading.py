@@ -1,4 +1,4 @@
-"""Loading files, against making the same meshes plainly. No two brushes or footprints are alike; in real maps half are."""
+"""Loading files, against making the same meshes plainly. Hardly two are alike, where half of a real map repeats."""
 
 import json
 import math

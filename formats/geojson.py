@@ -140,10 +140,10 @@ def _polygons(geometry: Any) -> Iterator[Any]:
 
 def _rings(polygon: Any) -> list[Array]:
     try:
-        rings = [np.array([(*point, 0)[:3] for point in ring]) for ring in polygon]
-    except (TypeError, ValueError):
+        rings = [np.array([[*point, 0][:3] for point in ring if type(point) is list], float) for ring in polygon]
+    except (TypeError, ValueError, OverflowError):
         rings = []
-    if not rings or not all(ring.shape[1:] == (3,) and ring.dtype.kind in "if" for ring in rings):
+    if not rings or not all(ring.shape == (len(given), 3) for ring, given in zip(rings, polygon, strict=True)):
         raise unreadable("its coordinates are not rings of points")
     if sum(len(ring) - 1 for ring in rings) > MAX_POINTS:
         raise unreadable(f"it has over {MAX_POINTS} points")

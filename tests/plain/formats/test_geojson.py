@@ -94,8 +94,8 @@ def test_a_bad_footprint_is_skipped_and_located(bad):
     assert len(level.items) == 2 and "Feature 2 (way/7)" in warning and "skipped" in warning
 
 
-def test_comments_repeated_points_and_open_rings_change_nothing():
-    text = collection(feature([SQUARE[0], *SQUARE[:-1]], url="https://a/*b*/"))
+def test_comments_quoted_numbers_repeated_points_and_open_rings_change_nothing():
+    text = collection(feature([["385000", "6672000.0"], *SQUARE[:-1]], url="https://a/*b*/"))
     (item,) = read("// Saved by hand\n" + text.replace('"geometry"', '/* "one" */ "geometry"')).items
     assert (item.block, item.properties) == (read(collection(feature())).items[0].block, {"url": "https://a/*b*/"})
 
