@@ -1,7 +1,6 @@
 """Hollow: the room is what remains of the solid without a slab along every face and a mitre at every inside edge."""
 
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Annotated
 
 import numpy as np
@@ -9,7 +8,7 @@ import numpy as np
 from ...errors import Reason, SetoutError
 from ...vectors import Array
 from ..brep.assemble import labels_after
-from ..brep.geometry import PARALLEL, crosses, dots, following, lengths, units
+from ..brep.geometry import PARALLEL, crosses, dots, lengths, units
 from ..brep.naming import Tag
 from ..brep.solid import Solid
 from ..brep.topology import Defect
@@ -24,6 +23,10 @@ from .profile import outline_of
 # A sharper inside edge is cut off square, or its mitre would run far into the room.
 _LONGEST_MITRE = 4.0
 _NEARLY_FLUSH = 0.1  # A sine.
+# The two ends and four sides of a bar, as triangles.
+_BAR = np.array(((3, 2, 1, 0), (4, 5, 6, 7), (0, 1, 5, 4), (1, 2, 6, 5), (2, 3, 7, 6), (3, 0, 4, 7)))[
+    :, (0, 1, 2, 0, 2, 3)
+].reshape(-1, 3)
 
 
 @dataclass(frozen=True)
@@ -99,7 +102,10 @@ class _Walls:
             if edge < topology.twins[edge]:
                 ends = vertices[[topology.corners[edge], topology.ends[edge]]]
                 faces = [topology.corner_faces[edge], topology.neighbours[edge]]
-                self._add_mitre(ends[::-1], section, faces)
+                if lengths(left[edge] - right[edge]) < _NEARLY_FLUSH:
+                    self._add_thin_mitre(ends[::-1], section, faces)
+                else:
+                    self._add_hull((ends[:, None] + section).reshape(-1, 3), faces)
         for vertex in np.flatnonzero(np.bincount(topology.corners[concave]) >= 2).tolist():
             edges = np.flatnonzero(topology.corners == vertex)
             points = [sections[edge] for edge in edges.tolist() if edge in sections]
@@ -108,17 +114,14 @@ class _Walls:
                 points.append(self.thickness * apex[None])
             self._add_hull(vertices[vertex] + np.concatenate(points), topology.corner_faces[edges].tolist())
 
-    def _add_mitre(self, ends: Array, section: Array, faces: list[int]) -> None:
-        """Not a hull, which would lose the tip where the faces are nearly flush."""
-        count, along = len(section), units(ends[1] - ends[0])
-        outward = units(crosses(following(section) - section, along))
-        labels = [self._new_label(faces[0], normal) for normal in (along, -along, *outward)]
-        labels[3], labels[-2] = (len(self.solid.faces) + face for face in faces)
-        fan = np.array([(0, at - 1, at) for at in range(2, count)])
-        sides = [(a, b, b + count, a, b + count, a + count) for a, b in pairwise((*range(count), 0))]
-        triangles = np.concatenate((fan + count, fan[:, ::-1], np.reshape(sides, (-1, 3))))
-        labelled = np.repeat(labels, [count - 2] * 2 + [2] * count)
-        self.tools.append(Soup((ends[:, None] + section).reshape(-1, 3), triangles, labelled))
+    def _add_thin_mitre(self, ends: Array, section: Array, faces: list[int]) -> None:
+        """A hull would lose its tip, and leave a crack."""
+        along = units(ends[1] - ends[0])
+        sides = units(crosses(section[[1, 0]] - section[[0, 3]], along))
+        first, last, front, back = (self._new_label(faces[0], normal) for normal in (*sides, along, -along))
+        left, right = (len(self.solid.faces) + face for face in faces)
+        labels = np.repeat((back, front, first, left, right, last), 2)
+        self.tools.append(Soup((ends[:, None] + section).reshape(-1, 3), _BAR, labels))
 
     def _add_hull(self, points: Array, faces: list[int]) -> None:
         hull = manifold.hull(points)
