@@ -1,5 +1,6 @@
 """Solids into the kernel, and its triangles back into validated solids."""
 
+from contextlib import suppress
 from functools import lru_cache
 
 from ...errors import Reason, SetoutError
@@ -10,7 +11,7 @@ from ..brep.topology import Defect
 from ..brep.validate import validate
 from . import manifold
 from .manifold import Body, Soup
-from .repair import repaired
+from .repair import repairs
 
 
 @lru_cache(maxsize=2)  # Every preview of a session starts from the same solid.
@@ -25,7 +26,10 @@ def solid_from(soup: Soup, labels: Labels, changed: Array | None = None) -> Asse
         # Parts that touch are joined as the kernel happens to leave them. The repair joins them in one way only.
         return _validated(edges, labels, changed, may_touch=False)
     except Defect:
-        return _validated(repaired(soup, labels), labels, changed, may_touch=True)
+        for edges in repairs(soup, labels):
+            with suppress(Defect):
+                return _validated(edges, labels, changed, may_touch=True)
+        raise
 
 
 def _validated(edges: Edges, labels: Labels, changed: Array | None, may_touch: bool) -> Assembly:

@@ -2,10 +2,12 @@
 
 Slanted faces are flush only to within rounding, so the kernel can leave sheets, cracks and needles between them.
 Here faces that lie on each other cancel, points that coincide become one, and edges are divided where a point lies
-on them. Nothing moves by more than the tolerance, and the result is validated like any other.
+on them. Nothing moves by more than a hair, and the result is validated like any other.
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import suppress
 from itertools import pairwise
 
 import numpy as np
@@ -25,31 +27,38 @@ from ..brep.geometry import (
     tolerance_for,
 )
 from ..brep.pinches import unpinched
+from ..brep.topology import Defect
 from . import manifold
 from .manifold import Soup
 
 
-def repaired(soup: Soup, labels: Labels) -> Edges:
-    tolerance = 2 * tolerance_for(soup.vertices)
-    return rejoined(_without_sheets(soup, labels.normals, tolerance), labels, tolerance)
+def repairs(soup: Soup, labels: Labels) -> Iterator[Edges]:
+    """The gentlest first. The others also close up hairs, as where a cut grazes a wall that is off square."""
+    for reach, angle in ((2, PARALLEL), (20, 0.01), (60, 0.01)):
+        tolerance = reach * tolerance_for(soup.vertices)
+        with suppress(Defect):
+            yield rejoined(_without_sheets(soup, labels.normals, tolerance, angle), labels, tolerance)
 
 
 def rejoined(edges: Edges, labels: Labels, tolerance: float) -> Edges:
     """The outlines joined by where they lie, whatever vertices they had."""
-    return unpinched(_cancelled(_divided(_cancelled(_welded(edges, tolerance)), tolerance)), labels.normals)
+    return unpinched(
+        _cancelled(_divided(_cancelled(_welded(edges, labels.normals, tolerance)), tolerance)), labels.normals
+    )
 
 
-def _without_sheets(soup: Soup, normals: Array, tolerance: float) -> Edges:
+def _without_sheets(soup: Soup, normals: Array, tolerance: float, angle: float) -> Edges:
     corners = soup.vertices[soup.triangles]
     facing = normals[soup.labels]
     solid = np.flatnonzero(dots(crosses(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), facing) > 0)
     low, high = corners[solid].min(axis=1) - tolerance, corners[solid].max(axis=1) + tolerance
     i, j = (solid[index] for index in overlapping_boxes(low, high, low, high))
-    opposed = (lengths(facing[i] + facing[j]) < PARALLEL) & (
-        np.abs(dots(corners[i, 0] - corners[j, 0], facing[i])) <= tolerance
-    )
+    opposed = lengths(facing[i] + facing[j]) < angle
+    i, j = i[opposed], j[opposed]
+    thin = np.abs(dots(corners[i] - corners[j, :1], facing[j, None])).max(axis=1, initial=0) <= tolerance
+    i, j = np.concatenate((i[thin], j[thin])), np.concatenate((j[thin], i[thin]))
     against = defaultdict(set)
-    for label, other in zip(soup.labels[i[opposed]].tolist(), soup.labels[j[opposed]].tolist(), strict=True):
+    for label, other in zip(soup.labels[i].tolist(), j.tolist(), strict=True):
         against[label].add(other)
 
     plain = ~np.isin(soup.labels, list(against))
@@ -58,7 +67,7 @@ def _without_sheets(soup: Soup, normals: Array, tolerance: float) -> Edges:
     count = len(soup.vertices)
     for label, others in against.items():
         axes, own = face_axes(normals[[label]])[0], corners[soup.labels == label]
-        covering = corners[np.isin(soup.labels, list(others))][:, ::-1]
+        covering = corners[sorted(others), ::-1]
         for loop in manifold.region_without(list(own @ axes.T), list(covering @ axes.T)):
             indices = np.arange(count, count := count + len(loop))
             points = loop @ axes + normals[label] * (own[0, 0] @ normals[label])
@@ -66,10 +75,16 @@ def _without_sheets(soup: Soup, normals: Array, tolerance: float) -> Edges:
     return Edges(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def _welded(edges: Edges, tolerance: float) -> Edges:
-    points = edges.vertices
+def _welded(edges: Edges, normals: Array, tolerance: float) -> Edges:
+    points, starts = edges.vertices, edges.starts
     same = components(len(points), *overlapping_boxes(points - tolerance, points + tolerance, points, points))
-    return Edges(points, same[edges.starts], same[edges.ends], edges.labels)
+    # Points that were clearly apart meet where their faces stay flattest.
+    gaps, placed = points - points[same], points.copy()
+    for vertex in np.unique(same[lengths(gaps) > 4 * tolerance_for(points)]).tolist():
+        leaving = same[starts] == vertex
+        facing = normals[edges.labels[leaving]]
+        placed[vertex] += np.linalg.lstsq(facing, dots(facing, gaps[starts[leaving]]), rcond=0.05)[0]
+    return Edges(placed, same[starts], same[edges.ends], edges.labels)
 
 
 def _cancelled(edges: Edges) -> Edges:

@@ -88,3 +88,13 @@ def test_a_record_that_could_not_be_read_back_is_not_written():
     wordy = Opening("\U0001d11e" * limits.MAX_NAME_LENGTH, third, third, -third[0], count=2, spacing=1 / 3)
     with refused(Reason.OVER_LIMIT):
         block_to_text(Block(CUBE, [wordy.having(id=10**9 + at) for at in range(limits.MAX_FEATURES)]))
+
+
+@pytest.mark.parametrize("lean", [-1e-3, -1e-4, -1e-5, 1e-5, 1e-4, 1e-3])
+def test_a_cut_may_graze_a_wall_that_is_off_square_or_nearly_in_line(lean):
+    shape = Prism([(0, 0), (10, 0), (20, 10 * lean), (20, 10), (10 * lean, 10)], 3)
+    room = solid_of(shape, Hollow(0.3)).volume
+    for side in ("side1", "side2"):
+        door = Opening(side, (1, 2), (0, 0.3))
+        assert room - solid_of(shape, Hollow(0.3), door).volume == pytest.approx(0.6, abs=1e-3)
+    assert shape.solid().volume - solid_of(shape, Extrude("side1", -0.1)).volume == pytest.approx(3, abs=1e-3)
