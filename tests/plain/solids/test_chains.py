@@ -70,6 +70,8 @@ def assert_did_what_was_asked(step):
     gain = after.volume - before.volume
     if feature.kind == "INSET":
         assert gain == pytest.approx(0, abs=1e-6)
+    elif feature.kind in ("BEVEL", "HOLLOW"):
+        assert gain < 0
     elif feature.kind == "EXTRUDE":
         face = before.face(feature.face)
         assert 0 < gain * np.sign(feature.amount) <= face.area * (abs(feature.amount) + limits.NEAR_MISS)

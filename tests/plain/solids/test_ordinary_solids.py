@@ -77,6 +77,15 @@ def test_a_wall_is_bevelled_beside_one_that_is_nearly_in_line(bulge, segments):
     assert 0 < shape.solid().volume - solid_of(shape, Bevel("side1", 0.1, segments)).volume < 14 * 0.005
 
 
+@pytest.mark.parametrize("segments", [1, 4])
+def test_a_bevel_may_be_wider_than_a_short_side_at_a_corner(segments):
+    clipped = Prism([(0, 0), (9.9, 0), (10, 0.1), (10, 6), (0, 6)], 3)
+    assert solid_of(clipped, Bevel("+Z", 0.5, segments)).face("+Z").extent == exactly((9, 5))
+    in_line, plain = Prism([(0, 0), (9.8, 1e-3), (10, 0), (10, 6), (0, 6)], 3), Box((10, 6, 3))
+    volumes = [solid_of(shape, Bevel("+Z", 0.5, segments)).volume for shape in (in_line, plain)]
+    assert volumes[0] == pytest.approx(volumes[1], abs=0.02)
+
+
 def test_a_shape_too_slender_to_be_sound_is_refused_when_made():
     with refused(Reason.KERNEL_FAILED, "too slender"):
         with_shape(Block(CUBE), Cylinder((0.001, 0.001, 1000), 1024))
@@ -93,8 +102,8 @@ def test_a_record_that_could_not_be_read_back_is_not_written():
 @pytest.mark.parametrize("lean", [-1e-3, -1e-4, -1e-5, 1e-5, 1e-4, 1e-3])
 def test_a_cut_may_graze_a_wall_that_is_off_square_or_nearly_in_line(lean):
     shape = Prism([(0, 0), (10, 0), (20, 10 * lean), (20, 10), (10 * lean, 10)], 3)
-    room = solid_of(shape, Hollow(0.3)).volume
-    for side in ("side1", "side2"):
-        door = Opening(side, (1, 2), (0, 0.3))
-        assert room - solid_of(shape, Hollow(0.3), door).volume == pytest.approx(0.6, abs=1e-3)
+    room, door = solid_of(shape, Hollow(0.3)), Opening("side2", (1, 2), (0, 0.3))
+    assert room.volume - solid_of(shape, Hollow(0.3), door).volume == pytest.approx(0.6, abs=1e-3)
+    niche = Opening("side1", (1, 2), (0, 0.3), -0.3)
+    assert shape.solid().volume - solid_of(shape, niche).volume == pytest.approx(0.6, abs=1e-3)
     assert shape.solid().volume - solid_of(shape, Extrude("side1", -0.1)).volume == pytest.approx(3, abs=1e-3)

@@ -23,6 +23,7 @@ from ...brep.topology import Defect, Topology
 from ...brep.validate import check_face_count, validate
 from ...kernel.repair import rejoined
 from ..outcome import Motion, Outcome
+from .collapse import Widening
 from .corners import solve_corner
 
 if TYPE_CHECKING:
@@ -45,9 +46,11 @@ def bevel(solid: Solid, feature: "Bevel") -> Outcome:
         # Beside a face that is nearly flush, a strip would run on for metres before it met that face's plane.
         # At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge.
         welds = [hair * solid.tolerance / feature.amount for hair in _HAIRS] if isinstance(error, Defect) else []
-        for weld, reach in [*product((0.0, *welds), (math.inf, _SHORT_REACH))]:
+        reaches = (math.inf, _SHORT_REACH)
+        tries = [*product([_Plan.closed_up], (0.0, *welds), reaches), *product([_Plan.widened], [0.0], reaches[::-1])]
+        for finish, weld, reach in tries:
             with suppress(Defect, SetoutError):
-                result = plan_with(weld, reach).closed_up(feature.amount)
+                result = finish(plan_with(weld, reach), feature.amount)
                 return Outcome(result, feature.face if result.find(feature.face) else None)
         if isinstance(error, Defect):
             # Never a Contact: a narrow bevel of a sound solid has no cause to touch anything, so the fault is ours.
@@ -62,6 +65,7 @@ class _Plan:
     origins: Array
     velocities: Array
     topology: Topology
+    old_faces: set[int]
     feature_id: int
     tolerance: float
     # The amounts at which the first edge becomes too short, and at which it has no length.
@@ -71,7 +75,7 @@ class _Plan:
     def explained(self, amount: float) -> Solid:
         """The solid, or a refusal that says whether the amount is at fault."""
         if amount >= self.limit:
-            message = f"A bevel of {amount:g} would eat a neighbouring face; it can be at most {self.fullest:.4g}"
+            message = f"A bevel of {amount:g} would eat a neighbouring face; there is room for {self.fullest:.4g}"
             raise SetoutError(Reason.TOO_LARGE, message)
         try:
             return self.validated(amount)
@@ -88,8 +92,16 @@ class _Plan:
             with suppress(Defect):
                 return self.validated(amount)
         topology, vertices = self.topology, self.origins + min(amount, self.fullest) * self.velocities
-        labels = Labels(topology.tags, topology.normals, len(topology.tags), self.feature_id)
-        edges = Edges(vertices, topology.corners, topology.ends, topology.corner_faces)
+        return self._rejoined(Edges(vertices, topology.corners, topology.ends, topology.corner_faces))
+
+    def widened(self, amount: float) -> Solid:
+        if amount < self.fullest:
+            raise Defect("no edge is used up")
+        widening = Widening(self.topology, self.origins, self.velocities, self.tolerance)
+        return self._rejoined(widening.edges_at(self.limit / 2, amount, self.old_faces))
+
+    def _rejoined(self, edges: Edges) -> Solid:
+        labels = Labels(self.topology.tags, self.topology.normals, len(self.topology.tags), self.feature_id)
         solid = assemble(rejoined(edges, labels, 10 * self.tolerance), labels).solid
         validate(solid)
         return solid
@@ -132,7 +144,10 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
     tags = labels_after(solid, builder.tags, np.array(builder.normals), feature_id)
     assembly = assemble(Edges(origins + trial * velocities, starts, ends, labels), tags)
     kept = assembly.kept_vertices
-    return _Plan(origins[kept], velocities[kept], assembly.solid.topology, feature_id, solid.tolerance, limit, fullest)
+    old_faces = set(np.flatnonzero(assembly.face_labels < tags.first_new).tolist())
+    return _Plan(
+        origins[kept], velocities[kept], assembly.solid.topology, old_faces, feature_id, solid.tolerance, limit, fullest
+    )
 
 
 def _chosen_edges(solid: Solid, face: str | None) -> Array:
