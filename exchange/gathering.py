@@ -7,7 +7,8 @@ import bpy
 
 from ..export import properties
 from ..formats.level import MAP_KEY, Group, Item, Level
-from ..mirror import blocks, locks, markers, materials, placements, problems, roles, units
+from ..mirror import blocks, locks, markers, materials, placements, roles, store, units
+from ..model.errors import SetoutError
 from ..model.frames import Placement
 from . import settings
 from .meshes import BRUSH_KEY, material_name
@@ -24,10 +25,12 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
         if not _is_held(obj):
             losses["Only blocks and empties are written, so {} was left out"].append(obj.name)
             continue
-        if error := problems.refusal(obj):
+        try:
+            store.object_record(obj)
+            item = items[obj] = _item(obj, reader.shown(obj), items.get(obj.parent))
+        except SetoutError as error:
             level.warnings.append(f"'{obj.name}' was left out. {error}")
             continue
-        item = items[obj] = _item(obj, reader.shown(obj), items.get(obj.parent))
         item.hidden = obj not in shown
         for what in _lost_from(obj, item):
             losses[f"The {what} of {{}} could not be written"].append(obj.name)

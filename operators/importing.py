@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import bpy
+import numpy as np
 from bpy.props import CollectionProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
@@ -79,6 +80,7 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
                     raise
                 self.report({"WARNING"}, str(error))
         context.view_layer.update()
+        _bring_within_sight(context, objects)
         for obj in context.selected_objects:
             obj.select_set(False)
         for obj in set(objects).intersection(context.selectable_objects):
@@ -112,6 +114,15 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     def _shown(self) -> list[str]:
         suffixes = {path.suffix.lower() for path in self._paths()} or self.filter_glob.replace("*", "").split(";")
         return [name for suffix, names in _OPTIONS.items() if suffix in suffixes for name in names]
+
+
+def _bring_within_sight(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
+    """A viewport draws to 1 km at first, which hides most of a town. The near limit follows, or faces would flicker."""
+    places = np.array([obj.matrix_world.translation for obj in objects] or [(0, 0, 0)])
+    reach = 5 * float(np.ptp(places, axis=0).max())
+    for area in context.screen.areas if context.screen else ():
+        if area.type == "VIEW_3D" and (space := area.spaces.active).clip_end < reach:
+            space.clip_end, space.clip_start = reach, max(space.clip_start, reach / 1e5)
 
 
 class SETOUT_FH_levels(bpy.types.FileHandler):

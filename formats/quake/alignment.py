@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...model.errors import SetoutError
+from ...model.solids.brep.geometry import dots, units
 from ...model.vectors import Array, Vec3
 from . import syntax
 from .brushes import on_grid, plane_normals, plane_points
@@ -20,10 +21,10 @@ def remembered(brush: Brush, at: Vec3, axes_and_size: str) -> str:
 
 
 class Face(NamedTuple):
-    points: str
-    alignment: str
     # Its place among the faces of the brush that was read.
     order: float
+    points: str
+    alignment: str
 
 
 class Original:
@@ -34,33 +35,42 @@ class Original:
         head, _, body = text.partition("\n")
         try:
             was = np.array(head.split(), dtype=float).reshape(5, 3)
-            self._brush = syntax.Parser(f"{{{body}}}", []).entities()[0].brushes[0]
+            brush = syntax.Parser(f"{{{body}}}", []).entities()[0].brushes[0]
         except (ValueError, IndexError, SetoutError):
             return
-        self._points = plane_points([self._brush])
+        self._points = plane_points([brush])
+        if not (np.abs(was).max() < _LARGEST and np.abs(self._points).max() < _LARGEST and np.linalg.det(was[1:4])):
+            return
+        self._brush = brush
         self._normals = plane_normals(self._points)
         # From a point of the map now, to where that point of the block was.
         self._back = was[1:4] @ np.linalg.inv(linear)
         self._shift = on_grid(was[0] - self._back @ at)
-        self._unturned = np.allclose(self._back, np.identity(3), rtol=0, atol=1e-12)
+        self._unturned = np.abs(self._back - np.identity(3)).max() < 1e-12
         if self._unturned and was[4].tolist() != list(size):
             # Dragging one side moves the block's origin, and the textures should not slide with that.
             self._shift = np.zeros(3)
-        self._outward = self._normals @ self._back
-        self._outward /= np.maximum(np.linalg.norm(self._outward, axis=1, keepdims=True), 1e-300)
+        self._outward = units(self._normals @ self._back)
 
-    def face(self, corners: Array, normal: Array) -> Face:
-        """For the plane through three corners, which run clockwise."""
-        index = int((self._outward @ normal).argmax()) if self._brush else 0
-        text = self._brush.alignments[index] if self._brush and self._outward[index] @ normal > 0.5 else ""
-        values = syntax.numbers(text)
-        if not values or max(map(abs, values)) > _LARGEST:
-            return Face(_points_text(corners), _text(_from_standard([0, 0, 0, 1, 1], normal)), math.inf)
+    def faces(self, corners: Array, normals: Array) -> list[Face]:
+        """For planes that are each given by three corners, which run clockwise."""
+        if self._brush is None:
+            return list(map(_new_face, corners.tolist(), normals.tolist()))
+        nearest = (normals @ self._outward.T).argmax(axis=1)
+        alike = dots(normals, self._outward[nearest]) > 0.5
         # A face that has not moved keeps its own points, which are often whole numbers where its corners are not.
-        gap = np.abs((corners - self._points[index, 0]) @ self._normals[index]).max()
-        unmoved = gap < 1e-6 and self._normals[index] @ normal > 0.5
-        values = values if text.startswith("[") else _from_standard(values, self._normals[index])
-        return Face(_points_text(self._points[index] if unmoved else corners), _text(self._carried(values)), index)
+        points, before = self._points[nearest], self._normals[nearest]
+        gaps = np.abs(dots(corners - points[:, :1], before[:, None])).max(axis=1)
+        unmoved = (gaps < 1e-6) & (dots(before, normals) > 0.5)
+        found, chosen = [], np.where(unmoved[:, None, None], points, corners).tolist()
+        for face, index in enumerate(nearest.tolist()):
+            values = syntax.numbers(text := self._brush.alignments[index])
+            if not alike[face] or max(map(abs, values)) > _LARGEST:
+                found.append(_new_face(chosen[face], normals[face].tolist()))
+                continue
+            values = values if text.startswith("[") else _from_standard(values, before[face].tolist())
+            found.append(Face(index, _points_text(chosen[face]), _text(self._carried(values))))
+        return found
 
     def _carried(self, values: list[float]) -> list[float]:
         if self._unturned and not self._shift.any():
@@ -76,10 +86,14 @@ class Original:
         return values
 
 
-def _from_standard(values: list[float], normal: Array) -> list[float]:
+def _new_face(points: list[list[float]], normal: list[float]) -> Face:
+    return Face(math.inf, _points_text(points), _text(_from_standard([0, 0, 0, 1, 1], normal)))
+
+
+def _from_standard(values: list[float], normal: list[float]) -> list[float]:
     """Standard projects along the nearest axis: Z if there is a tie, and then X."""
     u_offset, v_offset, degrees, u_scale, v_scale, *flags = values
-    x, y, z = np.abs(normal).round(9).tolist()
+    x, y, z = (round(abs(each), 9) for each in normal)
     across, down = (0, 1) if z >= max(x, y) else (1, 2) if x >= y else (0, 2)
     cosine, sine = (round(function(math.radians(degrees % 360)), 15) for function in (math.cos, math.sin))
     u, v = [0.0] * 3, [0.0] * 3
@@ -93,5 +107,5 @@ def _text(values: list[float]) -> str:
     return f"[ {spelled(*values[:4])} ] [ {spelled(*values[4:8])} ] {spelled(*rest)}"
 
 
-def _points_text(points: Array) -> str:
-    return " ".join(f"( {spelled(*point)} )" for point in points.tolist())
+def _points_text(points: list[list[float]]) -> str:
+    return " ".join(f"( {spelled(*point)} )" for point in points)

@@ -1,12 +1,11 @@
 """A block as brushes: its convex pieces, each face with the texture of the block's face that it lies in."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ...model.solids import Solid, convex_pieces
-from ...model.solids.brep.geometry import crosses, lengths, units
+from ...model.solids.brep.geometry import PARALLEL, units
 from ...model.solids.kernel import manifold
+from ...model.solids.shapes.convex import hull_planes
 from ...model.vectors import Array
 from ..level import Item
 from . import keys
@@ -21,30 +20,28 @@ def brushes_of(item: Item, at: Array, linear: Array) -> tuple[list[Brush], bool]
     solid, original = item.solid, Original(item.brush, at, linear, item.block.shape.size)
     clockwise = [0, 1, 2] if np.linalg.det(linear) < 0 else [1, 0, 2]
     to_normals = np.linalg.inv(linear)
+    is_convex = solid.bends.min() > -PARALLEL and not solid.shells.any()
     brushes, merged = [], False
-    for vertices, triangles in convex_pieces(solid):
-        placed, faces = on_grid(at + vertices @ linear.T), []
-        for triangle, normal, points in _planes(vertices, triangles, 4 * solid.tolerance):
-            under = _faces_under(solid, normal, points) if item.face_materials else []
+    for vertices, triangles in [(solid.vertices, solid.triangles)] if is_convex else convex_pieces(solid):
+        triangles, normals, flush = _planes(vertices, triangles, 4 * solid.tolerance)
+        faces = original.faces(on_grid(at + vertices @ linear.T)[triangles[:, clockwise]], units(normals @ to_normals))
+        textures = []
+        for normal, own in zip(normals, flush, strict=True):
+            under = _faces_under(solid, normal, vertices[own]) if item.face_materials else []
             materials = [item.face_materials.get(name, item.material) for name in under] or [item.material]
             merged |= len(set(materials)) > 1
-            face = original.face(placed[triangle[clockwise]], units(normal @ to_normals))
-            faces.append((face.order, face.points, materials[0] or keys.NO_TEXTURE, face.alignment))
-        _, points_text, textures, alignments = zip(*sorted(faces), strict=True)
-        brushes.append(Brush(0, points_text, textures, alignments))
+            textures.append(materials[0] or keys.NO_TEXTURE)
+        rows = sorted((*face, texture) for face, texture in zip(faces, textures, strict=True))
+        _, points, alignments, names = zip(*rows, strict=True)
+        brushes.append(Brush(0, points, names, alignments))
     return brushes, merged
 
 
-def _planes(vertices: Array, triangles: Array, tolerance: float) -> Iterator[tuple[Array, Array, Array]]:
-    """For each face of a piece its largest triangle, which gives its plane most exactly, its normal and its corners."""
-    a, b, c = vertices[triangles.T]
-    spans = crosses(b - a, c - a)
-    normals, left = units(spans), np.ones(len(triangles), bool)
-    for index in np.argsort(-lengths(spans).round(9), kind="stable").tolist():
-        if left[index]:
-            flush = np.abs((vertices - a[index]) @ normals[index]) <= tolerance
-            left &= ~flush[triangles].all(axis=1)
-            yield triangles[index], normals[index], vertices[flush]
+def _planes(vertices: Array, triangles: Array, tolerance: float) -> tuple[Array, Array, Array]:
+    """For each face of a piece: a triangle that spans it, its normal, and which of the vertices are in it."""
+    normals, depths, leaders = hull_planes(vertices, triangles, tolerance)
+    faces = np.unique(leaders)
+    return triangles[faces], normals[faces], depths[faces] <= tolerance
 
 
 def _faces_under(solid: Solid, normal: Array, points: Array) -> list[str]:

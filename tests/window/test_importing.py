@@ -30,3 +30,13 @@ def test_a_dropped_level_loads_at_once(ui):
     yield from begin(ui, "select")
     yield from drop(ui, "version-1.setout")
     assert (len(bpy.data.objects), api.crs(), steps(ui)) == (6, "EPSG:25832", ["Import Level"])
+
+
+def test_a_town_is_not_cut_off_by_the_far_limit_of_the_view(ui):
+    wide = Path(ui.folder, "town.geojson")
+    wide.write_text((FILES / "site.geojson").read_text().replace("9.0007", "9.0307").replace("9.0008", "9.0308"))
+    clips = ui.space.clip_start, ui.space.clip_end
+    run(ui, "setout.load", filepath=str(wide))
+    yield from ui.tick()
+    reach, (ui.space.clip_start, ui.space.clip_end) = ui.space.clip_end, clips
+    assert clips[1] == 1000 and reach > 5000

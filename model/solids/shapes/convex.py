@@ -18,6 +18,7 @@ from ..kernel.booleans import solid_from
 from ..parameters import Data
 from .rings import checked_points
 from .shape import SIZE, Shape
+from .swept import whole_faces
 
 _PYRAMID = ((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 2))
 # As a share of the size.
@@ -92,28 +93,35 @@ class Convex(Shape):
     def solid(self) -> Solid:
         hull = manifold.hull(np.array(self.points))
         vertices, tolerance = hull.vertices, tolerance_for(hull.vertices)
-        a, b, c = vertices[hull.triangles.T]
-        spans = crosses(b - a, c - a)
-        areas, normals = lengths(spans), units(spans)
-        depths = np.abs(normals @ vertices.T - dots(normals, a)[:, None])
-        flush = (depths <= 2 * tolerance)[:, hull.triangles].all(axis=2)
-        # The largest triangle of a face gives its plane most exactly.
-        leaders = np.full(len(a), -1)
-        for triangle in np.argsort(-areas.round(9), kind="stable").tolist():
-            if leaders[triangle] < 0:
-                leaders[flush[triangle] & (leaders < 0)] = leaders[triangle] = triangle
+        normals, depths, leaders = hull_planes(vertices, hull.triangles, 2 * tolerance)
         normals[np.abs(normals) < 1e-14] = 0.0
         faces = sorted(set(leaders.tolist()), key=normals.round(6).tolist().__getitem__)
         planes = normals[faces]
         tags = [Tag(_name(normal, rank)) for rank, normal in enumerate(planes.tolist())]
         if solid := _if_clear_cut(vertices, planes, tags, depths[faces], tolerance):
             return solid
-        labels = np.zeros(len(a), np.intp)
+        labels = np.zeros_like(leaders)
         labels[faces] = range(len(faces))
         try:
             return solid_from(hull._replace(labels=labels[leaders]), Labels(tags, planes, len(tags), 0)).solid
         except Defect as defect:
             raise SetoutError(Reason.KERNEL_FAILED, f"Those points make no sound solid ({defect})") from None
+
+
+def hull_planes(vertices: Array, triangles: Array, tolerance: float) -> tuple[Array, Array, Array]:
+    """For each triangle of a hull: its normal, each vertex's depth behind it, and the largest triangle of its face.
+
+    That one gives the face's plane most exactly.
+    """
+    a, b, c = vertices[triangles.T]
+    spans = crosses(b - a, c - a)
+    normals = units(spans)
+    depths = np.abs(normals @ vertices.T - dots(normals, a)[:, None])
+    flush, leaders = (depths <= tolerance)[:, triangles].all(axis=2), np.full(len(a), -1)
+    for triangle in np.argsort(-lengths(spans).round(9), kind="stable").tolist():
+        if leaders[triangle] < 0:
+            leaders[flush[triangle] & (leaders < 0)] = leaders[triangle] = triangle
+    return normals, depths, leaders
 
 
 def _if_clear_cut(vertices: Array, normals: Array, tags: list[Tag], depths: Array, tolerance: float) -> Solid | None:
@@ -126,7 +134,8 @@ def _if_clear_cut(vertices: Array, normals: Array, tags: list[Tag], depths: Arra
     axes, sizes = face_axes(normals), np.bincount(faces)
     x, y = dots(axes[faces], (vertices[corners] - (within @ vertices / sizes[:, None])[faces])[:, None]).T
     corners = corners[np.lexsort((np.arctan2(y, x), faces))]
-    return Solid(vertices, Topology(corners, starts_of(sizes), np.arange(len(tags) + 1), normals, tags))
+    topology = Topology(corners, starts_of(sizes), np.arange(len(tags) + 1), normals, tags)
+    return Solid(vertices, topology, whole_faces(topology, axes))
 
 
 def _name(normal: list[float], rank: int) -> str:
