@@ -16,8 +16,6 @@ from ..model.vectors import Vec3, Vector
 from .arguments import listed, live_objects
 from .frames import position
 
-__all__ = ["Route", "add_marker", "walk"]
-
 
 def add_marker(kind: str, at: Vector = (0, 0, 0), name: str | None = None) -> bpy.types.Object:
     """An empty that marks a "START" or a "GOAL". `at` is at the player's feet."""

@@ -3,6 +3,7 @@
 blender --background --python building.py -- FOLDER
 """
 
+import math
 import sys
 from pathlib import Path
 
@@ -39,6 +40,7 @@ api.cut_opening(walls, "+X", size=(3, 1.3), offset=(2.5, 0.8))
 floor = api.add_block(size=(10, 8, 0.2), at=at(5, 4, 3.2), name="Upper Floor")
 api.cut_opening(floor, "+Z", size=(1.2, 4.5), offset=(8.2, 2))  # the stairwell
 stairs = api.add_stairs(size=(1.2, 4.5, 3), at=at(8.8, 4.25, 1.8), steps=17)
+api.set_collision(stairs, "RAMP")  # an engine's character would stall on the steps
 
 # The upper storey is a closed room on half of the floor, with a door onto the terrace.
 room = api.add_block(size=(5.5, 8, 2.9), at=at(2.75, 4, 4.75), name="Upper Room")
@@ -55,9 +57,16 @@ parapet = api.add_prism(
 )
 api.bevel(parapet, "+Z", 0.04)
 ramp = api.add_wedge(size=(1.6, 3.6, 0.3), at=at(2.1, -1.8, 0.15), name="Ramp")
+threshold = api.add_wedge(size=(1.2, 0.8, 0.2), at=at(5.9, 6.1, 3.4), name="Threshold")
+api.rotate(threshold, "Z", 90)
 
-for part in (slab, walls, floor, stairs, room, parapet, ramp):
+start = api.add_marker("START", at(2.1, -3, 0.05))
+goal = api.add_marker("GOAL", at(2, 4, 3.5), name="Upstairs")
+
+parts = (slab, walls, floor, stairs, room, parapet, ramp, threshold)
+for part in parts:
     api.set_base_material(part, api.grid_material())
+for part in (*parts, start, goal):
     api.rotate(part, "Z", 17.5, pivot=CORNER)
 
 
@@ -71,7 +80,13 @@ def paint(name, colour):
 # Where a player can go: orange.
 route = paint("Route", (0.9, 0.25, 0.03))
 api.set_base_material(stairs, route)
-api.set_face_material(ramp, "slope", route)
+for slope in (ramp, threshold):
+    api.set_face_material(slope, "slope", route)
+
+(walked,) = api.walk(start, [goal])
+length = sum(map(math.dist, walked.points, walked.points[1:]))
+print("Walk:", f"{goal.name} is reached in {length:.1f} m" if walked.reached else walked.message)
+print("Check:", "; ".join(problem.message for problem in api.check()) or "no problems")
 
 output = Path(sys.argv[sys.argv.index("--") + 1] if "--" in sys.argv else ".").resolve()
 output.mkdir(parents=True, exist_ok=True)

@@ -21,7 +21,7 @@ from ..session.view import View
 from . import live, views, walking
 from .survey import survey
 
-_FREE, _GOAL, _ROUTE, _STUCK = Tone.CROSSING, Tone.Z, Tone.SNAP, Tone.X
+_START, _GOAL, _ROUTE, _STUCK = Tone.GUIDE, Tone.Z, Tone.SNAP, Tone.X
 _FLOOR_COLOUR = (0.1, 0.85, 0.3, 0.3)
 _MOST_VIEWS = 8
 
@@ -144,10 +144,10 @@ def _marks(view: View, figures: tuple[_Figure, ...], player: Player, result: wal
                 yield Segments(route[-1] + _capsule(player, view.toward_eye(route[-1])), _STUCK, 2.5)
                 yield Dot(route[-1], _STUCK)
         yield Segments(
-            feet + _capsule(player, view.toward_eye(feet)), _GOAL if figure.kind == markers.GOAL else _FREE, 2
+            feet + _capsule(player, view.toward_eye(feet)), _GOAL if figure.kind == markers.GOAL else _START, 2
         )
         if figure.kind == markers.START:
-            yield Line(feet + _pointer(player, figure.facing), _FREE)
+            yield Line(feet + _pointer(player, figure.facing), _START)
 
 
 def _capsule(player: Player, toward_eye: Array) -> Array:

@@ -1,5 +1,6 @@
 """The Walk panel: markers, what became of each goal, and the player."""
 
+import math
 from dataclasses import replace
 from typing import Any
 
@@ -17,7 +18,7 @@ _PLAYER = {
     "height": "The player's height",
     "radius": "Half of the player's width",
     "step": "The highest step that the player climbs",
-    "slope": "The steepest slope that the player climbs, in degrees",
+    "slope": "The steepest slope that the player climbs",
     "drop": "The longest drop that the player survives",
 }
 
@@ -70,18 +71,20 @@ def _player(scene: bpy.types.Scene) -> Player:
 
 
 def _field(name: str) -> Any:
+    is_angle = name == "slope"
+
     def get(scene: bpy.types.Scene) -> float:
-        return float(getattr(_player(scene), name))
+        value: float = getattr(_player(scene), name)
+        return math.radians(value) if is_angle else value
 
     def set(scene: bpy.types.Scene, value: float) -> None:
-        fields.attempt(lambda: walking.set_player(scene, replace(_player(scene), **{name: inspection.as_typed(value)})))
+        typed = round(math.degrees(value), 3) if is_angle else inspection.as_typed(value)
+        fields.attempt(lambda: walking.set_player(scene, replace(_player(scene), **{name: typed})))
 
-    kind: dict[str, Any] = (
-        {"max": 89, "precision": 1, "step": 100}
-        if name == "slope"
-        else {"subtype": "DISTANCE", "precision": 3, "step": 1}
+    subtype, step = ("ANGLE", 100) if is_angle else ("DISTANCE", 1)
+    return FloatProperty(
+        name=name.title(), description=_PLAYER[name], subtype=subtype, min=0, step=step, precision=3, get=get, set=set
     )
-    return FloatProperty(name=name.title(), description=_PLAYER[name], min=0, get=get, set=set, **kind)
 
 
 def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

@@ -63,3 +63,15 @@ jobs:
           python-version: "3.11"
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE/.git"
       - run: make --keep-going lint validate test test-background check-install
+
+  engine:
+    runs-on: ubuntu-latest
+    container: debian:bookworm # for its Godot
+    timeout-minutes: 15
+    steps:
+      - run: |
+          apt-get update
+          apt-get install -y --no-install-recommends godot3-server python3.11-venv make ca-certificates \
+            libxfixes3 libxi6 libxrender1 libxxf86vm1 libxkbcommon0 libsm6 libgl1 libegl1
+      - uses: actions/checkout@v4
+      - run: make test-engine

@@ -1,3 +1,5 @@
+import math
+
 import bpy
 import pytest
 from setout import api
@@ -104,3 +106,10 @@ def test_a_goal_that_cannot_be_checked_is_a_problem_too():
 def test_a_slip_is_named(arguments, named):
     with pytest.raises(api.SetoutError, match=named):
         api.walk(*arguments)
+
+
+def test_the_panels_fields_store_what_was_typed_and_refuse_an_impossible_player():
+    scene = bpy.context.scene
+    scene.setout_player_step, scene.setout_player_slope = 0.35, math.radians(50)
+    scene.setout_player_radius = 5
+    assert markers.player(scene) == Player(step=0.35, slope=50)

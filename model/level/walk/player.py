@@ -1,7 +1,7 @@
 """Who walks."""
 
 import math
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 
 from ...errors import Reason, SetoutError
 from ...vectors import finite_number
@@ -18,7 +18,7 @@ class Player:
     drop: float = 1.5
 
     def __post_init__(self) -> None:
-        for name, value in asdict(self).items():
+        for name, value in tuple(vars(self).items()):
             number = finite_number(value, f"The player's {name}")
             if number < 0:
                 raise SetoutError(Reason.BAD_VALUE, f"The player's {name} cannot be negative, but is {number:g}")

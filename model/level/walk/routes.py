@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from ...vectors import Array, Vec3, vec3
-from .arrays import path_to, search
+from .arrays import least_of_each, path_to, search
 from .causes import NO_WAY, Cause, Scout
 from .plan import Plan, too_large
 from .player import Player
@@ -68,9 +68,7 @@ def walk(
         return stranded(Cause(NO_WAY, "START"))
 
     tails, heads = rests.moves(rests.feet[sources[0]], player.step, player.drop)
-    # Brushing along a wall costs extra, which keeps a route off it where there is room.
-    costs = rests.apart(tails, heads) * np.where(rests.sample[heads] < len(plan.sizes), 1.0, 1.5)
-    total, before = search(len(rests.feet), tails, heads, costs, sources, 8 * plan.cell, pause)
+    total, before = search(len(rests.feet), tails, heads, _costs(rests, tails, heads), sources, 8 * plan.cell, pause)
     reached = np.isfinite(total)
 
     trails, scout = [], None
@@ -98,9 +96,22 @@ def _alignment(meshes: Sequence[tuple[Array, Array]], longest: float) -> Array:
     return np.array(((np.cos(angle), -np.sin(angle), 0), (np.sin(angle), np.cos(angle), 0), (0, 0, 1)))
 
 
+def _costs(rests: Rests, tails: Array, heads: Array) -> Array:
+    """Length, and more for walls, brinks and steps, which not every engine's character takes well."""
+    awkward = (rests.sample >= len(rests.plan.sizes)) | (rests.feet < rests.contact[:, 2] - rests.skin)
+    costs = rests.apart(tails, heads) * np.where(awkward, 1.5, 1.0)[heads]
+    uneven = np.flatnonzero(np.abs(rests.feet[heads] - rests.feet[tails]) > rests.skin)
+    uneven = uneven[~rests.is_slope(tails[uneven], heads[uneven])]
+    costs[uneven] += 10 * np.abs(rests.rise(tails[uneven], heads[uneven]))
+    return costs
+
+
 def _floor(rests: Rests, reached: Array) -> Array:
-    plan = rests.plan
+    """What lies straight under the player, who may be leaning over a brink or onto the next stair."""
+    plan, player = rests.plan, rests.player
     which = np.flatnonzero(reached & (rests.sample < len(plan.sizes)))
-    xy = rests.xy[which, None] + _SQUARE * (plan.sizes[rests.square[which]] * plan.cell)[:, None, None]
-    heights = [rests.ground(which, xy[:, corner]) for corner in range(4)]
-    return np.dstack((xy, np.transpose(heights)))
+    plumb = Rests(plan, Player(plan.cell, plan.cell / 50, 0, player.slope), rests.xy[which], rests.square[which])
+    under = np.flatnonzero(np.abs(rests.feet[which][plumb.sample] - plumb.feet) <= player.step + player.radius)
+    under = under[least_of_each(plumb.sample[under], -plumb.feet[under])]
+    xy = plumb.xy[under, None] + _SQUARE * (plan.sizes[plumb.square[under]] * plan.cell)[:, None, None]
+    return np.dstack((xy, np.transpose([plumb.ground(under, xy[:, corner]) for corner in range(4)])))

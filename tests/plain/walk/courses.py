@@ -41,7 +41,7 @@ class Course:
 
     def __init__(self, seed, player=None):
         self.random, self.player = random.Random(seed), player or Player()
-        self.meshes, self.fault = [], None
+        self.meshes, self.obstacles, self.fault = [], [], None
         self.x, self.z = 0.0, 6.0
         self._floor(2)
         kinds = self.random.sample(self.KINDS, 3)
@@ -51,6 +51,7 @@ class Course:
             margin = self.random.choice((MARGIN, self.random.uniform(MARGIN, 2 * MARGIN)))
             reason, measure = getattr(self, f"_{kind}")(-margin if index == failing else margin)
             self._floor(self.random.uniform(2.5, 3.5))
+            self.obstacles.append(f"{kind} {measure:.3f}" if measure else kind)
             if index == failing:
                 self.fault = Fault(kind, reason, range(first - 1, len(self.meshes)), measure)
         ends = (-0.2, self.x + 0.2)
