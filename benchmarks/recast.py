@@ -46,7 +46,9 @@ def recast_reaches(courses: list[Course], player: Player) -> list[bool]:
         "walkableClimb": round(player.step / LAYER),
         "walkableRadius": round(player.radius / CELL),
         "minRegionArea": 0,
-        "detailSampleDist": 0,
+        "maxEdgeLen": 50,
+        "detailSampleDist": 20,
+        "detailSampleMaxError": 10,
     }
     job = json.dumps({"levels": [for_recast(course) for course in courses], "config": config})
     with tempfile.TemporaryDirectory() as folder:
