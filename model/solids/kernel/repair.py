@@ -42,9 +42,12 @@ def repairs(soup: Soup, labels: Labels) -> Iterator[Edges]:
 
 def rejoined(edges: Edges, labels: Labels, tolerance: float) -> Edges:
     """The outlines joined by where they lie, whatever vertices they had."""
-    return unpinched(
-        _cancelled(_divided(_cancelled(_welded(edges, labels.normals, tolerance)), tolerance)), labels.normals
-    )
+    return unpinched(imprinted(edges, labels.normals, tolerance), labels.normals)
+
+
+def imprinted(edges: Edges, normals: Array, tolerance: float) -> Edges:
+    """With one vertex for each place, on every edge that passes through it."""
+    return _cancelled(_divided(_cancelled(_welded(edges, normals, tolerance)), tolerance))
 
 
 def _without_sheets(soup: Soup, normals: Array, tolerance: float, angle: float) -> Edges:

@@ -1,9 +1,12 @@
 """Convex pieces of a solid, for collision and for formats that hold only convex brushes."""
 
+from contextlib import suppress
+
 from ...errors import Reason, SetoutError
 from ...vectors import Array, finite_number
 from ..brep.geometry import PARALLEL
 from ..brep.solid import Solid
+from ..brep.topology import Defect
 from .cells import convex_cells, thickened
 from .layers import layered_pieces, level_faces
 
@@ -19,7 +22,8 @@ def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]
     if finite_number(slack, "The slack") < 0:
         raise SetoutError(Reason.BAD_VALUE, f"The slack cannot be negative, as {slack:g} is")
     if levels := level_faces(solid):
-        return layered_pieces(levels, slack)
+        with suppress(Defect):
+            return layered_pieces(levels, slack)
     if solid.bends.min() > -PARALLEL and not solid.shells.any():
         return [(solid.vertices, solid.triangles)]
     return [thickened(points, slack) for points in convex_cells(solid, slack)]

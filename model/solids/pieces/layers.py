@@ -1,26 +1,28 @@
 """Convex pieces of a solid whose faces are all level or upright, seen along some axis. That is a flat problem."""
 
-from collections.abc import Iterator
 from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
 
 from ...vectors import Array
+from ..brep.assemble import Edges, successors_of
 from ..brep.geometry import dots, encloses, signed_area
 from ..brep.solid import Face, Solid
 from ..brep.topology import cycles
+from ..kernel.repair import imprinted
 from .cells import thickened
 from .outlines import convex_parts, width
 
 _SQUARE = 1e-12
+_UP = np.array(((0.0, 0.0, 1.0),))
 
 
 def level_faces(solid: Solid) -> list[Face]:
     """The faces that all the others are square to, if there are such: the most intricate one, or those square to Z."""
     normals, starts = solid.topology.normals, solid.topology.face_corner_starts
     found = []
-    for axis in (normals[(starts[1:] - starts[:-1]).argmax()], np.array((0.0, 0.0, 1.0))):
+    for axis in (normals[(starts[1:] - starts[:-1]).argmax()], _UP[0]):
         level = np.abs(normals @ axis) > _SQUARE
         faces = [Face(solid, index) for index in level.nonzero()[0].tolist()]
         if np.abs(normals[level] @ faces[0].axes.T).max() <= _SQUARE:
@@ -59,14 +61,13 @@ def layered_pieces(levels: list[Face], slack: float) -> list[tuple[Array, Array]
     return pieces
 
 
-def _section(top: Face, height: float) -> Iterator[list[Array]]:
-    """Each separate outline at that height, with its holes."""
+def _section(top: Face, height: float) -> list[list[Array]]:
     solid, topology = top.solid, top.solid.topology
     normal = topology.normals[top.index]
     above = solid.vertices @ normal - height
     down = np.flatnonzero((above[topology.corners] > 0) & (above[topology.ends] <= 0))
     if not len(down):
-        return
+        return []
     upper, lower = topology.corners[down], topology.ends[down]
     flat = solid.vertices[[upper, lower]] @ top.axes.T
     points = flat[0] + (flat[1] - flat[0]) * (above[upper] / (above[upper] - above[lower]))[:, None]
@@ -77,13 +78,20 @@ def _section(top: Face, height: float) -> Iterator[list[Array]]:
     )
     successors = np.empty_like(left)
     successors[entered] = left
-    order, starts = cycles(successors)
-    loops = sorted(np.split(points[order], starts[1:-1]), key=lambda loop: abs(signed_area(loop)))
+    return regions_of(points, successors, 2 * solid.tolerance)
+
+
+def regions_of(points: Array, successors: Array, tolerance: float) -> list[list[Array]]:
+    """Each outline with its holes. Where loops touch, they are traced again so that every corner is solid inside."""
+    spatial, count = np.column_stack((points, np.zeros(len(points)))), len(points)
+    edges = imprinted(Edges(spatial, np.arange(count), successors, np.zeros(count, np.intp)), _UP, tolerance)
+    order, starts = cycles(successors_of(edges, _UP))
+    loops = sorted(np.split(points[edges.starts[order]], starts[1:-1]), key=lambda loop: abs(signed_area(loop)))
     regions = [[loop] for loop in loops if signed_area(loop) > 0]
     for hole in (loop for loop in loops if signed_area(loop) < 0):
         probe = hole[0] + 0.41372 * (hole[1] - hole[0])
         next(region for region in regions if encloses(region[0], probe)).append(hole)
-    yield from regions
+    return regions
 
 
 @lru_cache(maxsize=64)

@@ -6,6 +6,8 @@ Points are complex numbers in lists: an outline has too few for numpy to pay.
 import cmath
 from typing import NamedTuple
 
+from ..brep.topology import Defect
+
 Ring = list[complex]
 # No side of a real model is square to this direction.
 _ACROSS = cmath.rect(1, -0.4137)
@@ -105,10 +107,13 @@ def _cut(ring: Ring, start: complex, direction: complex, berth: float, tolerance
     for at, point in enumerate(local):
         if last.imag <= tolerance and point.imag >= -tolerance and point.imag - last.imag > tolerance:
             share = 0 if last.imag >= -tolerance else 1 if point.imag <= tolerance else last.imag / (last - point).imag
-            if tolerance < (reach := last.real + share * (point - last).real) < length:
+            reach = last.real + share * (point - last).real
+            if tolerance < reach < length and (0 < share < 1 or _opens_leftward(local, at - 1 + int(share))):
                 length, side = reach, at
                 end = ring[at] if share == 1 else ring[at - 1] + share * (ring[at] - ring[at - 1])
         last = point
+    if length == cmath.inf:
+        raise Defect("a cut does not end")
     near = [
         (point.real, at)
         for at, point in enumerate(local)
@@ -121,6 +126,12 @@ def _cut(ring: Ring, start: complex, direction: complex, berth: float, tolerance
     if reach > 8 * berth and (may_turn_back or (step * _ACROSS).real > 0):
         return _cut(ring, start, step / abs(step), 0.0, tolerance, may_turn_back)
     return _Cut(length, side, end, is_clear=False)
+
+
+def _opens_leftward(ring: Ring, at: int) -> bool:
+    """Where a ring comes to one place twice, only one of its corners there is open toward a cut."""
+    onward, back = ring[(at + 1) % len(ring)] - ring[at], ring[at - 1] - ring[at]
+    return cmath.phase(-1 / onward) % cmath.tau <= cmath.phase(back / onward) % cmath.tau
 
 
 def _divided(ring: Ring, cut: _Cut) -> tuple[Ring, Ring]:

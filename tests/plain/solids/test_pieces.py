@@ -1,8 +1,14 @@
 import cmath
 
+import numpy as np
 import pytest
 from setout.model.errors import Reason
 from setout.model.solids import Bevel, Box, Hollow, Opening, Prism, Stairs, build, convex_pieces
+from setout.model.solids.brep.geometry import signed_area
+from setout.model.solids.brep.topology import next_in_loops, starts_of
+from setout.model.solids.kernel.manifold import region_without
+from setout.model.solids.pieces.layers import regions_of
+from setout.model.solids.pieces.outlines import convex_parts
 
 from plain.solids.footprints import footprint
 from plain.solids.making import CUBE, WALL, block_of, refused
@@ -11,6 +17,7 @@ from plain.solids.piece_checker import is_covered, proudest, thickness
 from plain.solids.random_chains import ALL_TOOLS, chain
 
 SLACK = 0.005
+SQUARE = np.array(((0.0, 0), (1, 0), (1, 1), (0, 1)))
 DENTED = Prism([(0, 0), (5, 0.0002), (10, 0), (10, 10), (0, 10)], 3)
 # No point is 5 mm off the line between its neighbours, but the whole wall is hollow by 0.45.
 CURVED = Prism(
@@ -59,6 +66,25 @@ def test_a_footprint_needs_at_most_one_cut_from_each_inside_corner(seed):
 def test_any_block_has_such_pieces(seed):
     *_, last = chain(seed, 5, ALL_TOOLS, on_grid=seed % 4 > 0)
     assert_fat_and_close(build(last.after).solid)
+
+
+@pytest.mark.parametrize("jitter", [0, 0.01])
+def test_outlines_whose_holes_touch_and_line_up_are_covered_once(jitter):
+    for seed in range(60):
+        rng = np.random.default_rng(seed)
+        filled = np.argwhere(rng.random((7, 7)) < 0.7)
+        loops = region_without([cell + SQUARE for cell in filled], [])
+        corners = np.concatenate(loops).round().astype(int)
+        points = corners + rng.uniform(-jitter, jitter, (8, 8, 2))[tuple(corners.T)]
+        regions = regions_of(points, next_in_loops(starts_of([len(loop) for loop in loops])), 1e-6)
+        parts = [
+            part for rings in regions for part in convex_parts([(r @ (1, 1j)).tolist() for r in rings], SLACK, 1e-6)
+        ]
+        areas = [signed_area(np.array(part).view(float).reshape(-1, 2)) for part in parts]
+        assert min(areas) > 0
+        assert sum(areas) == pytest.approx(
+            sum(signed_area(ring) for rings in regions for ring in rings), abs=20 * jitter + 1e-9
+        )
 
 
 def test_a_thin_block_is_its_own_piece():
