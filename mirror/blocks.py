@@ -14,7 +14,8 @@ from ..model.solids.recognition import noise_of
 from ..model.vectors import Array, vec3
 from . import guards, locks, materials, meshes, store
 
-_parse = lru_cache(maxsize=64)(block_from_text)
+# A level's worth, because checking an outline costs more than most of what is then done with it.
+_parse = lru_cache(maxsize=16_384)(block_from_text)
 
 
 def has_record(obj: bpy.types.Object) -> bool:

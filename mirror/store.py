@@ -10,6 +10,8 @@ from ..model.records import ObjectRecord
 KEY = "setout"
 
 _revision = 0
+# One command asks for the same record several times. By its text, since 1 == 1.0 == True and only one is a version.
+_last_read: tuple[str, ObjectRecord | None] = ("None", None)
 
 
 def revision() -> int:
@@ -36,11 +38,14 @@ def write(owner: bpy.types.ID, plain: Any) -> None:
 
 def object_record(obj: bpy.types.Object) -> ObjectRecord | None:
     """Raises if the record is damaged or from a newer format."""
+    global _last_read
     plain = read(obj)
     if plain is None:
         return None
     try:
-        return ObjectRecord.from_plain(plain)
+        if (text := repr(plain)) != _last_read[0]:
+            _last_read = text, ObjectRecord.from_plain(plain)
+        return _last_read[1]
     except SetoutError as error:
         raise SetoutError(error.reason, f"'{obj.name}': {error}") from None
 
