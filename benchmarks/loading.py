@@ -45,6 +45,7 @@ def _against_plain(path: Path, rounds: int) -> tuple[float, float]:
                 obj.location[:],
             )
             for obj in objects
+            if obj.data
         ]
         scenes.clear()
         start = time.process_time()

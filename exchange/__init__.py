@@ -41,12 +41,12 @@ def load(path: Path, progress: Callable[[float], object], options: dict[str, obj
         text = _text_of(path)
         level = read(text, path.stem, settings.of_scene(scene), lambda done: progress(0.6 * done), **options)
         settings.check_fits(level.setting, scene)
+        objects = placing.place(level, scene, lambda done: progress(0.6 + 0.35 * done))
     except SetoutError as error:
         raise SetoutError(error.reason, f"Cannot load '{path.name}'. {error}") from None
     if (garbled := text.find("\ufffd")) >= 0:
         line = text.count("\n", 0, garbled) + 1
         level.warnings.insert(0, f"Characters that are not UTF-8 were replaced, the first in line {line}")
-    objects = placing.place(level, scene, lambda done: progress(0.6 + 0.35 * done))
     if (more := len(level.warnings) - _MOST_WARNINGS) > 0:
         level.warnings[_MOST_WARNINGS:] = [f"And {more} more warnings"]
     return Loaded(objects, tuple(level.warnings))

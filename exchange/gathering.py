@@ -21,9 +21,9 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
     items: dict[bpy.types.Object, Item] = {}
     reader = placements.Reader()
     chosen, shown = set(objects), {obj for obj in bpy.context.view_layer.objects if obj.visible_get()}
-    for obj in _parents_first(objects):
+    for obj in _parents_first([*_worldspawns(chosen, scene), *objects]):
         if not _is_held(obj):
-            losses["Only blocks and empties are written, so {} was left out"].append(obj.name)
+            losses["Left out, as only blocks and empties are written: {}"].append(obj.name)
             continue
         try:
             store.object_record(obj)
@@ -38,10 +38,16 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
     _add_groups(level, items, scene)
     level.items = list(items.values())
     unseen = (obj.name for obj in scene.objects if obj not in shown and obj not in chosen and blocks.has_record(obj))
-    level.warn_of("{} is hidden, and was left out", unseen)
+    level.warn_of("Left out, being hidden: {}", unseen)
     for text, names in losses.items():
         level.warn_of(text, names)
     return level
+
+
+def _worldspawns(chosen: set[bpy.types.Object], scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """Those of the maps that the objects are part of, chosen or not."""
+    found = (obj for obj in scene.objects if MAP_KEY in obj)
+    return [obj for obj in found if any(not chosen.isdisjoint(each.all_objects) for each in obj.users_collection)]
 
 
 def _parents_first(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
@@ -63,6 +69,8 @@ def _is_held(obj: bpy.types.Object) -> bool:
 def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> Item:
     item = Item(obj.name_full, placement, properties=properties.of(obj))
     item.properties.pop(markers.KEY, None)
+    if hasattr(loaded := obj.get(MAP_KEY), "keys"):
+        item.properties[MAP_KEY] = {key: value for key, value in loaded.items() if isinstance(value, str | int | float)}
     item.collision, item.marker, item.locked = roles.read(obj), markers.kind_of(obj), locks.is_locked(obj)
     deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])
     if parent and obj.parent_type == "OBJECT" and not obj.constraints and not any(deltas):
@@ -115,8 +123,6 @@ def _add_groups(level: Level, items: dict[bpy.types.Object, Item], scene: bpy.ty
         if collection in groups:
             continue
         group = groups[collection] = Group(collection.name_full, parent, properties.of(collection))
-        if hasattr(loaded := collection.get(MAP_KEY), "to_dict"):
-            group.properties[MAP_KEY] = loaded.to_dict()
         members = [items[obj] for obj in collection.objects if obj in items]
         for item in members:
             item.groups += (group,)

@@ -37,17 +37,17 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
     there = set(scene.collection.children_recursive)
     for group in level.groups:
         collections[group] = _collection(group, collections[group.parent], there, lost)
-    origin = origins.of_scene(scene).position
+    origin, taken = origins.of_scene(scene).position, _registered(bpy.types.Object)
     objects: dict[Item, bpy.types.Object] = {}
     for item in level.items:
         obj = objects[item] = bpy.data.objects.new(storable(item.name), data.get(item.twin or item))
         _put(obj, item, item.parent and objects[item.parent], origin)
         obj.show_wire = item.block is not None
-        _set_properties(obj, item.properties, lost)
+        _set_properties(obj, item.properties, taken, lost)
         for home in item.groups or (None,):
             collections[home].objects.link(obj)
     _set_states(objects, level.setting.metres_per_unit)
-    level.warn_of("The property {} was left out: its name is too long for Blender, or is reserved", lost)
+    level.warn_of("Properties whose names are reserved, or too long for Blender, were left out: {}", lost)
     store.raise_revision()
     return list(objects.values())
 
@@ -62,7 +62,7 @@ def _collection(
         return namesake
     collection = bpy.data.collections.new(name)
     parent.children.link(collection)
-    _set_properties(collection, group.properties, lost)
+    _set_properties(collection, group.properties, _registered(bpy.types.Collection), lost)
     return collection
 
 
@@ -82,19 +82,27 @@ def _put(obj: bpy.types.Object, item: Item, parent: bpy.types.Object | None, ori
     obj[store.KEY] = ObjectRecord(frame, origin, parentage).to_plain()
 
 
-def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], lost: list[str]) -> None:
+def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], taken: set[str], lost: list[str]) -> None:
     for given, value in properties.items():
         key = storable(given)
-        is_ours = key.partition("_")[0] == store.KEY and not (key == MAP_KEY and owner.id_type == "COLLECTION")
-        declared = owner.bl_rna.properties.get(key)
-        if is_ours or not 0 < len(key.encode()) <= _LONGEST_KEY or (declared and declared.is_runtime):
+        is_ours = key.partition("_")[0] == store.KEY and key != MAP_KEY
+        if is_ours or key in taken or not 0 < len(key.encode()) <= _LONGEST_KEY:
             lost.append(key[:80])
-            continue
-        try:
-            owner[key] = storable(value) if isinstance(value, str) else value
-        except (TypeError, ValueError, OverflowError, KeyError):
-            # A whole number past 32 bits, or a list of mixed kinds.
-            owner[key] = json.dumps(value)
+        elif isinstance(value, str):
+            owner[key] = storable(value)
+        else:
+            try:
+                # Blender does not check the text inside a list or a group.
+                json.dumps(value, ensure_ascii=False).encode()
+                owner[key] = value
+            except (TypeError, ValueError, OverflowError, KeyError):
+                # A whole number past 32 bits, or a list of mixed kinds.
+                owner[key] = json.dumps(value)
+
+
+def _registered(kind: type[bpy.types.ID]) -> set[str]:
+    """Blender 4 keeps the settings of add-ons among the custom properties."""
+    return {each.identifier for each in kind.bl_rna.properties if each.is_runtime}
 
 
 def _set_states(objects: dict[Item, bpy.types.Object], metres_per_unit: float) -> None:

@@ -124,7 +124,7 @@ def _footprints(features: list[Any], level: Level, usual: float, storey: float) 
                 yield _Footprint(here, name, properties, tall, _rings(polygon))
             except SetoutError as error:
                 level.warnings.append(f"{here} was skipped: {error}")
-    level.warn_of("Only polygons are loaded, so {} was skipped", others)
+    level.warn_of("Only polygons are loaded, so these were skipped: {}", others)
 
 
 def _polygons(geometry: Any) -> Iterator[Any]:
@@ -186,4 +186,6 @@ def _item(footprint: _Footprint, rings: list[Array], metre: float, group: Group)
     frame = Frame(coordinates((at * metre).tolist(), "Its position"))
     item = Item(footprint.name, Placement(frame), block, (group,), footprint.properties)
     item.solid = block.shape.solid()
+    # Dividing a roof around its courtyards can be refused too.
+    _ = item.solid.mesh
     return item

@@ -11,7 +11,7 @@ from ..model.solids import Block, Solid, build
 from ..model.vectors import ZERO, Vec3
 
 _MOST_NAMED = 5
-# On the collection of a loaded .map: its game, its scale, and the true position of its zero.
+# On the worldspawn of a loaded .map, which is an empty at the map's zero: its scale and its game.
 MAP_KEY = "setout_map"
 
 

@@ -11,7 +11,6 @@ import numpy as np
 from ..model import rotations
 from ..model.errors import Reason, SetoutError
 from ..model.frames import WORLD, Frame, Placement, coordinates
-from ..model.lengths import Units
 from ..model.level.walk import Player
 from ..model.records import short_text
 from ..model.solids import record
@@ -157,14 +156,16 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
 
 
 def _setting(document: dict[str, Any], scene: Setting) -> Setting:
-    units = Units(finite_number(document.get("metres_per_unit", 1.0), "metres_per_unit"))
+    unit = finite_number(document.get("metres_per_unit", 1.0), "metres_per_unit")
+    if not 1e-9 <= unit <= 1e9:
+        raise unreadable(f"metres_per_unit must be from 1e-9 to 1e9, not {unit:g}")
     player = None
     if "player" in document:
         with _naming("The player"):
             _check_keys(document["player"], dict.fromkeys(asdict(Player()), object))
-        player = Player(**asdict(Player().scaled(1 / units.metres_per_unit)) | document["player"])
+        player = Player(**asdict(Player().scaled(1 / unit)) | document["player"])
     origin = coordinates(document.get("origin", scene.origin), "The origin")
-    return Setting(units.metres_per_unit, origin, short_text(document.get("crs", ""), "The CRS name"), player)
+    return Setting(unit, origin, short_text(document.get("crs", ""), "The CRS name"), player)
 
 
 def _parents_first(entries: list[Any], noun: str, known: dict[str, Any], deepest: int | None) -> list[Any]:

@@ -108,8 +108,8 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         return loaded.objects
 
     def _paths(self) -> list[Path]:
-        chosen = [Path(self.directory, each.name) for each in self.files if each.name]
-        return chosen or ([Path(self.filepath)] if Path(self.filepath).suffix else [])
+        chosen = [Path(bpy.path.abspath(self.directory), each.name) for each in self.files if each.name]
+        return chosen or ([Path(bpy.path.abspath(self.filepath))] if Path(self.filepath).suffix else [])
 
     def _shown(self) -> list[str]:
         suffixes = {path.suffix.lower() for path in self._paths()} or self.filter_glob.replace("*", "").split(";")

@@ -70,13 +70,13 @@ def _polytopes(points: Array) -> list[Polytope | str]:
     points = np.where(near[:, None, None, None], points, 0.0)
     normals = plane_normals(points)
     offsets = dots(normals, points[:, :, 0])
-    owners, corners, endless = _edge_ends(normals, offsets)
+    owners, corners, planes, endless = _edge_ends(normals, offsets)
 
     # A corner is the end of several edges, and is known by the planes that it lies on.
-    touching = np.abs(dots(normals[owners], corners[:, None]) - offsets[owners]) < _NOISE
-    keys = np.column_stack((owners.astype(">u4")[:, None].view(np.uint8), np.packbits(touching, axis=1)))
+    keys = np.column_stack((owners.astype(">u4")[:, None].view(np.uint8), planes))
     first = np.unique(np.ascontiguousarray(keys).view(f"V{keys.shape[1]}"), return_index=True)[1]
-    owners, corners, touching = owners[first], on_grid(corners[first]), touching[first]
+    owners, corners = owners[first], on_grid(corners[first])
+    touching = np.unpackbits(planes[first], axis=1, count=offsets.shape[1])
     counts, low = np.zeros(offsets.shape, int), np.full((len(points), 3), np.inf)
     size, starts = np.zeros_like(low), starts_of(np.bincount(owners, minlength=len(points)))
     if len(solid := np.flatnonzero(np.diff(starts))):
@@ -102,9 +102,12 @@ def _polytopes(points: Array) -> list[Polytope | str]:
     ]
 
 
-def _edge_ends(normals: Array, offsets: Array) -> tuple[Array, Array, Array]:
-    """Clips the line between each two planes by the rest. Gives each end's brush and place, and the open brushes."""
-    owners, ends, endless = [], [], np.zeros(len(normals), bool)
+def _edge_ends(normals: Array, offsets: Array) -> tuple[Array, Array, Array, Array]:
+    """Clips the line between each two planes by the rest.
+
+    Gives each end's brush, its place and a bit for each plane that it lies on, and then which brushes are open.
+    """
+    owners, ends, planes, endless = [], [], [], np.zeros(len(normals), bool)
     pairs = np.array(np.triu_indices(normals.shape[1], 1))
     across = np.ascontiguousarray(normals.swapaxes(1, 2))
     for i, j in np.array_split(pairs, 1 + pairs.shape[1] * offsets.size // _VALUES_AT_ONCE, axis=1):
@@ -121,6 +124,8 @@ def _edge_ends(normals: Array, offsets: Array) -> tuple[Array, Array, Array]:
         closed = high - low < _FARTHEST
         endless |= (edges & ~closed).any(axis=1)
         kept = np.nonzero(edges & closed)
-        owners += [kept[0]] * 2
-        ends += [base[kept] + along[kept] * end[kept][:, None] for end in (low, high)]
-    return np.concatenate(owners), np.concatenate(ends), endless
+        for end in (low[kept][:, None], high[kept][:, None]):
+            owners.append(kept[0])
+            ends.append(base[kept] + along[kept] * end)
+            planes.append(np.packbits(np.abs(room[kept] - slopes[kept] * end) < _NOISE, axis=1))
+    return np.concatenate(owners), np.concatenate(ends), np.concatenate(planes), endless

@@ -5,8 +5,6 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
-import numpy as np
-
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
 from ...model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
@@ -27,17 +25,21 @@ def read(
     level = Level(scene)
     entities = syntax.Parser(text, level.warnings).entities()
     progress(0.2)
-    world = Group(name, properties={"classname": keys.WORLD})
-    world.properties[MAP_KEY] = {"units_per_metre": scale, "zero": list(scene.origin)}
-    if game := syntax.game_of(text):
-        world.properties[MAP_KEY]["game"] = game
-    homes = _homes(entities, world, level)
+    if not any(entity.keys.get("classname") == keys.WORLD for entity in entities):
+        entities.insert(0, Entity(keys={"classname": keys.WORLD}))
+    game = syntax.game_of(text)
+    homes = _homes(entities, Group(name), level)
     brushes = [brush for entity in entities for brush in entity.brushes]
     maker, solids = _Maker(level, scale * scene.metres_per_unit, len(brushes)), iter(polytopes(brushes))
     for entity, home in zip(entities, homes, strict=True):
         own = [next(solids) for _ in entity.brushes]
         classname = entity.keys.get("classname", "")
-        parent = None if classname in (keys.WORLD, keys.GROUPING) else maker.add_empty(entity, own, home)
+        parent = None
+        if classname == keys.WORLD:
+            world = maker.add_empty(entity, ZERO, home)
+            world.properties[MAP_KEY] = {"units_per_metre": scale} | ({"game": game} if game else {})
+        elif classname != keys.GROUPING:
+            parent = maker.add_empty(entity, _place_of(entity, own, level), home)
         for brush, polytope in zip(entity.brushes, own, strict=True):
             try:
                 maker.add_block(brush, polytope, classname, parent, home)
@@ -64,8 +66,6 @@ def _homes(entities: list[Entity], world: Group, level: Level) -> list[Group]:
         container = next(filter(None, named), world)
         if index in groups:
             groups[index].parent = container
-        elif entity.keys.get("classname") == keys.WORLD:
-            world.properties |= _own_keys(entity, level)
         homes.append(groups.get(index, container))
 
     def depth(index: int) -> int:
@@ -86,6 +86,18 @@ def _own_keys(entity: Entity, level: Level) -> dict[str, Any]:
     if MAP_KEY in entity.keys:
         level.warnings.append(f"The key '{MAP_KEY}' of the entity at line {entity.line} was left out: it is Setout's")
     return {key: value for key, value in entity.keys.items() if key not in (keys.LAYER, keys.GROUP, MAP_KEY)}
+
+
+def _place_of(entity: Entity, solids: list[Polytope | str], level: Level) -> Vec3:
+    """Its origin or, if it has none, the middle of its brushes."""
+    sound = [each for each in solids if isinstance(each, Polytope)]
+    if sound and "origin" not in entity.keys:
+        spans = [[each.low[axis] + far * each.size[axis] for each in sound for far in (0, 1)] for axis in range(3)]
+        return vec3(round((min(span) + max(span)) / 2) for span in spans)
+    origin = keys.triple(entity.keys.get("origin"))
+    if origin is None:
+        level.warnings.append(f"The origin of the entity at line {entity.line} is not three numbers")
+    return origin or ZERO
 
 
 class _Pattern:
@@ -117,14 +129,7 @@ class _Maker:
         self._places: dict[Item | None, tuple[Vec3, Mount]] = {None: (ZERO, WORLD)}
         self.count = 0
 
-    def add_empty(self, entity: Entity, solids: list[Polytope | str], home: Group) -> Item:
-        origin = keys.triple(entity.keys.get("origin"))
-        if origin is None:
-            self._level.warnings.append(f"The origin of the entity at line {entity.line} is not three numbers")
-        at, lows = origin or ZERO, [each.low for each in solids if isinstance(each, Polytope)]
-        if lows and "origin" not in entity.keys:
-            highs = np.add(lows, [each.size for each in solids if isinstance(each, Polytope)])
-            at = vec3(np.rint((np.min(lows, axis=0) + highs.max(axis=0)) / 2))
+    def add_empty(self, entity: Entity, at: Vec3, home: Group) -> Item:
         name = " ".join(filter(None, map(entity.keys.get, ("classname", "targetname")))) or "Entity"
         placement = self._placement(at, rotations.IDENTITY, None, f"The entity at line {entity.line}")
         item = Item(name, placement, groups=(home,), properties=_own_keys(entity, self._level))

@@ -9,7 +9,6 @@ from typing import Any
 import numpy as np
 
 from ...model.errors import SetoutError
-from ...model.frames import coordinates
 from ...model.vectors import ZERO, Array
 from ..level import MAP_KEY, Group, Item, Level
 from . import keys, syntax
@@ -23,16 +22,16 @@ _ABOVE_FEET = 24
 
 
 def write(level: Level, *, units_per_metre: object = None) -> str:
-    """A map that was loaded keeps its zero and its scale. Otherwise the zero is the working origin."""
-    worlds = [group for group in level.groups if group.properties.get("classname") == keys.WORLD]
-    loaded = next((kept for group in worlds if isinstance(kept := group.properties.get(MAP_KEY), dict)), {})
+    """The worldspawn of a loaded map gives the zero and the scale. Otherwise the zero is the working origin."""
+    worlds = [item for item in level.items if item.properties.get("classname") == keys.WORLD]
+    loaded = kept if worlds and isinstance(kept := worlds[0].properties.get(MAP_KEY), dict) else {}
     scale = loaded.get("units_per_metre", keys.UNITS_PER_METRE) if units_per_metre is None else units_per_metre
-    zero = coordinates(loaded.get("zero", level.setting.origin), "The map's zero")
+    zero = worlds[0].placement.position if loaded else level.setting.origin
     writer = _Writer(level, np.array(zero), keys.checked_scale(scale) * level.setting.metres_per_unit)
     writer.add_groups(worlds)
     for item in level.items:
         writer.add(item)
-    level.warn_of("A map has one worldspawn, so the keys of {} were left out", (group.name for group in worlds[1:]))
+    level.warn_of("A map has one worldspawn, so the keys of {} were left out", (item.name for item in worlds[1:]))
     for text, names in writer.losses.items():
         level.warn_of(text, names)
     return syntax.map_text(writer.entities, str(loaded.get("game", "Generic")))
@@ -52,14 +51,15 @@ class _Writer:
             if item.block or item in self._with_brushes:
                 self._with_brushes |= {item} if "classname" in item.properties else {item, item.parent}
 
-    def add_groups(self, worlds: list[Group]) -> None:
+    def add_groups(self, worlds: list[Item]) -> None:
+        """The collection that holds the worldspawn is the default layer, and so are those above it."""
         if worlds:
             self._world.keys |= self._keys(worlds[0])
         self._world.keys["mapversion"] = "220"
-        above = set()
+        above: set[Group | None] = {group for item in worlds for group in item.groups}
         for group in reversed(self._level.groups):
-            if group in worlds or group in above:
-                above |= {group, group.parent}
+            if group in above:
+                above.add(group.parent)
         taken = {str(group.properties.get(keys.ID)) for group in self._level.groups}
         fresh, given = (name for name in map(str, count(1)) if name not in taken), set()
         for group in self._level.groups:
@@ -104,7 +104,7 @@ class _Writer:
     def _brushes(self, item: Item, at: Array) -> list[Brush]:
         linear = item.placement.linear * self._per_unit
         if not np.isfinite(linear).all() or np.linalg.matrix_rank(linear) < 3:
-            self._lose("{} was left out: it is scaled to nothing", item.name)
+            self._lose("Left out, being scaled to nothing: {}", item.name)
             return []
         try:
             brushes, merged = brushes_of(item, at, linear)

@@ -56,7 +56,7 @@ def test_a_map_converts_to_a_blend_and_on_to_a_clean_level(setout, tmp_path):
     assert setout("convert", YARD, tmp_path / "a.blend", "--units-per-metre", "64").returncode == 0
     assert setout("convert", tmp_path / "a.blend", tmp_path / "b.setout").stdout == f"Wrote {tmp_path / 'b.setout'}\n"
     result = setout("check", tmp_path / "b.setout")
-    assert (result.returncode, result.stdout) == (0, "No problems in 12 objects\n")
+    assert (result.returncode, result.stdout) == (0, "No problems in 13 objects\n")
     assert '"size": [4.0, 4.0, 0.5]' in (tmp_path / "b.setout").read_text()
 
 

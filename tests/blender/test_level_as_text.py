@@ -138,7 +138,7 @@ def test_what_is_left_out_is_named_and_the_rest_stays_in_place(tmp_path):
         "'Camera', 'Cube', 'Light'",
         "parent of 'A'",
         "modifiers of 'B'",
-        "'C' is hidden",
+        "hidden: 'C'",
         "'D' was left out",
     ):
         assert words in warnings

@@ -98,7 +98,7 @@ def test_wrong_paths_options_and_files_are_refused(tmp_path):
 def test_text_from_a_file_stays_text_and_cannot_reach_the_records(tmp_path):
     document = json.loads((FILES / "site.geojson").read_text())
     odd = {"name": "a\0\ud800", "setout": {"version": 9}, "k" * 64: 1, "mixed": [1, "a", None], "sum": "1+1"}
-    document["features"][1]["properties"] = odd
+    document["features"][1]["properties"] = odd | {"a": ["\ud800"], "b": {"\ud800": [2**40]}, "c": [[], {"d": None}]}
     (tmp_path / "odd.geojson").write_text(json.dumps(document))
     loaded = api.load(tmp_path / "odd.geojson")
     obj = loaded.objects[1]
@@ -115,7 +115,7 @@ def test_bytes_of_another_encoding_are_reported(tmp_path):
 
 def test_a_map_uses_the_materials_that_are_there():
     grass = bpy.data.materials.new("grass")
-    floor = api.load(FILES / "yard.map").objects[0]
+    floor = api.load(FILES / "yard.map").objects[1]
     assert (api.face_material(floor, "+Z"), api.face_material(floor, "-Z").name) == (grass, "stone")
     assert named("light")["light"] == "300" and named("light").users_collection[0].name == "Details"
 

@@ -34,6 +34,7 @@ def test_a_map_is_written_as_it_was_read_whatever_the_scale_and_the_origin(tmp_p
     api.set_origin((334000.1, 6601000.2, 0.3))
     api.load(YARD, units_per_metre=scale)
     api.set_origin(NEAR_SITE)
+    api.place_scene((500000, 5000000, 0))
     load(save(tmp_path / "yard.blend"))
     api.export(tmp_path / "yard.setout")
     start_afresh()
@@ -45,7 +46,7 @@ def test_a_map_is_written_as_it_was_read_whatever_the_scale_and_the_origin(tmp_p
 
 
 def test_textures_go_with_a_block_that_is_moved_and_turned(write):
-    floor = api.load(YARD).objects[0]
+    floor = api.load(YARD).objects[1]
     (before,) = textured(write(), "grass")
     api.move(floor, (10, 0, 1))
     api.rotate(floor, "Z", 90)
@@ -56,7 +57,7 @@ def test_textures_go_with_a_block_that_is_moved_and_turned(write):
 
 
 def test_textures_stay_put_when_a_side_is_dragged_or_a_hole_is_cut(write):
-    floor = api.load(YARD).objects[0]
+    floor = api.load(YARD).objects[1]
     (before,) = textured(write(), "grass")
     api.move_side(floor, "+X", 1)
     api.cut_opening(floor, "+Z", (1, 1), (0.5, 6))
@@ -102,6 +103,7 @@ def test_entities_follow_their_empties_and_take_new_children(write):
         608,
     ]
     assert len(of_class(write([handle]), "func_door")[0].brushes) == 1
+    assert "message" in write([named("Brush 1")])[0].keys
 
 
 def test_collections_markers_and_roles_of_a_level_made_here(write):
@@ -113,7 +115,7 @@ def test_collections_markers_and_roles_of_a_level_made_here(write):
     api.set_collision(barrier, "ONLY")
     api.set_collision(mist, "NONE")
     api.add_marker("START", (1, 0, 0), "Start")
-    entities = write(warns=["'Camera', 'Cube', 'Light' was left out"])
+    entities = write(warns=["written: 'Camera', 'Cube', 'Light'"])
     layer, group = of_class(entities, "func_group")
     assert (layer.keys["_tb_name"], group.keys["_tb_name"], group.keys["_tb_layer"]) == ("Collection", "Inner", "1")
     assert len(textured([group], "clip")) == 6 and len(of_class(entities, "func_illusionary")[0].brushes) == 1

@@ -21,7 +21,7 @@ def test_a_dropped_map_asks_for_its_scale_and_is_one_undo_step(ui):
     assert not bpy.data.objects
     yield from ui.key("RET")
     yield from ui.tick(3)
-    assert (len(bpy.context.selected_objects), steps(ui)) == (12, ["Import Level"])
+    assert (len(bpy.context.selected_objects), steps(ui)) == (13, ["Import Level"])
     yield from ui.key("Z", ctrl=True)
     assert not bpy.data.objects and not bpy.data.materials
 

@@ -59,13 +59,13 @@ def test_each_brush_is_the_simplest_shape_that_holds_it_and_in_its_place():
 
 def test_entities_layers_and_groups():
     level = read(YARD)
-    door, start, light = [item for item in level.items if not item.block]
+    worldspawn, door, start, light = [item for item in level.items if not item.block]
     assert [(group.name, group.parent and group.parent.name) for group in level.groups] == [
         ("yard", None),
         ("Details", "yard"),
         ("Gate", "Details"),
     ]
-    assert level.groups[0].properties["message"] == "A yard // not a comment {"
+    assert worldspawn.properties["message"] == "A yard // not a comment {"
     assert door.properties == {"classname": "func_door", "targetname": "gate", "angle": "-1"}
     assert [item.parent for item in blocks(level)][-3:] == [None, door, door]
     assert (start.placement.position, light.groups[0].name, door.groups[0].name) == (
@@ -77,7 +77,7 @@ def test_entities_layers_and_groups():
 
 
 def test_the_scale_follows_the_option_and_the_scene_and_zero_is_the_working_origin():
-    (cube,) = read(world(CUBE), Setting(0.01, (5e5, 6e6, 0)), units_per_metre=64).items
+    _, cube = read(world(CUBE), Setting(0.01, (5e5, 6e6, 0)), units_per_metre=64).items
     assert (cube.block.shape.size, cube.placement.position) == ((100, 100, 100), (500050, 6000050, 50))
 
 
@@ -111,7 +111,7 @@ def test_spare_planes_and_later_games_flags_are_accepted():
 
 
 def test_a_path_may_end_in_a_backslash_and_a_quote_may_be_escaped():
-    (light,) = read(world() + '{\n"wad" "C:\\wads\\"\n"message" "a \\"b\\" c"\n}').items
+    _, light = read(world() + '{\n"wad" "C:\\wads\\"\n"message" "a \\"b\\" c"\n}').items
     assert light.properties == {"wad": "C:\\wads\\", "message": 'a "b" c'}
 
 
@@ -132,7 +132,7 @@ def test_a_path_may_end_in_a_backslash_and_a_quote_may_be_escaped():
 def test_a_bad_brush_is_skipped_and_located(brush, why):
     level = read(world(CUBE, brush, CUBE))
     (warning,) = level.warnings
-    assert len(level.items) == 2 and "line 11 " in warning and why in warning
+    assert len(blocks(level)) == 2 and "line 11 " in warning and why in warning
 
 
 @pytest.mark.parametrize(
