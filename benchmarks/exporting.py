@@ -84,13 +84,19 @@ def _collision(folder: Path) -> Row:
 
 
 def _footprint(chance: random.Random) -> list[Vec2]:
-    """As a survey gives them: wings of different depths, turned, and a few centimetres out of square."""
+    """As a survey gives them: wings of different depths, turned, and a few centimetres out of square.
+
+    The buildings of a city centre in OpenStreetMap have about 14 points each, and come to about 5 pieces. So do these.
+    """
     front, back, x = [], [], 0.0
-    for _ in range(chance.choice((1, 1, 2, 2, 3, 3, 4, 6, 10))):
+    for _ in range(chance.choice((1, 1, 1, 2, 2, 3, 4, 5, 8))):
         near, far, start, x = chance.uniform(-12, -4), chance.uniform(4, 12), x, x + chance.uniform(3, 8)
         front += [(start, near), (x, near)]
         back += [(start, far), (x, far)]
     turn = chance.uniform(0, math.tau)
     cos, sin = math.cos(turn), math.sin(turn)
     surveyed = [(x + chance.uniform(-0.03, 0.03), y + chance.uniform(-0.03, 0.03)) for x, y in (*front, *back[::-1])]
+    # Where neighbours' walls meet its last side.
+    (x0, y0), (x1, y1) = surveyed[-1], surveyed[0]
+    surveyed += [(x0 + (x1 - x0) * share, y0 + (y1 - y0) * share) for share in (0.3, 0.7)]
     return [(x * cos - y * sin, x * sin + y * cos) for x, y in surveyed]

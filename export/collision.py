@@ -72,11 +72,8 @@ class Finder:
 
     def _of_block(self, source: bpy.types.Object, surface: Surface, ramp: bool) -> list[Collider]:
         """Nothing, unless the surface still shows a block."""
-        if not blocks.has_record(source):
-            return []
         try:
-            block = blocks.read(source)
-            if not source.data.is_editmode and blocks.edited_outside(source.data):
+            if (block := _block_in(source)) is None:
                 return []
             solid = build(block).solid
             if _shows_once(solid, source, surface.points):
@@ -99,6 +96,15 @@ class Finder:
         points, triangles = surface.points.astype(np.float64), surface.corners[surface.triangles]
         wrapped = [Collider(*piece) for piece in ramps.hull(points[np.unique(triangles)])] if ramp else []
         return wrapped or [Collider(points, triangles, not self._whole and _is_convex(points, triangles))]
+
+
+def _block_in(source: bpy.types.Object) -> Block | None:
+    if not blocks.has_record(source):
+        return None
+    mesh = source.data
+    if not mesh.is_editmode and blocks.is_as_written(mesh):
+        return blocks.stored(mesh)
+    return blocks.read(source) if mesh.is_editmode or not blocks.edited_outside(mesh) else None
 
 
 def _shows_once(solid: Solid, source: bpy.types.Object, points: Array) -> bool:
