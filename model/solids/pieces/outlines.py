@@ -12,7 +12,7 @@ Ring = list[complex]
 # No side of a real model is square to this direction.
 _ACROSS = cmath.rect(1, -0.4137)
 # A cut keeps this many slacks away from the corners that it does not end at.
-_BERTH = 4
+_BERTH = 20
 
 
 class _Cut(NamedTuple):
@@ -25,23 +25,28 @@ class _Cut(NamedTuple):
 def convex_parts(rings: list[Ring], slack: float, tolerance: float) -> list[Ring]:
     """From a counter-clockwise outline and its clockwise holes. A dent no deeper than the slack is filled in."""
     outline, *holes = rings
-    berth, slack = max(_BERTH * slack, 100 * tolerance), max(0.99 * slack, tolerance)
+    berth, deepest_filled = max(_BERTH * slack, 100 * tolerance), max(0.99 * slack, tolerance)
     # A cut from the furthest corner of the furthest hole can meet no other hole.
     for hole in sorted(holes, key=lambda ring: -max((point * _ACROSS).real for point in ring)):
-        first = max(range(len(hole)), key=lambda at: ((hole[at] * _ACROSS).real, _dent(hole, at)))
+        first = max(zip([(point * _ACROSS).real for point in hole], _dents(hole), range(len(hole)), strict=True))[2]
         hole = hole[first:] + hole[:first]
         before, after = _divided(outline, _best_cut(hole, outline, berth, tolerance))
         outline = [*before, *hole, hole[0], *after]
-    parts, pending = [], [outline]
+    parts: list[Ring] = []
+    pending = [outline]
     while pending:
         ring = pending.pop()
-        hull, deepest = _hull_or_dent(ring, slack, tolerance)
-        if deepest is None:
+        dents = _dents(ring)
+        hull, deep = _hull_or_dent(ring, dents, deepest_filled, tolerance)
+        if deep is None:
             parts.append(hull)
-        else:
-            ring = ring[deepest:] + ring[:deepest]
-            before, after = _divided(ring, _best_cut(ring, ring, berth, tolerance))
-            pending += [before, [ring[0], *after]]
+            continue
+        ring, dents = ring[deep:] + ring[:deep], dents[deep:] + dents[:deep]
+        # Exact pieces become brushes, which are better square than few.
+        others = [at for at in range(2, len(ring) - 1) if dents[at] > deepest_filled] if slack else []
+        cut = _joining_cut(ring, others, berth, tolerance) or _best_cut(ring, ring, berth, tolerance)
+        before, after = _divided(ring, cut)
+        pending += [before, [ring[0], *after]]
     return [part for part in parts if len(part) > 2]
 
 
@@ -55,8 +60,12 @@ def width(ring: Ring) -> float:
     return area / perimeter
 
 
-def _dent(ring: Ring, at: int) -> float:
-    return _depth(ring[at - 1], ring[at], ring[(at + 1) % len(ring)])
+def _dents(ring: Ring) -> list[float]:
+    """The depth of each corner between its neighbours. This is `_depth`, written out for speed."""
+    return [
+        ((end - start).conjugate() * (point - start)).imag / (abs(end - start) or 1.0)
+        for start, point, end in zip(ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1], strict=True)
+    ]
 
 
 def _depth(start: complex, point: complex, end: complex) -> float:
@@ -65,9 +74,8 @@ def _depth(start: complex, point: complex, end: complex) -> float:
     return (chord.conjugate() * (point - start)).imag / (abs(chord) or 1.0)
 
 
-def _hull_or_dent(ring: Ring, slack: float, tolerance: float) -> tuple[Ring, int | None]:
+def _hull_or_dent(ring: Ring, dents: list[float], slack: float, tolerance: float) -> tuple[Ring, int | None]:
     """A corner that is too deep to fill in or, if there is none, the convex ring."""
-    dents = list(map(_depth, ring[-1:] + ring[:-1], ring, ring[1:] + ring[:1]))
     if (deepest := max(dents)) < -tolerance:
         return ring, None
     if deepest > slack:
@@ -87,6 +95,23 @@ def _hull_or_dent(ring: Ring, slack: float, tolerance: float) -> tuple[Ring, int
     return [twice[at] for at in kept[:-1]], None
 
 
+def _joining_cut(ring: Ring, others: list[int], berth: float, tolerance: float) -> _Cut | None:
+    """From the first corner to another inside corner, if one cut does for both."""
+    start = ring[0]
+    facing = [at for at in others if _splits(ring, 0, ring[at]) and _splits(ring, at, start)]
+    for end in sorted((ring[at] for at in facing), key=lambda end: abs(end - start))[:2]:
+        cut = _cut(ring, start, (end - start) / abs(end - start), berth, tolerance, True)
+        if cut.is_clear and cut.end == end:
+            return cut
+    return None
+
+
+def _splits(ring: Ring, at: int, toward: complex) -> bool:
+    """Whether a cut toward a point leaves both parts of an inside corner convex."""
+    step = (toward - ring[at]).conjugate()
+    return (step * (ring[at - 1] - ring[at])).imag > 0 > (step * (ring[at + 1] - ring[at])).imag
+
+
 def _best_cut(own: Ring, ring: Ring, berth: float, tolerance: float) -> _Cut:
     """From the first corner of `own`. A square corner is cut in line with one of its sides, any other in half."""
     start = own[0]
@@ -94,7 +119,7 @@ def _best_cut(own: Ring, ring: Ring, berth: float, tolerance: float) -> _Cut:
     if abs((onward * backward.conjugate()).real) < 0.5:
         cuts = [_cut(ring, start, direction, berth, tolerance, own is ring) for direction in (onward, backward)]
         if clear := [cut for cut in cuts if cut.is_clear]:
-            return min(clear)
+            return min(clear, key=lambda cut: cut.length)
     halving = (onward - backward) * 1j + onward + backward
     return _cut(ring, start, halving / abs(halving), berth, tolerance, own is ring)
 
