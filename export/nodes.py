@@ -13,6 +13,8 @@ from .surfaces import Surface
 
 IDENTITY = np.identity(3)
 UNSCALED = (1.0, 1.0, 1.0)
+# From Blender's axes to those of glTF and FBX.
+Y_UP = np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0)))
 # Scales and parent inverses are float32, so axes that should be square are only about this square.
 _SHEAR_NOISE = 1e-6
 _ROUNDING = 1e-14

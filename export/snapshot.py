@@ -6,7 +6,7 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 
-from ..mirror import blocks, origins, placements, roles
+from ..mirror import blocks, placements, roles
 from ..model import rotations
 from ..model.errors import Reason, SetoutError
 from ..model.frames import WORLD, Placement
@@ -30,7 +30,7 @@ def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool
     contents = _Contents(scratch if copying else None)
     nodes: dict[bpy.types.Object, Node] = {}
     with _evaluated(objects, scratch) as depsgraph:
-        reader = placements.Reader(origins.of_scene(bpy.context.scene))
+        reader = placements.Reader()
         for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
             placement = reader.shown(obj)
             node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, _axes(placement))

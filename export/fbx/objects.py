@@ -10,13 +10,12 @@ import numpy as np
 from ...model import rotations
 from ...model.vectors import Array
 from ..level import Level
-from ..nodes import IDENTITY, UNSCALED, Node
+from ..nodes import IDENTITY, UNSCALED, Y_UP, Node
 from ..surfaces import Surface
 from .records import Id, Record, record
 
-_Y_UP = np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0)))
 # Blender's lights and cameras look along -Z. In FBX a light looks along -Y, and a camera along +X.
-_OWN_AXES = {"Light": _Y_UP.T, "Camera": np.array(((0.0, 0, 1), (0, 1, 0), (-1, 0, 0)))}
+_OWN_AXES = {"Light": Y_UP.T, "Camera": np.array(((0.0, 0, 1), (0, 1, 0), (-1, 0, 0)))}
 _TYPES = {bool: ("bool", ""), int: ("int", "Integer"), float: ("double", "Number"), str: ("KString", "")}
 _TRANSFORM = ("Lcl Translation", "Lcl Rotation", "Lcl Scaling")
 
@@ -98,7 +97,7 @@ def _transform(node: Node, kind: str, level: Level) -> list[Record]:
     )
     if node.parent is None:
         centimetres = 100 * level.metres_per_unit
-        translation, rotation, scale = _Y_UP @ translation * centimetres, _Y_UP @ rotation, scale * centimetres
+        translation, rotation, scale = Y_UP @ translation * centimetres, Y_UP @ rotation, scale * centimetres
     if kind in _OWN_AXES:
         rotation, scale = rotation @ _OWN_AXES[kind], scale @ np.abs(_OWN_AXES[kind])
     values = (tuple(translation.tolist()), _degrees(rotation), tuple(scale.tolist()))

@@ -13,9 +13,9 @@ import numpy as np
 from ...model import rotations
 from .. import exporters, staging
 from ..level import Level
-from ..nodes import IDENTITY, UNSCALED, Node
+from ..nodes import IDENTITY, UNSCALED, Y_UP, Node
 from . import library
-from .meshes import Y_UP, Meshes
+from .meshes import Meshes
 
 _LIGHTS = "KHR_lights_punctual"
 # Godot's lamps fade with distance, and Blender's with its square. They are made to agree at this many metres.

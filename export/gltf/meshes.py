@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 
 from ...model.vectors import Array
+from ..nodes import Y_UP
 from ..staging import Part, swatches_of
 from ..surfaces import Surface, unit_normals
 
-Y_UP = np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0)))
 _TO_Y_UP = Y_UP.T.astype(np.float32)
 _FLIP_V, _V_OFFSET = np.array((1, -1), np.float32), np.array((0, 1), np.float32)
 _COMPONENTS = {"<u2": 5123, "<u4": 5125, "<f4": 5126}
