@@ -11,7 +11,7 @@ _ROOM = 4.0
 
 
 def building(rooms: int = 9) -> tuple[list[bpy.types.Object], bpy.types.Object]:
-    """A turned floor of rooms with a door in each inner wall, and a crate in some. Returns it and a far door's wall."""
+    """A turned floor of rooms with a door in each inner wall, and a crate in some. Returns it and a far goal."""
     bpy.ops.wm.read_homefile(use_empty=True)
     side = rooms * _ROOM
     parts = [api.add_block((side + 1, side + 1, 0.2), (side / 2, side / 2, -0.1), "Slab")]
@@ -37,17 +37,11 @@ def rows() -> Iterator[Row]:
 
     def walk(turn: int, objects: list[bpy.types.Object], reached: bool = True) -> None:
         # The last answer is kept, so each turn starts from another place.
-        (route,) = api.walk((2, 2 + turn / 1000, 0), [goal], objects, radius=0.3 if reached else 0.5)
+        (route,) = api.walk((2, 2 + turn / 1000, 0), [goal], objects, height=1.8 if reached else 2.2)
         assert route.reached == reached
 
     on_ground, alone = side_by_side(lambda turn: walk(turn, [*parts, ground]), lambda turn: walk(turn, parts), 3)
     yield Row("Walk check, beside one second", "200", alone, 1000, 1)
     yield Row("Walk check on a 400 m slab, beside none", "200", on_ground, alone, None)
-    api.add_block((3, 3, 0.5), (0, 0, 0.25))
-    yield Row(
-        "Walk check that finds a cause, beside one second",
-        "200",
-        median(lambda turn: walk(turn, parts, False), 3),
-        1000,
-        None,
-    )
+    blocked = median(lambda turn: walk(turn, parts, reached=False), 3)
+    yield Row("Walk check that must find a cause, beside one second", "200", blocked, 1000, None)

@@ -15,7 +15,7 @@ from .player import Player
 from .triangles import FLAT, Triangles
 
 # The most squares along edges, and the most pairs of a square and a triangle near it. They bound time and memory.
-MOST_SQUARES, MOST_PAIRS = 2_000_000, 12_000_000
+MOST_SQUARES, MOST_PAIRS = 2_000_000, 8_000_000
 # Samples this many cells apart are neighbours: a little more than the diagonal.
 HOP = 1.45
 BATCH = 16_384
@@ -143,31 +143,43 @@ class Plan:
 
         Returns the squares that one crosses, and in each a point just on its free side.
         """
-        triangles, radius = self.triangles, self.player.radius
-        slopes = np.flatnonzero(self._sloped[which])
-        faces = np.flatnonzero(
-            triangles.covers[which] & (np.bincount(square[slopes], minlength=len(centres)) > 0)[square]
-        )
-        near = Lists.of(square[faces], len(centres))
-        if np.diff(near.starts)[square[slopes]].sum() > MOST_PAIRS / 2:
-            raise too_large()
-        index, row = near.each(square[slopes])
-        one, two, square = which[slopes[index]], which[faces[row]], square[slopes[index]]
-        floor, other, square = np.append(one, two), np.append(two, one), np.tile(square, 2)
-        tilt = triangles.gradient[floor] - triangles.gradient[other]
-        kept = self._walkable[floor] & (lengths(tilt) > 1e-5)
-        floor, other, square, tilt = floor[kept], other[kept], square[kept], tilt[kept]
-        xy, steepness = centres[square], lengths(tilt)
-        above = triangles.plane(floor, xy) + radius / triangles.level[floor] - triangles.plane(other, xy)
-        lift, body = radius / triangles.level[other], self.player.height - 2 * radius
-        terrain = self._walkable[other] & (triangles.mesh[floor] == triangles.mesh[other])
-        found = []
-        for room, free_side, counts in ((above - lift, 1, ~terrain), (above + lift + body, -1, True)):
-            hit = counts & (np.abs(room) <= steepness * size * self.cell / np.sqrt(2))
-            shift = free_side * self.cell / 100 - room[hit] / steepness[hit]
-            found.append((square[hit], xy[hit] + tilt[hit] * (shift / steepness[hit])[:, None]))
+        slopes, faces = np.flatnonzero(self._sloped[which]), np.flatnonzero(self.triangles.covers[which])
+        near, found = Lists.of(square[faces], len(centres)), [(square[:0], centres[:0])]
+        for start in range(0, len(slopes), BATCH // 8):
+            self.pause()
+            index, row = near.each(square[slopes[start : start + BATCH // 8]])
+            one, two, own = which[slopes[start + index]], which[faces[row]], square[slopes[start + index]]
+            for floor, other in ((one, two), (two, one)):
+                for overhead in (False, True):
+                    rows, points = self._meeting(floor, other, overhead, centres, own, size)
+                    found.append((own[rows], points))
         squares, points = map(np.concatenate, zip(*found, strict=True))
         return squares, points
+
+    def _meeting(
+        self, floor: Array, other: Array, overhead: bool, centres: Array, square: Array, size: int
+    ) -> tuple[Array, Array]:
+        """The rows in which a capsule on the floor just touches the other face in the square, and where."""
+        triangles, radius = self.triangles, self.player.radius
+        side, body = (-1, self.player.height - 2 * radius) if overhead else (1, 0)
+        kept = self._walkable[floor] & (triangles.bottom[other] <= triangles.top[floor] + body + 2 * radius)
+        kept &= triangles.top[other] >= triangles.bottom[floor] + body - radius
+        # One mesh's floors meet at its edges.
+        rows = np.flatnonzero(
+            kept & (overhead | ~self._walkable[other] | (triangles.mesh[floor] != triangles.mesh[other]))
+        )
+        floor, other, xy = floor[rows], other[rows], centres[square[rows]]
+        tilt = triangles.gradient[floor] - triangles.gradient[other]
+        room = triangles.plane(floor, xy) - triangles.plane(other, xy) + body
+        room += radius / triangles.level[floor] - side * radius / triangles.level[other]
+        steepness = lengths(tilt)
+        hit = np.flatnonzero((steepness > 1e-5) & (np.abs(room) <= steepness * size * self.cell / np.sqrt(2)))
+        room, steepness = room[hit], steepness[hit]
+        points = xy[hit] + tilt[hit] * ((side * self.cell / 100 - room / steepness) / steepness)[:, None]
+        # The planes meet there. The triangles may not.
+        (_, stood), (low, high) = (triangles.touched(each[hit], points, radius) for each in (floor, other))
+        real = np.abs(stood + body - (low if overhead else high)) <= steepness * self.cell / 50
+        return rows[hit[real]], points[real]
 
     def _along_edges(self, radius: float) -> Array:
         """Points a `radius` from each sharp edge, along its open sides and around its ends."""

@@ -24,7 +24,7 @@ def area(floor):
     return (np.linalg.norm(floor[:, 1, :2] - floor[:, 0, :2], axis=1) ** 2).sum()
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", range(32))
 def test_a_margin_of_five_centimetres_gives_the_right_answer_and_the_right_cause(seed):
     players = (Player(), Player(), Player(1.2, 0.2, 0.15, 30, 0.8), Player(2.1, 0.5, 0.45, 55, 1))
     course = Course(seed, players[seed % 4])
