@@ -10,10 +10,11 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
+from . import formats
 from .model.errors import Reason, SetoutError
 
 CLEAN, PROBLEMS, CANNOT_RUN = 0, 1, 2
-_INPUTS = ".blend, .setout, .map or .geojson"
+_INPUTS = ", ".join((".blend", *formats.READERS))
 _LOADING = ("units_per_metre", "height", "storey_height", "crs")
 
 
@@ -125,9 +126,11 @@ def _open(path: Path, options: dict[str, Any]) -> list[str]:
 
     # They repair what was saved with a preview open, as they do when the extension is enabled.
     handlers.install()
-    if path.suffix.lower() != ".blend":
+    if path.suffix.lower() in formats.READERS:
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         return list(api.load(path, **options).warnings)
+    if path.suffix.lower() != ".blend":
+        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {_INPUTS}")
     _refuse_options(options)
     opening = {"filepath": str(path.absolute()), "use_scripts": False, "load_ui": False}
     _call(bpy.ops.wm.open_mainfile, f"Cannot open '{path}'", **opening)

@@ -15,12 +15,8 @@ READERS: dict[str, Callable[..., Level]] = {".map": reading.read, ".geojson": ge
 WRITERS: dict[str, Callable[..., str]] = {".map": writing.write, ".setout": level_text.write}
 
 
-def options_of(function: Callable[..., object]) -> list[str]:
-    return list(function.__kwdefaults__ or ())
-
-
 def check_options(function: Callable[..., object], options: Mapping[str, object], suffix: str) -> None:
-    known = options_of(function)
+    known = list(function.__kwdefaults__ or ())
     if unknown := options.keys() - known:
         has = f"Its options are {', '.join(known)}" if known else "It has none"
         raise SetoutError(Reason.BAD_VALUE, f"A {suffix} file has no option '{min(unknown)}'. {has}")

@@ -1,7 +1,9 @@
 """GeoJSON footprints as prisms, at their true coordinates."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
@@ -22,6 +24,8 @@ from .limits import check_count, unreadable
 HEIGHT_IN_METRES, STOREY_IN_METRES = 9.0, 3.0
 # Points nearer than this many metres are one, and a footprint's own points are rounded to the micrometre.
 _SAME, _DECIMALS = 1e-4, 6
+# The same few heights come again and again.
+_length, _number = lru_cache(parse_length), lru_cache(parse_number)
 
 
 class _Footprint(NamedTuple):
@@ -161,7 +165,7 @@ def _height(properties: dict[str, Any], level: Level, where: str, storey: float)
             continue
         try:
             if isinstance(value, str):
-                tall = parse_length(value, units) if key == "height" else parse_number(value) * scale
+                tall = _length(value, units) if key == "height" else _number(value) * scale
             else:
                 tall = finite_number(value, "It") * scale
             if tall:
@@ -172,18 +176,19 @@ def _height(properties: dict[str, Any], level: Level, where: str, storey: float)
 
 
 def _item(footprint: _Footprint, rings: list[Array], metre: float, group: Group) -> Item:
-    if not all(np.isfinite(ring).all() for ring in rings):
+    if any(np.isnan(ring[:, 0].sum()) for ring in rings):
         raise unreadable("it is not a longitude and latitude near those of the others")
-    low, high = rings[0].min(axis=0), rings[0].max(axis=0)
-    at = np.append(((low + high) / 2)[:2].round(3), low[2])
+    low, high = rings[0].min(axis=0).tolist(), rings[0].max(axis=0).tolist()
+    at = (round((low[0] + high[0]) / 2, 3), round((low[1] + high[1]) / 2, 3), low[2])
     loops = []
     for ring in rings:
-        flat = ring[:, :2] - at[:2]
+        flat = ((ring[:, :2] - at[:2]).round(_DECIMALS) * metre).tolist()
         # The last point repeats the first, and any other may be given twice.
-        apart = np.abs(flat - np.concatenate((flat[1:], flat[:1]))).sum(axis=1) >= _SAME
-        loops.append((flat[apart].round(_DECIMALS) * metre).tolist())
+        loops.append(
+            tuple([a for a, b in zip(flat, flat[1:] + flat[:1], strict=True) if math.dist(a, b) >= _SAME * metre])
+        )
     block = Block(Prism(loops[0], footprint.height, holes=tuple(loops[1:])))
-    frame = Frame(coordinates((at * metre).tolist(), "Its position"))
+    frame = Frame(coordinates([each * metre for each in at], "Its position"))
     item = Item(footprint.name, Placement(frame), block, (group,), footprint.properties)
     item.solid = block.shape.solid()
     # Dividing a roof around its courtyards can be refused too.

@@ -23,6 +23,8 @@ from .swept import whole_faces
 _PYRAMID = ((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 2))
 # As a share of the size.
 _CLEAR = 1e-4
+# In tolerances. The last is far below the smallest size.
+_WELDS = (0, 10, 30)
 
 
 @dataclass(frozen=True)
@@ -91,21 +93,34 @@ class Convex(Shape):
         self.solid()
 
     def solid(self) -> Solid:
-        hull = manifold.hull(np.array(self.points))
-        vertices, tolerance = hull.vertices, tolerance_for(hull.vertices)
-        normals, depths, leaders = hull_planes(vertices, hull.triangles, 2 * tolerance)
-        normals[np.abs(normals) < 1e-14] = 0.0
-        faces = sorted(set(leaders.tolist()), key=normals.round(6).tolist().__getitem__)
-        planes = normals[faces]
-        tags = [Tag(_name(normal, rank)) for rank, normal in enumerate(planes.tolist())]
-        if solid := _if_clear_cut(vertices, planes, tags, depths[faces], tolerance):
-            return solid
-        labels = np.zeros_like(leaders)
-        labels[faces] = range(len(faces))
-        try:
-            return solid_from(hull._replace(labels=labels[leaders]), Labels(tags, planes, len(tags), 0)).solid
-        except Defect as defect:
-            raise SetoutError(Reason.KERNEL_FAILED, f"Those points make no sound solid ({defect})") from None
+        points = np.array(self.points)
+        # Planes that were meant to meet in one corner leave a cluster of them, too close together to be sound.
+        for reach in _WELDS:
+            try:
+                return _hull(_welded(points, reach * tolerance_for(points)) if reach else points)
+            except Defect as defect:
+                why = str(defect)
+        raise SetoutError(Reason.KERNEL_FAILED, f"Those points make no sound solid ({why})")
+
+
+def _welded(points: Array, reach: float) -> Array:
+    kept: Array = points[~np.tril(lengths(points[:, None] - points) <= reach, -1).any(axis=1)]
+    return kept
+
+
+def _hull(points: Array) -> Solid:
+    hull = manifold.hull(points)
+    vertices, tolerance = hull.vertices, tolerance_for(points)
+    normals, depths, leaders = hull_planes(vertices, hull.triangles, 2 * tolerance)
+    normals[np.abs(normals) < 1e-14] = 0.0
+    faces = sorted(set(leaders.tolist()), key=normals.round(6).tolist().__getitem__)
+    planes = normals[faces]
+    tags = [Tag(_name(normal, rank)) for rank, normal in enumerate(planes.tolist())]
+    if solid := _if_clear_cut(vertices, planes, tags, depths[faces], tolerance):
+        return solid
+    labels = np.zeros_like(leaders)
+    labels[faces] = range(len(faces))
+    return solid_from(hull._replace(labels=labels[leaders]), Labels(tags, planes, len(tags), 0)).solid
 
 
 def hull_planes(vertices: Array, triangles: Array, tolerance: float) -> tuple[Array, Array, Array]:

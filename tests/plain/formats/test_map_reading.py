@@ -192,3 +192,17 @@ def test_hulls_are_sound_whether_or_not_they_are_clear_cut():
         solid = Convex(points.tolist()).solid()
         validate(solid)
         assert (points @ solid.topology.normals.T - solid.offsets).max() < 1e-6
+
+
+@pytest.mark.parametrize("decimals", [3, 4, 5])
+def test_a_turned_cone_whose_planes_were_rounded_still_loads(decimals):
+    """Its faces no longer meet in one tip, but in a cluster of corners."""
+    chance, angles = np.random.default_rng(decimals), np.arange(8) * np.pi / 4
+    cone = np.vstack((np.column_stack((2 * np.cos(angles), 2 * np.sin(angles), 0 * angles)), (0, 0, 3)))
+    brushes = []
+    for _ in range(10):
+        faces = Convex((cone @ np.linalg.qr(chance.normal(size=(3, 3)))[0]).tolist()).solid().faces
+        planes = [(32 * (face.center + 2 * np.array((face.u, (0, 0, 0), face.v)))).round(decimals) for face in faces]
+        lines = ["".join("( {} {} {} ) ".format(*point) for point in plane) + "a 0 0 0 1 1\n" for plane in planes]
+        brushes.append("{\n" + "".join(lines) + "}\n")
+    assert [item.solid.volume for item in blocks(read(world(*brushes)))] == approx([8 * 2**0.5] * 10, rel=1e-4)
