@@ -50,7 +50,7 @@ class Scout:
 
         stoop = np.maximum(1 - (own.highest - own.feet + small.height) / player.height, 0)
         costs = own.apart(tails, heads) * np.where(self._twin < 0, 30 + 100 * stoop, 1)[heads]
-        uneven = np.flatnonzero(np.abs(own.feet[heads] - own.feet[tails]) > own.skin)
+        uneven = np.flatnonzero(own.are_uneven(tails, heads))
         step, steep, fall = self._faults(tails[uneven], heads[uneven])
         costs[uneven] += 400 * np.maximum(step - player.step, 0) + 30 * steep + 100 * np.maximum(fall - player.drop, 0)
         self._total, self._before = search(
@@ -98,32 +98,33 @@ class Scout:
         if len(long := np.flatnonzero(fall > max(player.drop, player.step) + own.skin)):
             return blaming(NO_WAY, path[long[0]], fall[long[0]], "DROP")
 
-        covered, low = path[own.ceiling[path] >= 0], None
-        if len(covered):
-            heads = np.column_stack((own.xy[covered], own.highest[covered] + own.player.height - own.player.radius))
-            places = triangles.nearest(own.ceiling[covered], heads)
-            heights = places[:, 2] - own.ground(covered, places[:, :2])
-            lowest, height = heights.argmin(), float(heights.min())
-            if height < player.height + player.radius:
-                # On a slope, the capsule's round ends need more than its height.
-                mesh, measure = (
-                    triangles.mesh[own.ceiling[covered[lowest]]],
-                    height if height < player.height - own.skin else None,
-                )
-                low = Cause(LOW, "", (int(mesh),), vec3(places[lowest]), measure)
+        low = self._lowest(path[own.ceiling[path] >= 0])
         if low and low.measure:
             return low
-        tight = path[self._twin[path] < 0]
-        places = own.points(tight[:12] if len(tight) else path)
+        places = own.points(path[:12])
+        places = np.concatenate((places, (places[1:] + places[:-1]) / 2))
         # A hatch is met on the way down.
         falling = np.flatnonzero(fall > player.step)
         midair = np.column_stack((own.xy[path[falling + 1]], own.feet[path[falling]] - player.height / 2))
         narrow = self._narrowest(np.concatenate((places, midair))) or low
         if narrow is None:
-            which, _, apart = self._around(places[len(places) // 2])
+            which, _, apart = self._around(own.points(path)[self._twin[path].argmin()])
             if len(which) and apart.min() < player.radius:
                 return Cause(NARROW, "", (int(triangles.mesh[which[apart.argmin()]]),))
         return narrow or Cause(NO_WAY)
+
+    def _lowest(self, covered: Array) -> Cause | None:
+        if not len(covered):
+            return None
+        own, player, triangles = self._own, self._player.player, self._plan.triangles
+        heads = np.column_stack((own.xy[covered], own.highest[covered] + own.player.height - own.player.radius))
+        places = triangles.nearest(own.ceiling[covered], heads)
+        heights = places[:, 2] - own.ground(covered, places[:, :2])
+        lowest, height = heights.argmin(), float(heights.min())
+        # On a slope, the capsule's round ends need more than its height.
+        measure = height if height < player.height - own.skin else None
+        cause = Cause(LOW, "", (int(triangles.mesh[own.ceiling[covered[lowest]]]),), vec3(places[lowest]), measure)
+        return cause if height < player.height + player.radius else None
 
     def _around(self, feet: Array) -> tuple[Array, Array, Array]:
         """Triangles near the player's body, the point of each that is nearest to its axis, and how far that is."""
@@ -138,7 +139,7 @@ class Scout:
         axis, which = np.repeat(axis, len(which), axis=0), np.tile(which, len(axis))
         points = plan.triangles.nearest(which, axis)
         offsets: Array = points - axis
-        beside = np.abs(offsets[:, 2]) < 0.5 * lengths(offsets)
+        beside = (np.abs(offsets[:, 2]) < 0.5 * lengths(offsets)) & (points[:, 2] > feet[2] + player.step + 1e-9)
         return which[beside], points[beside], lengths(offsets[beside, :2])
 
     def _narrowest(self, places: Array) -> Cause | None:
@@ -146,13 +147,12 @@ class Scout:
         triangles, width, found = self._plan.triangles, 2 * self._player.player.radius, None
         for feet in places:
             which, points, apart = self._around(feet)
-            nearest = np.argsort(apart)[:200]
-            which, points, apart = which[nearest], points[nearest], apart[nearest]
-            ways = points[:, :2] - feet[:2]
-            opposite = dots(ways[:, None], ways) < -0.7 * np.outer(apart, apart)
-            gaps = np.where(opposite, lengths(ways[:, None] - ways), np.inf)
-            if gaps.min(initial=np.inf) < width - self._own.skin:
-                width, pair = gaps.min(), np.array(np.unravel_index(gaps.argmin(), gaps.shape))
+            if not len(which):
+                continue
+            ways, first = points[:, :2] - feet[:2], apart.argmin()
+            gaps = np.where(ways @ ways[first] < -0.5 * apart * apart[first], lengths(ways - ways[first]), np.inf)
+            if gaps.min() < width - self._own.skin:
+                width, pair = gaps.min(), np.array((first, gaps.argmin()))
                 # Of a crate and a wall, the crate is the one to move.
                 sizes = [
                     np.ptp(triangles.corners[triangles.mesh == mesh], axis=(0, 1)).max()

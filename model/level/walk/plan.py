@@ -197,10 +197,12 @@ class Plan:
         lines = lines[np.unique(np.round(lines / self.cell, 3), axis=0, return_index=True)[1]]
         start, along, run = lines[:, :2], lines[:, 2:4], lines[:, 4]
         out = along[:, ::-1] * (1, -1)
-        pieces = np.ceil(run / self.cell).astype(np.int64)
+        # Under a cell, so that each is in a square that touches the last one's.
+        spacing = 0.9 * self.cell
+        pieces = np.ceil(run / spacing).astype(np.int64)
         line, nth = counting(pieces + 1)
         points = [start[line] + along[line] * (nth * (run / pieces)[line])[:, None] + out[line] * radius]
-        turns = np.linspace(0, np.pi / 2, int(np.pi / 2 * radius / self.cell / 1.2) + 2)[1:]
+        turns = np.linspace(0, np.pi / 2, int(np.pi / 2 * radius / spacing) + 2)[1:]
         for end, ahead in ((start, -along), (start + along * run[:, None], along)):
             # The first of these fits into a square corner, such as a hatch's.
             points.append(end + radius * (out - ahead))

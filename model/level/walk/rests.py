@@ -34,6 +34,7 @@ class Rests:
         self.contact[aside] = triangles.nearest(self.support[aside], self.contact[aside] + (0, 0, radius))
         # Otherwise it hangs on an edge or a steep face, and slides off.
         self.stands = self.feet + radius - self.contact[:, 2] >= radius * player.least_level
+        self.leans = self.stands & (self.feet < self.contact[:, 2] - self.skin) & (plan.sizes[self.square] == 1)
         self._on_floor = triangles.level[self.support] >= player.least_level
         self.gradient = triangles.gradient[self.support] * self._on_floor[:, None]
 
@@ -59,11 +60,14 @@ class Rests:
     def straightened(self, points: Array) -> Array:
         """The path without the corners that can be cut."""
         bends = lengths(np.diff(points, 2, axis=0)) > self.skin
-        points, parity, idle = points[np.concatenate(([True], bends, [True]))[: len(points)]], 1, 0
-        while idle < 2 and len(points) > 2:
-            middles = np.arange(1 + parity, len(points) - 1, 2)
-            needless = middles[self._are_clear(points[middles - 1], points[middles + 1])] if len(middles) else middles
-            points, parity, idle = np.delete(points, needless, axis=0), 1 - parity, 0 if len(needless) else idle + 1
+        points, parity = points[np.concatenate(([True], bends, [True]))[: len(points)]], 0
+        untried = np.ones(len(points), dtype=bool)
+        while untried[1:-1].any():
+            corners, parity = np.arange(1 + parity, len(points) - 1, 2), 1 - parity
+            if len(corners := corners[untried[corners]]):
+                cut = corners[self._are_clear(points[corners - 1], points[corners + 1])]
+                untried[corners], untried[cut - 1], untried[cut + 1] = False, True, True
+                points, untried = np.delete(points, cut, axis=0), np.delete(untried, cut)
         return points
 
     def _are_clear(self, starts: Array, ends: Array) -> Array:
@@ -89,8 +93,12 @@ class Rests:
     def moves(self, start_height: float, step: float, drop: float) -> tuple[Array, Array]:
         """The moves from rest to rest, standing at both. Those too high to matter, such as on walls, are left out."""
         tails, heads = self._facing(np.flatnonzero(self.contact[:, 2] <= self._highest_from(start_height, step)))
+        # Leaning out from both sides, it could otherwise cross a gap that it would fall through.
+        leaps = np.flatnonzero(self.leans[tails] & self.leans[heads])
+        leaps = leaps[lengths(self.contact[tails[leaps], :2] - self.contact[heads[leaps], :2]) > 2 * self.player.radius]
+        tails, heads = np.delete(tails, leaps), np.delete(heads, leaps)
         standing = self.stands[tails] & self.stands[heads]
-        easy = standing & (np.abs(self.feet[tails] - self.feet[heads]) <= self.skin)
+        easy = standing & ~self.are_uneven(tails, heads)
         rest = np.flatnonzero(standing & ~easy)
         easy[rest] = self.is_slope(tails[rest], heads[rest])
         start, end = tails[~easy], heads[~easy]
@@ -103,12 +111,18 @@ class Rests:
         kept &= self.rise(target, origin) <= max(drop, step) + self.skin
         return np.append(tails[easy], origin[kept]), np.append(heads[easy], target[kept])
 
+    def are_uneven(self, tails: Array, heads: Array) -> Array:
+        heights = self.contact[:, 2].copy()
+        return np.abs(heights[heads] - heights[tails]) > self.skin
+
     def is_slope(self, tails: Array, heads: Array) -> Array:
         """Whether the slopes at the two ends account for the change of height."""
-        way, climb = self.xy[heads] - self.xy[tails], self.feet[heads] - self.feet[tails]
-        first, second = dots(self.gradient[tails], way), dots(self.gradient[heads], way)
-        slack = 20 * self.skin
-        return (climb >= np.minimum(first, second) - slack) & (climb <= np.maximum(first, second) + slack)
+        fits, slack = np.ones(len(tails), dtype=bool), 20 * self.skin
+        # The feet alone would roll up a kerb, and the points of contact alone would miss one at the foot of a ramp.
+        for way in (self.points(heads) - self.points(tails), self.contact[heads] - self.contact[tails]):
+            first, second = (way[:, 2] - dots(self.gradient[end], way[:, :2]) for end in (tails, heads))
+            fits &= (np.minimum(first, second) <= slack) & (np.maximum(first, second) >= -slack)
+        return fits
 
     def _gaps(self, xy: Array, squares: Array, batch: Array) -> tuple[Array, ...]:
         self.plan.pause()

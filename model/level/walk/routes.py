@@ -98,9 +98,9 @@ def _alignment(meshes: Sequence[tuple[Array, Array]], longest: float) -> Array:
 
 def _costs(rests: Rests, tails: Array, heads: Array) -> Array:
     """Length, and more for walls, brinks and steps, which not every engine's character takes well."""
-    awkward = (rests.sample >= len(rests.plan.sizes)) | (rests.feet < rests.contact[:, 2] - rests.skin)
+    awkward = (rests.sample >= len(rests.plan.sizes)) | rests.leans
     costs = rests.apart(tails, heads) * np.where(awkward, 1.5, 1.0)[heads]
-    uneven = np.flatnonzero(np.abs(rests.feet[heads] - rests.feet[tails]) > rests.skin)
+    uneven = np.flatnonzero(rests.are_uneven(tails, heads))
     uneven = uneven[~rests.is_slope(tails[uneven], heads[uneven])]
     costs[uneven] += 10 * np.abs(rests.rise(tails[uneven], heads[uneven]))
     return costs

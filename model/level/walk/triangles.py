@@ -52,6 +52,7 @@ class Triangles:
         self._lines = np.dstack((self.inward, dots(self.inward, self.corners[..., :2]), lean)).transpose(1, 2, 0).copy()
         spans = (self.along, dots(self.along, self.corners[..., :2]), self.run, self.corners[..., 2], per_run[..., 2])
         self._spans = np.dstack(spans).transpose(1, 2, 0).copy()
+        self._rough = [each.swapaxes(0, 1).astype(np.float32, order="C") for each in (self._lines, self._spans)]
 
     def plane(self, which: Array, xy: Array) -> Array:
         """The height of each triangle's plane over a point."""
@@ -59,12 +60,11 @@ class Triangles:
 
     def plan_distances(self, which: Array, xy: Array) -> tuple[Array, Array]:
         """Seen from above: the squared distance from each point to the three sides, and whether it is inside."""
-        squares, inside, (x, y) = np.empty((3, len(which))), self.covers[which], xy.T.copy()
-        for side, (line, span) in enumerate(zip(self._lines, self._spans, strict=True)):
-            within, along = _offsets(line, which, x, y), _offsets(span, which, x, y)
-            squares[side] = within**2 + (along - np.minimum(np.maximum(along, 0), span[3][which])) ** 2
-            inside &= within >= 0
-        return squares, inside
+        # This only sorts near from far, for which float32 will do.
+        (x, y), (lines, spans) = xy.T.astype(np.float32, order="C"), self._rough
+        within, along = _offsets(lines, which, x, y), _offsets(spans, which, x, y)
+        along -= np.minimum(np.maximum(along, 0), spans[3].take(which, axis=-1))
+        return within**2 + along**2, self.covers[which] & (within >= 0).all(axis=0)
 
     def touched(self, which: Array, xy: Array, radius: float) -> tuple[Array, Array]:
         """The lowest and highest centre of a ball over each point that touches its triangle. NaN if none does."""
@@ -109,7 +109,8 @@ class Triangles:
 
 
 def _offsets(table: Array, which: Array, x: Array, y: Array) -> Array:
-    return table[0][which] * x + table[1][which] * y - table[2][which]
+    a, b, c = table[:3].take(which, axis=-1, mode="wrap")
+    return a * x + b * y - c
 
 
 def _across(corners: Array, mesh: Array) -> Array:

@@ -38,6 +38,20 @@ def test_a_margin_of_five_centimetres_gives_the_right_answer_and_the_right_cause
         assert found.cause.measure == pytest.approx(fault.measure, abs=0.005)
 
 
+@pytest.mark.parametrize(("gap", "expected"), [(0.55, None), (0.85, "NO_WAY")])
+def test_a_gap_wider_than_the_player_is_not_crossed_however_steep_it_can_stand(gap, expected):
+    for shift in np.linspace(0, 0.15, 4):
+        banks = [box((-3 - shift, 0), (-1, 1), (-1, 0)), box((gap, 4), (-1, 1), (-1, 0))]
+        assert reason(banks, (-2, 0, 0), (3, 0, 0), radius=0.4, slope=70) == expected
+
+
+@pytest.mark.parametrize("radius", [0.3, 0.4, 0.5])
+def test_a_tight_corridor_is_entered_wherever_its_mouth_lies_among_the_samples(radius):
+    for shift in np.linspace(0, 0.15, 8):
+        walls = [box((shift, 1.5 + shift), y, (0, 3)) for y in ((-2, 0), (2 * radius + 0.01, 2))]
+        assert reason([box((-2, 4), (-2, 2), (-1, 0)), *walls], (-1, 0, 0), (3, 0, 0), radius=radius) is None
+
+
 def test_a_route_climbs_three_storeys_and_never_enters_a_wall():
     meshes, start, goal = office(angle=0)
     found = trail(meshes, start, goal)
@@ -53,6 +67,20 @@ def test_a_route_climbs_three_storeys_and_never_enters_a_wall():
 def test_an_exact_fit_passes():
     door = [box((0, 0.2), y, (0.3, 3)) for y in ((-10, 0), (0.6, 10))] + [box((0, 0.2), (0, 0.6), (2.1, 3))]
     assert reason([GROUND, box((-2, 10), (-10, 10), (0, 0.3)), *door], (-5, 3, 0), (5, 3, 0.3)) is None
+
+
+def test_a_kerb_is_a_step_even_if_the_capsule_could_roll_over_it():
+    for shift in np.linspace(0, 0.15, 8):
+        level = [box((-3, 3), (-1, 1), (-1, 0)), box((shift, 3), (-1, 1), (0, 0.15))]
+        assert reason(level, (-2, 0, 0), (2, 0, 0.15), radius=0.4, step=0.1, slope=60) == "STEP"
+
+
+@pytest.mark.parametrize(("riser", "tread"), [(0.17, 0.25), (0.25, 0.2), (0.25, 0.15), (0.12, 0.15), (0.29, 0.26)])
+def test_stairs_of_any_usual_pitch_are_walked_up_and_down(riser, tread):
+    level = [box((-3, 5), (0, 1), (-1, 0)), *(box((n * tread, 5), (0, 1), (0, (n + 1) * riser)) for n in range(8))]
+    marks = ((-2, 0.5, 0), (4, 0.5, 8 * riser))
+    assert reason(level, *marks, drop=0) is None
+    assert reason(level, *marks[::-1], drop=0) is None
 
 
 def test_a_drop_is_one_way():
