@@ -47,8 +47,8 @@ def bevel(solid: Solid, feature: "Bevel") -> Outcome:
         # At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge.
         welds = [hair * solid.tolerance / feature.amount for hair in _HAIRS] if isinstance(error, Defect) else []
         reaches = (math.inf, _SHORT_REACH)
-        tries = [*product([_Plan.closed_up], (0.0, *welds), reaches), *product([_Plan.widened], [0.0], reaches[::-1])]
-        for finish, weld, reach in tries:
+        tries = [*product([_Plan.closed_up], reaches, (*welds, 0.0)), *product([_Plan.widened], reaches[::-1], [0.0])]
+        for finish, reach, weld in tries:
             with suppress(Defect, SetoutError):
                 result = finish(plan_with(weld, reach), feature.amount)
                 return Outcome(result, feature.face if result.find(feature.face) else None)
