@@ -25,6 +25,7 @@ def grab(tool: Tool) -> tuple[float, float]:
 
 
 def rows(count: int) -> Iterator[Row]:
+    scenes.of_blocks(count)
     turns = 15 if count > 1000 else 60
 
     def dragged(tool: Tool, *, with_update: bool = True) -> float:
@@ -56,6 +57,8 @@ def rows(count: int) -> Iterator[Row]:
 
 
 def native_rows(count: int) -> Iterator[Row]:
+    scenes.of_blocks(count)
+
     def translate() -> float:
         return median(lambda turn: bpy.ops.transform.translate(value=(0, 0, 0.01)), 9)
 

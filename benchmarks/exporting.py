@@ -1,4 +1,4 @@
-"""Whole exports, with their check for problems. They are long, so each is timed once, with nothing built beforehand."""
+"""Whole exports, with their check for problems. Nothing is built beforehand."""
 
 import math
 import random
@@ -14,26 +14,29 @@ from setout.model.solids import forget_builds
 from setout.model.vectors import Vec2
 
 from . import scenes
-from .timing import Row, sample
+from .timing import Row, Work, sample, side_by_side
 
 _FOOTPRINTS = 446
 _MEMORY_IN_GB = 2.0
 
 
-def rows(count: int = 2000) -> Iterator[Row]:
+def rows(geojson: Path | None = None, count: int = 2000) -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         # First, because the peak memory of a process only rises.
         yield from _growth(folder, count // 2, 5 * count)
         yield from _beside_blender(folder, count)
-        yield _collision(folder)
+        yield _collision(folder, geojson)
 
 
-def _seconds(path: Path, *, collision: bool) -> float:
-    blocks._parse.cache_clear()
-    forget_builds()
-    problems.forget_studies()
-    return sample(lambda _: api.export(path, collision=collision), 0) / 1000
+def _exporting(path: Path, *, collision: bool) -> Work:
+    def export(_: int) -> None:
+        blocks._parse.cache_clear()
+        forget_builds()
+        problems.forget_studies()
+        api.export(path, collision=collision)
+
+    return export
 
 
 def _painted(count: int) -> None:
@@ -51,20 +54,21 @@ def _beside_blender(folder: Path, count: int) -> Iterator[Row]:
     exporters = {".glb": bpy.ops.export_scene.gltf, ".usdc": bpy.ops.wm.usd_export, ".fbx": bpy.ops.export_scene.fbx}
     for suffix, exporter in exporters.items():
         path = folder / f"level{suffix}"
-        ours = _seconds(path, collision=False)
-        baseline = sample(lambda _, path=path, exporter=exporter: exporter(filepath=str(path)), 0) / 1000
+        ours, baseline = side_by_side(
+            _exporting(path, collision=False), lambda _, path=path, exporter=exporter: exporter(filepath=str(path)), 3
+        )
         target = None if suffix == ".fbx" else 0.5
-        yield Row(f"Export {suffix}, against Blender's exporter", f"{count:,}", ours, baseline, target, "s")
+        yield Row(f"Export {suffix}, against Blender's exporter", f"{count:,}", ours, baseline, target)
 
 
 def _growth(folder: Path, few: int, many: int) -> Iterator[Row]:
-    suffixes, seconds = (".glb", ".usdc", ".fbx"), {}
+    suffixes, taken = (".glb", ".usdc", ".fbx"), {}
     # One block pays for loading the exporters.
     for count in (1, few, many):
         _painted(count)
-        seconds[count] = [_seconds(folder / f"level{suffix}", collision=True) for suffix in suffixes]
-    for suffix, large, small in zip(suffixes, seconds[many], seconds[few], strict=True):
-        yield Row(f"Export {suffix} with collision, against {few:,}", f"{many:,}", large, small, 12, "s")
+        taken[count] = [sample(_exporting(folder / f"level{suffix}", collision=True), 0) for suffix in suffixes]
+    for suffix, large, small in zip(suffixes, taken[many], taken[few], strict=True):
+        yield Row(f"Export {suffix} with collision, against {few:,}", f"{many:,}", large, small, 12)
     if sys.platform == "linux":
         import resource
 
@@ -72,15 +76,17 @@ def _growth(folder: Path, few: int, many: int) -> Iterator[Row]:
         yield Row("Peak memory of the process, against the limit", f"{many:,}", peak, _MEMORY_IN_GB, 1, "GB")
 
 
-def _collision(folder: Path) -> Row:
+def _collision(folder: Path, geojson: Path | None) -> Row:
     scenes.clear()
-    chance = random.Random(1)
-    for index in range(_FOOTPRINTS):
-        api.add_prism(_footprint(chance), chance.uniform(6, 24), (90.0 * (index % 21), 90.0 * (index // 21), 0.0))
+    if geojson:
+        api.load(geojson)
+    else:
+        chance = random.Random(1)
+        for index in range(_FOOTPRINTS):
+            api.add_prism(_footprint(chance), chance.uniform(6, 24), (90.0 * (index % 21), 90.0 * (index // 21), 0.0))
     path = folder / "town.glb"
-    _seconds(path, collision=False)
-    ours, baseline = _seconds(path, collision=True), _seconds(path, collision=False)
-    return Row("Export footprints with collision, against without", str(_FOOTPRINTS), ours, baseline, 2, "s")
+    timed = side_by_side(_exporting(path, collision=True), _exporting(path, collision=False), 5)
+    return Row("Export footprints with collision, against without", f"{len(bpy.data.meshes):,}", *timed, 2)
 
 
 def _footprint(chance: random.Random) -> list[Vec2]:

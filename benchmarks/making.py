@@ -41,9 +41,9 @@ def rows(count: int) -> Iterator[Row]:
     yield Row("Memory", f"{count:,}", our_memory, their_memory, target, "MB")
 
 
-def growth_row() -> Row:
+def growth_rows() -> Iterator[Row]:
     after, before = in_own_process("growth", 100)
-    return Row("Memory after 1,000 drags and previews, against before", "100", after, before, None, "MB")
+    yield Row("Memory after 1,000 drags and previews, against before", "100", after, before, None, "MB")
 
 
 def _measure_growth(count: int) -> None:

@@ -43,6 +43,7 @@ def click(view: View, pixels: list[Vec2]) -> tuple[float, float]:
 
 
 def rows(count: int) -> Iterator[Row]:
+    scenes.of_blocks(count)
     view, size, largest = scenes.view(), f"{count:,}", count >= 10_000
     pixels = scattered(view, (8, 8, 0), 250)
     yield Row("Click pick", size, *click(view, pixels), 0.5 if largest else None)
@@ -72,6 +73,7 @@ def rows(count: int) -> Iterator[Row]:
     yield Row(
         "Packet from nothing, as in each frame of an orbit", size, *side_by_side(redraw, ray_cast(view, near), 50), None
     )
+    yield dense_mesh_row(count)
 
 
 def dense_mesh_row(count: int) -> Row:

@@ -46,7 +46,13 @@ def _amount(turn: int) -> float:
     return (2 + turn) * 0.005
 
 
-def rows(faces: int) -> Iterator[Row]:
+def rows() -> Iterator[Row]:
+    for faces in (200, 2000):
+        yield from drum_rows(faces)
+    yield long_history_row()
+
+
+def drum_rows(faces: int) -> Iterator[Row]:
     scenes.clear()
     block, size = many_sided(faces), f"{faces:,} faces"
     base = bmesh.new()
