@@ -1,162 +1,51 @@
-"""Setout's commands, Blender's operators, undo, saving, appends, instances, BlenderGIS and origin moves in any order,
-against a plain reference.
+"""Setout's commands and level edits, Blender's operators, undo, saving, appends, instances, BlenderGIS and origin moves
+in any order, against a plain reference.
 
 SETOUT_STEPS sets how many steps run, and SETOUT_SEED which ones.
 """
 
 import math
 import os
-from collections import Counter
 from copy import deepcopy
-from functools import wraps
-from itertools import count, product
+from itertools import product
 
 import bpy
 import numpy as np
-import pytest
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
-from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition, rule, run_state_machine_as_test
+from hypothesis.stateful import run_state_machine_as_test
 from setout import api
 
 from blender import scenes
-from blender.reference import Cuboid, Reference, Thing
-from blender.scenes import NEAR_SITE, SITE, UNDOABLE, named, select
+from blender.machine import (
+    CONVERSION,
+    DOUBLE,
+    HOMES,
+    LAMP,
+    SINGLE,
+    WALL,
+    angles,
+    axes,
+    can_copy,
+    has_blocks,
+    has_room,
+    offsets,
+    picks,
+    places,
+    sizes,
+    step,
+    taken,
+)
+from blender.machine_level_edits import LevelEdits, made
+from blender.reference import Cuboid, Thing
+from blender.scenes import named, select
 
-MOST_OBJECTS = 7
-# Below Blender's default of 32 undo steps.
-MOST_UNDOS = 25
-# Errors that one step may add, relative to the size of the numbers that it works on.
-DOUBLE, SINGLE = 1e-14, 2e-6
-# Blender's conversions to an axis and angle, and to Euler angles near gimbal lock, are only this good.
-CONVERSION = 2e-3
-
-picks = st.integers(0, 5039)
-axes = st.sampled_from("XYZ")
-lengths = st.sampled_from((0.0, 0.001, 0.1, -0.3, 1.0, -2.5, 7.123456789))
-offsets = st.tuples(lengths, lengths, lengths)
-sizes = st.tuples(*[st.sampled_from((0.3, 1.0, 2.0, 4.35))] * 3)
-angles = st.sampled_from((90.0, -90.0, 180.0, 15.0, -33.3, 0.5))
-places = st.sampled_from((SITE, NEAR_SITE, (0.0, 0.0, 0.0)))
-# The origins of the files that are appended from, and where a wall and a lamp stand from there.
-HOMES = {"map": NEAR_SITE, "near": (100.0, 0.0, 0.0), "unset": (0.0, 0.0, 0.0)}
-WALL, LAMP = (10.0, 5.0, 0.0), (11.0, 5.5, 2.0)
-taken = Counter()
-
-
-def step(when=lambda self: self.model.things, **arguments):
-    """A rule that is counted, and followed by a comparison of everything."""
-
-    def decorate(action):
-        @wraps(action)
-        def checked(self, **values):
-            self.slack, self.turn_slack = {}, 1e-12
-            action(self, **values)
-            self.compare()
-            taken[action.__name__] += 1
-
-        return precondition(when)(rule(**arguments)(checked))
-
-    return decorate
+NEEDED = {"undo", "redo", "save_and_reload", "move_origin", "grab", "parent"}
+NEEDED |= {"append", "instance_a_kit", "use_blendergis"}
+LEVEL_EDITS = {"stretch", "reflect", "repeat", "split", "carve", "cut_through"}
 
 
-def has_room(self):
-    return len(self.model.things) < MOST_OBJECTS
-
-
-def can_copy(self):
-    return self.model.things and has_room(self)
-
-
-def has_blocks(self):
-    return any(thing.solid for thing in self.model.things.values())
-
-
-class Scene(RuleBasedStateMachine):
-    folder = None
-
-    @initialize(site=places, origin=places)
-    def start(self, site, origin):
-        scenes.start_afresh()
-        api.set_origin(origin)
-        self.site, self.model, self.names = site, Reference(origin=origin), count()
-        self.future = []
-        self._add((2.0, 2.0, 2.0), (0.0, 0.0, 0.0))
-        self._add((1.0, 1.0, 1.0), (1.1, 2.2, 3.3))
-        scenes.push()
-        self.past, self.pushed = [deepcopy(self.model)], False
-        self.former_reach = {}
-
-    def compare(self):
-        """A position that a step has no slack for must be the same to the bit."""
-        model = self.model
-        assert {obj.name for obj in bpy.context.scene.objects} == model.things.keys()
-        assert api.origin() == model.origin
-        for name, thing in model.things.items():
-            obj, matrix = named(name), scenes.world_matrix(named(name))
-            position, rotation = np.array(api.position(obj)), scenes.quaternion_matrix(api.orientation(obj))
-            assert (np.abs(position - thing.position) <= self.slack.get(name, 0.0)).all(), (name, position, thing)
-            assert np.abs(rotation - thing.rotation).max() <= self.turn_slack, name
-            thing.position, thing.rotation = position, rotation
-            assert np.abs(matrix[:3, 3] + model.origin - position).max() <= SINGLE * self.reach(name), name
-            assert np.abs(matrix[:3, :3] / thing.scale - rotation).max() <= 2e-5, name
-            assert (obj.parent and obj.parent.name, api.is_locked(obj)) == (thing.parent, thing.locked)
-            if thing.instances:
-                kit = sorted(each.location[:] for each in obj.instance_collection.objects)
-                assert kit == [WALL, LAMP] and not any(obj.instance_collection.instance_offset), name
-            assert api.is_block(obj) == (thing.solid is not None)
-            if thing.solid:
-                assert api.size(obj) == thing.solid.size
-                assert [feature.amount for feature in api.features(obj)] == [pull[2] for pull in thing.solid.pulls]
-                bounds = thing.solid.bounds + (1.0 if thing.solid.dented else 0.0)
-                assert np.abs(scenes.mesh_bounds(obj.data) - bounds).max() < 1e-5, name
-        self.former_reach = {name: self.reach(name) for name in model.things}
-        if self.pushed:
-            self.past, self.future, self.pushed = [*self.past[-MOST_UNDOS:], deepcopy(model)], [], False
-
-    def reach(self, name):
-        """The size of the float32 numbers behind the place where Blender draws an object."""
-        thing = self.model.things[name]
-        own = np.abs((thing.position - self.model.origin, named(name).location)).max()
-        return max(own, 20.0) + (self.reach(thing.parent) if thing.parent else 0.0)
-
-    def allow(self, name, error, turn=0.0):
-        things = self.model.things
-        for each in self.model.family(name):
-            size = self.reach(each) + self.former_reach.get(each, 0.0) + (1e7 if error == DOUBLE else 0.0)
-            self.slack[each] = error * size + turn * np.linalg.norm(things[each].position - things[name].position)
-        # A parent inverse is float32, so it shears a little, and a turn under it is that far from rigid.
-        self.turn_slack = max(turn, 1e-12 if error == DOUBLE and len(self.slack) == 1 else 2e-5)
-
-    def pick(self, index, *, block=False):
-        names = sorted(name for name, thing in self.model.things.items() if thing.solid or not block)
-        name = names[index % len(names)]
-        select(named(name))
-        return name, self.model.things[name], named(name)
-
-    def command(self, action, *refusals):
-        """Runs an API call and pushes a step. Each refusal is a reason and whether it is due."""
-        if due := [reason for reason, is_due in refusals if is_due]:
-            with pytest.raises(api.SetoutError) as caught:
-                action()
-            assert caught.value.reason in due
-            return False
-        action()
-        scenes.push()
-        self.pushed = True
-        return True
-
-    def reshape(self, name, action):
-        dented = self.model.things[name].solid.dented
-        return self.command(action, ("mesh_edited", dented), ("locked", self.model.solid_is_locked(name)))
-
-    def native(self, operator, **values):
-        self.pushed = operator(*UNDOABLE, **values) == {"FINISHED"}
-
-    def _add(self, size, offset):
-        obj = api.add_block(size, np.add(self.site, offset), f"Block {next(self.names)}")
-        self.model.things[obj.name] = Thing(np.add(self.site, offset), Cuboid(size))
-
+class Scene(LevelEdits):
     @step(has_room, size=sizes, offset=offsets)
     def add_block(self, size, offset):
         self.command(lambda: self._add(size, offset))
@@ -195,6 +84,8 @@ class Scene(RuleBasedStateMachine):
     @step(has_blocks, index=picks, axis=st.integers(0, 2), sign=st.sampled_from((1, -1)), previewed=st.booleans())
     def extrude(self, index, axis, sign, previewed):
         name, thing, obj = self.pick(index, block=True)
+        if thing.solid.cuts:
+            return
         face, amount = "+-"[sign < 0] + "XYZ"[axis], 0.25 + index % 7 / 10
 
         def through_a_preview():
@@ -209,7 +100,7 @@ class Scene(RuleBasedStateMachine):
     @step(has_blocks, index=picks, moved=st.booleans())
     def push_a_step_during_a_preview(self, index, moved):
         name, thing, obj = self.pick(index, block=True)
-        if not (thing.solid.dented or self.model.solid_is_locked(name)):
+        if not (thing.solid.dented or thing.solid.cuts or self.model.solid_is_locked(name)):
             with api.preview(obj, "EXTRUDE", "+X") as preview:
                 preview.amount = 1.0
                 if moved:
@@ -219,13 +110,16 @@ class Scene(RuleBasedStateMachine):
     @step(has_blocks, index=picks, size=sizes)
     def resize(self, index, size):
         name, thing, obj = self.pick(index, block=True)
-        if self.reshape(name, lambda: api.resize(obj, size)):
+        if not thing.solid.cuts and self.reshape(name, lambda: api.resize(obj, size)):
             thing.solid.size = size
 
     @step(has_blocks, index=picks)
     def remove_feature(self, index):
         name, thing, obj = self.pick(index, block=True)
-        if thing.solid.pulls and self.reshape(name, lambda: api.remove_feature(obj, api.features(obj)[0].id)):
+        if thing.solid.cuts:
+            if not thing.solid.linked and self.reshape(name, lambda: api.remove_feature(obj, api.features(obj)[-1].id)):
+                thing.solid.cuts.popitem()
+        elif thing.solid.pulls and self.reshape(name, lambda: api.remove_feature(obj, api.features(obj)[0].id)):
             del thing.solid.pulls[0]
 
     @step(has_blocks, index=picks)
@@ -407,25 +301,6 @@ class Scene(RuleBasedStateMachine):
         self.command(lambda: setattr(obj, "name", f"Renamed {next(self.names)}"))
         self.model.rename(name, obj.name)
 
-    @step(lambda self: len(self.past) > 1, times=st.integers(1, 3))
-    def undo(self, times):
-        for _ in range(min(times, len(self.past) - 1)):
-            bpy.ops.ed.undo()
-            self.future.append(self.past.pop())
-        self.model = deepcopy(self.past[-1])
-
-    @step(lambda self: self.future)
-    def redo(self):
-        bpy.ops.ed.redo()
-        self.past.append(self.future.pop())
-        self.model = deepcopy(self.past[-1])
-
-    @step(lambda self: True)
-    def save_and_reload(self):
-        scenes.load(scenes.save(self.folder / "scene.blend"))
-        self.past = []
-        self.command(lambda: None)
-
 
 def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
     steps, first_seed = int(os.environ.get("SETOUT_STEPS", 600)), int(os.environ.get("SETOUT_SEED", 0))
@@ -433,6 +308,7 @@ def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
     for (home, origin), stamped in product(HOMES.items(), (False, True)):
         scenes.save_wall_and_lamp(tmp_path / f"{home}-{stamped}.blend", origin, with_setout=stamped)
     taken.clear()
+    made.clear()
     options = settings(
         max_examples=8,
         stateful_step_count=50,
@@ -441,9 +317,10 @@ def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
         phases=[Phase.generate],
         suppress_health_check=list(HealthCheck),
     )
-    for batch in count(first_seed):
+    # Which rules a seed gives depends on Hypothesis's version, so it goes on until all that matter have run.
+    for batch in range(first_seed, first_seed + steps // 50):
         run_state_machine_as_test(seed(batch)(lambda: Scene()), settings=options)
-        if taken.total() >= steps:
+        if not (missed := (NEEDED - taken.keys()) | (LEVEL_EDITS - made.keys())) and taken.total() >= steps:
             break
-    print(f"{taken.total()} steps: {dict(taken)}")
-    assert {"undo", "save_and_reload", "move_origin", "grab", "parent", "append", "use_blendergis"} <= taken.keys()
+    print(f"{taken.total()} steps: {dict(taken)}. Level edits that were made: {dict(made)}")
+    assert not missed
