@@ -93,6 +93,7 @@ def changed() -> None:
     """To be called after anything that may have changed what the session shows."""
     global _shown
     _shown += 1
+    state.preview_company()
     views.redraw("WINDOW", "UI", "TOOL_HEADER")
     views.redraw_tool_settings()
     readouts.show(editor.gesture)
@@ -105,7 +106,8 @@ def changed() -> None:
 
 def refusal() -> str:
     """Why the last value was not taken, or nothing."""
-    return field_message or (state.operation and state.operation.problem) or ""
+    others = state.company and state.company.problem
+    return field_message or (state.operation and (state.operation.problem or others)) or ""
 
 
 def status_hints() -> tuple[Hint, ...]:

@@ -33,7 +33,7 @@ def push(step: Step) -> None:
     if ids := values.pop("ids", None):
         auto_key(live.world.objects(ids), turned=step.name == "Rotate")
     if values:
-        getattr(bpy.ops.setout, step.name.lower())("EXEC_DEFAULT", True, already_done=True, **values)
+        getattr(bpy.ops.setout, step.name.lower().replace(" ", "_"))("EXEC_DEFAULT", True, already_done=True, **values)
     else:
         getattr(bpy.ops.setout, operator_name(step.name))("EXEC_DEFAULT", True)
 

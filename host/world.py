@@ -10,6 +10,7 @@ from ..mirror import (
     commands,
     identity,
     locks,
+    members,
     origins,
     placements,
     previews,
@@ -23,6 +24,7 @@ from ..model.commands import Add, Copy, Remove
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.lengths import Units
+from ..model.level.members import Member
 from ..model.solids import Block
 from ..model.vectors import ZERO, Array, Vec3, vec3
 from ..session.pick_index import PickIndex
@@ -74,6 +76,15 @@ class BlenderWorld:
             cache[id] = None if obj is None else _subject(obj)
         subject: Subject | None = cache[id]
         return subject
+
+    def members(self, ids: Iterable[int]) -> list[Member]:
+        cache, wanted = self._fresh(), list(ids)
+        unread = self.objects(id for id in wanted if ("member", id) not in cache)
+        cache |= {("member", member.id): member for member in members.read(unread, identity.of)}
+        return [cache["member", id] for id in wanted if ("member", id) in cache]
+
+    def everything(self) -> list[int]:
+        return [identity.of(obj) for obj in bpy.context.view_layer.objects if obj is not None]
 
     def primary(self) -> Subject | None:
         obj = selection.primary()
@@ -128,6 +139,10 @@ class BlenderWorld:
         if space and not getattr(space, f"show_object_select_{_FILTER_NAMES.get(obj.type, obj.type.lower())}", True):
             return False
         return cache["selectable"] is None or id in cache["selectable"]
+
+    def is_hidden(self, id: int) -> bool:
+        obj = identity.find(id)
+        return obj is None or not obj.visible_get()
 
     def is_locked(self, id: int) -> bool:
         obj = identity.find(id)

@@ -143,11 +143,11 @@ class SETOUT_OT_delete_feature(OnAKey, bpy.types.Operator):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return live.state.operation is not None or live.state.opening_of_face() is not None
+        return live.state.operation is not None or live.state.feature_of_face() is not None
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         operation = live.state.operation
-        feature = operation.feature if operation else live.state.opening_of_face()
+        feature = operation.feature if operation else live.state.feature_of_face()
         if feature is None or not feature.id:
             return set(bpy.ops.setout.cancel())
         return set(bpy.ops.setout.remove_feature("EXEC_DEFAULT", True, id=feature.id))

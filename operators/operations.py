@@ -1,10 +1,11 @@
 """The face operations. Invoked, each opens its session; executed, it commits."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 import bpy
-from bpy.props import StringProperty
+from bpy.props import BoolProperty, StringProperty
 
 from .. import api
 from ..host import inspection, live, tools, undo
@@ -37,6 +38,16 @@ def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start
 
 
 class Operation(OnABlock, Adjustable):
+    # Off for a script. The viewport passes its options on.
+    neighbours: BoolProperty(
+        name="Through Neighbours", description="Go on through the blocks that touch the wall", options={"SKIP_SAVE"}
+    )
+    selection: BoolProperty(
+        name="Whole Selection",
+        description="Do the same to the other selected blocks, on their faces in this plane",
+        options={"SKIP_SAVE"},
+    )
+
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         return open_session(self, context, self._open)
 
@@ -47,8 +58,10 @@ class Operation(OnABlock, Adjustable):
             self.face = live.state.face
         try:
             self._open()
-            operation = live.state.operation
-            assert operation is not None
+            operation, company = live.state.operation, live.state.company
+            assert operation and company
+            affect = "SELECTION" if self.selection else "PRIMARY"
+            company.options = replace(company.options, affect=affect, through_neighbours=self.neighbours)
             operation.change(**declared.values_of(self))
             # Recorded, because a redo starts from the scene before this step, where no face may be selected.
             if hasattr(self, "face"):
@@ -61,8 +74,8 @@ class Operation(OnABlock, Adjustable):
         finally:
             live.state.close_operation()
 
-    def draw(self, context: bpy.types.Context) -> None:
-        declared.draw(self)
+    def draw(self: Any, context: bpy.types.Context) -> None:
+        declared.draw(self, "neighbours" if self.declared is Opening else "selection")
 
     def _open(self: Any) -> None:
         named = hasattr(self, "face") and self.properties.is_property_set("face")
@@ -124,7 +137,9 @@ class SETOUT_OT_apply(WhileOpen, bpy.types.Operator):
         amounts.apply_and_remember(live.state)
         # Adjusting runs the operator again on the scene before it, which would lose the move.
         if reshaped and not moved and not feature.id:
-            undo.push(Step(feature.kind.title(), declared.properties_of(feature)))
+            options = live.state.options
+            others = {"neighbours": options.through_neighbours, "selection": options.affect == "SELECTION"}
+            undo.push(Step(feature.kind.title(), declared.properties_of(feature) | others))
         elif reshaped or moved:
             undo.push(Step("Edit Feature" if reshaped else "Move"))
 

@@ -58,22 +58,12 @@ class SETOUT_OT_leave(bpy.types.Operator):
         return {"PASS_THROUGH"}
 
 
-class SETOUT_OT_press(InViewport, bpy.types.Operator):
-    """Select, or drag a handle"""
-
-    bl_idname = "setout.press"
-    bl_label = "Select or Drag"
+class Gesturing:
+    """Modal for as long as the editor's gesture lasts."""
 
     _gesture: Gesture | None = None
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        if live.editor.gesture:
-            return {"CANCELLED"}
-        if event.alt and views.starts_navigation(event):
-            return {"PASS_THROUGH"}
-        live.field_message = ""
-        live.follow_tool(context.window)
-        live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
+    def follow(self, context: bpy.types.Context) -> set[str]:
         self._gesture = live.editor.gesture
         if live.state.operation:
             live.operation_opened(context.window)
@@ -100,13 +90,16 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
             # Every other event is swallowed, which is what keeps the view still.
             return {"RUNNING_MODAL"}
         if step:
-            undo.push(step)
+            self.record(step)
         if live.state.operation:
             live.operation_opened(context.window)
         if event.type == "LEFTMOUSE" and self._gesture and context.region:
             # The press dropped the highlight, and Blender sends no move until the pointer makes one.
             live.editor.hover(self._gesture.view, views.pointer_of(event, context.region))
-        return {"FINISHED"}
+        return {"FINISHED" if step else "CANCELLED"}
+
+    def record(self, step: Step) -> None:
+        undo.push(step)
 
     def cancel(self, context: bpy.types.Context) -> None:
         if live.editor.gesture is self._gesture:
@@ -134,6 +127,23 @@ class SETOUT_OT_press(InViewport, bpy.types.Operator):
         elif pressed and (key := _KEYS.get(event.type, event.unicode)):
             return editor.key(key)
         return None
+
+
+class SETOUT_OT_press(InViewport, Gesturing, bpy.types.Operator):
+    """Select, or drag a handle"""
+
+    bl_idname = "setout.press"
+    bl_label = "Select or Drag"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if live.editor.gesture:
+            return {"CANCELLED"}
+        if event.alt and views.starts_navigation(event):
+            return {"PASS_THROUGH"}
+        live.field_message = ""
+        live.follow_tool(context.window)
+        live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
+        return self.follow(context)
 
 
 class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):

@@ -27,15 +27,19 @@ def block_under(context: bpy.types.Context, event: bpy.types.Event) -> Subject |
     return subject if subject and subject.block else None
 
 
+def types_amount(event: bpy.types.Event) -> bool:
+    """Which of two items on one key Blender tries first differs between its versions."""
+    typed = live.state.typed
+    return live.state.operation is not None and typed_on(typed.text if typed else "", event.unicode) is not None
+
+
 class OnAKey:
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return bool(context.mode == "OBJECT")
 
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        # Which of two items on one key Blender tries first differs between its versions.
-        typed = live.state.typed
-        if live.state.operation and typed_on(typed.text if typed else "", event.unicode) is not None:
+        if types_amount(event):
             return {"PASS_THROUGH"}
         # Not in the poll, which would grey the buttons out each time that the view is orbited.
         return {"CANCELLED"} if views.is_navigating(context.window) else set(self.execute(context))

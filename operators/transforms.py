@@ -1,16 +1,19 @@
-"""Move, Duplicate and Rotate by value, for scripts, Adjust Last Operation and Repeat Last."""
+"""Move, Duplicate, Repeat and Rotate by value, for scripts, Adjust Last Operation and Repeat Last."""
 
 import math
 
 import bpy
 import numpy as np
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty
 
 from ..host import inspection, live, undo
 from ..model import rotations
 from ..model.errors import SetoutError
+from ..model.level.copies import MOST_COPIES
+from ..model.solids import limits
 from ..model.vectors import AXIS_NAMES
 from ..session.groups import Group
+from ..session.level import outlines, reach
 from ..session.world import Change
 from .base import Adjustable, reporting
 
@@ -51,29 +54,56 @@ class SETOUT_OT_move(Transform, bpy.types.Operator):
         self.write(self.group().moved([inspection.as_typed(value) for value in self.delta]), turned=False)
 
 
-class SETOUT_OT_duplicate(Transform, bpy.types.Operator):
-    """Copy the active object, and move the copy by a distance along the world's axes"""
-
-    bl_idname = "setout.duplicate"
-    bl_label = "Duplicate"
-
+class Copies(Transform):
     delta: FloatVectorProperty(name="Move", subtype="TRANSLATION", precision=4, options={"SKIP_SAVE"})
+    count: IntProperty(
+        name="Count", description="How many copies", default=1, min=1, soft_max=100, options={"SKIP_SAVE"}
+    )
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         # A copy is no part of an open preview.
         return Adjustable.execute(self, context)
 
     def change(self, context: bpy.types.Context) -> None:
-        world = live.world
-        copies = world.duplicate([member.id for member in self.group().members])
-        lead = world.subject(copies[0])
-        assert lead is not None
+        world, ids = live.world, [member.id for member in self.group().members]
+        count = limits.whole_number(self.count, 1, max(MOST_COPIES // len(ids), 1), "The count")
+        copies, changes = world.duplicate(ids * count), []
+        for turn in range(count):
+            row = copies[turn * len(ids) : (turn + 1) * len(ids)]
+            lead = world.subject(row[0])
+            assert lead is not None
+            changes += Group(world, lead, row).moved([(turn + 1) * inspection.as_typed(each) for each in self.delta])
         try:
-            self.write(Group(world, lead, copies).moved(list(map(inspection.as_typed, self.delta))), turned=False)
+            self.write(changes, turned=False)
         except SetoutError:
             world.remove(copies)
             raise
-        world.select(copies, lead.id)
+        live.state.notices += reach.selection(world).notices if self.selection else []
+        # The last ones, so that Repeat Last goes on from them.
+        world.select(row, row[0])
+
+
+class SETOUT_OT_duplicate(Copies, bpy.types.Operator):
+    """Copy the active object, and move the copy by a distance along the world's axes"""
+
+    bl_idname = "setout.duplicate"
+    bl_label = "Duplicate"
+
+
+class SETOUT_OT_repeat(Copies, bpy.types.Operator):
+    """Make a row of copies of the selection. Set the count and the distance afterwards, or Alt-drag in the Move tool"""
+
+    bl_idname = "setout.repeat"
+    bl_label = "Repeat"
+
+    selection: BoolProperty(name="Whole Selection", default=True, options={"SKIP_SAVE"})
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        """Side by side, along the active object's X."""
+        lead = self.group().lead.placement
+        low, high = outlines.extent(reach.selection(live.world).members, lead.position, lead.directions.T)
+        self.delta = lead.directions[:, 0] * (high[0] - low[0] or live.state.metre)
+        return self.execute(context)
 
 
 class SETOUT_OT_rotate(Transform, bpy.types.Operator):
@@ -93,4 +123,4 @@ class SETOUT_OT_rotate(Transform, bpy.types.Operator):
         self.write(group.turned(turn, local=self.local, to_pivot=live.state.to_pivot(group.lead)), turned=True)
 
 
-CLASSES = (SETOUT_OT_move, SETOUT_OT_duplicate, SETOUT_OT_rotate)
+CLASSES = (SETOUT_OT_move, SETOUT_OT_duplicate, SETOUT_OT_repeat, SETOUT_OT_rotate)

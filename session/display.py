@@ -13,6 +13,7 @@ from .grids import grid_marks
 from .handles import handles_in
 from .handles.shape import locked_points
 from .intersections import BOX_EDGES, box_corners
+from .level.outlines import edge_marks
 from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
 from .sections import section_marks
 from .state import State, maker_of
@@ -37,6 +38,8 @@ def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
     for subject in state.world.out_of_reach():
         shown.append((Segments(_box_edges(view, subject, subject.bounds), Tone.LOCK, dashed=True), Emphasis.NORMAL))
         shown += [(dot, Emphasis.NORMAL) for dot in locked_points(view, subject)]
+    if gesture and gesture.stands_alone:
+        return shown + [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
     primary = state.world.primary()
     if primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
         shown += _block_marks(state, view, primary, primary.solid)
@@ -66,6 +69,9 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
     operation, selected = state.operation, state.face
     if operation:
         solid, selected = operation.solid, operation.face
+        if state.company:
+            edges = edge_marks(view, primary.placement.position, state.company.edges)
+            yield from ((mark, Emphasis.NORMAL) for mark in edges)
         # A placed opening has its rectangle instead.
         if isinstance(operation.feature, Opening) and operation.placed:
             selected = None

@@ -8,7 +8,7 @@ from ..model.errors import SetoutError
 from ..model.vectors import Vec2, vec3
 from .claims import claim
 from .gestures.footprints import point_on
-from .gestures.gesture import Gesture, Step
+from .gestures.gesture import Drag, Gesture, Step
 from .handles import handle_at
 from .inputs import Pointer
 from .options import Tool
@@ -59,6 +59,19 @@ class Editor:
             self.state.notices.append(str(error))
         self.state.hover = Hover()
         return None
+
+    def start(self, kind: type[Drag], press: Press) -> None:
+        """A gesture that a key or a menu starts."""
+        self.state.close_operation()
+        self.state.follow_scene()
+        try:
+            self.gesture = gesture = kind(self.state, press)
+        except SetoutError as error:
+            self.state.notices.append(str(error))
+            return
+        self.state.hover = Hover()
+        with self._reverting_on_error():
+            gesture.refresh()
 
     def move(self, pointer: Pointer) -> None:
         if self.gesture:

@@ -11,18 +11,19 @@ _OPERATIONS = ("5 6 7 8 9", "Extrude, Inset, Bevel, Opening, Hollow")
 def between_gestures(state: State) -> tuple[Hint, ...]:
     if operation := state.operation:
         hints = [("ENTER", "Apply"), ("ESC", "Cancel")]
-        if operation.placed:
+        if operation.placed and "amount" in operation.feature.values:
             hints.append(("0-9", f"Amount [{state.typed.text}|]" if state.typed else "Type an Amount"))
         if operation.feature.id:
             hints.append(("DELETE", "Remove"))
         if operation.feature.needs_placing:
             hints += [("LMB", "Drag on Any Face"), ("SHIFT", "Drag Another, or Click to Repeat")]
+            hints += [("ALT", "Drag a Copy")] if operation.placed else []
         return tuple(hints)
-    hints = [_TOOLS, _OPERATIONS, ("C", "Section"), ("[ ]", "Grid")]
+    hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
     if state.tool is Tool.DRAW:
         hints.append(("SHIFT", "0  Next Shape"))
     elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():
         hints.insert(0, ONLY_THE_ACTIVE)
-    elif state.point is not None or state.opening_of_face():
-        hints.insert(0, ("DELETE", "Remove Point" if state.face is None else "Remove Opening"))
+    elif state.point is not None or state.feature_of_face():
+        hints.insert(0, ("DELETE", "Remove Point" if state.face is None else "Remove the Cut"))
     return tuple(hints)

@@ -32,6 +32,7 @@ class Options:
     angle_step: float = 15.0
     snap_to_blocks: bool = False
     snap_to_grid_lines: bool = False
+    through_neighbours: bool = True
     plane_handles: bool = False
     show_dimensions: bool = False
     # What the Draw tool makes, and how thick its walls are.

@@ -7,6 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ..model.solids import limits
+from ..model.solids.brep.geometry import overlapping_boxes
 from ..model.vectors import Array, Vec2, Vec3, vec3
 from . import intersections
 from .view import Ray, View
@@ -145,6 +147,15 @@ class PickIndex:
         gaps = np.linalg.norm((lows + highs).T[across] / 2 - np.subtract(near, self.origin), axis=1)
         ids: list[int] = self.ids[entries[across[np.argsort(gaps)]]].tolist()
         return ids
+
+    def touching(self, ids: Collection[int]) -> set[int]:
+        """The objects whose boxes touch those of these. Each of these is among them."""
+        entries, lows, highs = self._world_boxes
+        # Far from the working origin, float32 positions are this uncertain.
+        margins = limits.MIN_SIZE + 2e-7 * np.maximum(np.abs(lows), np.abs(highs))
+        own = np.isin(self.ids[entries], list(ids))
+        _, met = overlapping_boxes((lows - margins).T[own], (highs + margins).T[own], lows.T, highs.T)
+        return set(self.ids[entries[met]].tolist())
 
     def _shown(self, view: View) -> Array:
         """The boxes that no cut takes away whole."""

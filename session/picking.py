@@ -37,6 +37,14 @@ class Press:
     def body(self) -> Hit | None:
         return self.world.pick_index().pick(self.view, self.pointer.pixel, self._counts, self._rank)
 
+    @cached_property
+    def surface(self) -> Hit | None:
+        """Also of a locked object."""
+        world, view = self.world, self.view
+        return world.pick_index().pick_surface(
+            view, self.pointer.pixel, lambda id: world.is_visible(id, view), self._rank
+        )
+
     def _rank(self, id: int) -> int:
         """Where surfaces coincide, a click keeps to the primary, then to the selection, and else takes a block."""
         primary, subject = self.world.primary(), self.world.subject(id)

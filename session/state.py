@@ -8,13 +8,13 @@ from typing import Any, Protocol
 import numpy as np
 
 from ..model import lengths
-from ..model.commands import SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
-from ..model.solids import Block, Feature, build
+from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import news
 from ..model.vectors import Array, Vec2, Vec3
 from .groups import Group
+from .level.company import Company
 from .operation import OpenOperation, new_feature
 from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
 from .reshaping import pointed_shape, points_of
@@ -90,6 +90,8 @@ class State:
     point: int | None = None
     corner: Vec3 | None = None
     operation: OpenOperation | None = None
+    # The other blocks that the operation changes. It means nothing once that is closed.
+    company: Company | None = None
     # The operation's feature as it was started from the last one, and what was last typed at it.
     offered: Feature | None = None
     last_typed: Typed | None = None
@@ -202,11 +204,11 @@ class State:
         self.follow_scene()
         self.face, self.point = name, None
 
-    def opening_of_face(self) -> Feature | None:
-        """The opening that made the selected face, such as a jamb."""
+    def feature_of_face(self) -> Feature | None:
+        """The opening or the carve that made the selected face, such as a jamb."""
         primary, stem = self.world.primary(), maker_of(self.face or "")
         features = primary.block.features if primary and primary.block else ()
-        return next((each for each in features if each.needs_placing and each.stem == stem), None)
+        return next((each for each in features if isinstance(each, Opening | Carve) and each.stem == stem), None)
 
     def open_operation(self, kind: str) -> None:
         """Starts a kind of feature on the selected face."""
@@ -222,11 +224,18 @@ class State:
         """Starts on a new feature, or reopens one from the list."""
         self.close_operation()
         self.follow_scene()
-        (id, baseline), world = self._primary_block(), self.world
-        self.operation = OpenOperation(
-            baseline, feature, lambda: world.open_preview(id), lambda block: world.apply([(id, SetBlock(block))])
-        )
+        (id, baseline), world = self.primary_block(), self.world
+        company = self.company = Company(world, id, self.options)
+
+        def commit(block: Block) -> None:
+            self.notices += company.write(block, operation.feature)
+
+        operation = self.operation = OpenOperation(baseline, feature, lambda: world.open_preview(id), commit)
         self.hover, self.offered, self.last_typed = Hover(), None, None
+
+    def preview_company(self) -> None:
+        if self.operation and self.company and self.operation.is_open:
+            self.company.preview(self.operation)
 
     def apply_operation(self) -> None:
         if self.operation:
@@ -235,14 +244,14 @@ class State:
                 raise SetoutError(Reason.BAD_VALUE, self.operation.problem)
             baseline, self.face = self.operation.baseline, self.operation.apply()
             self.operation = None
-            self.notices += news(baseline, self._primary_block()[1])
+            self.notices += news(baseline, self.primary_block()[1])
 
     def close_operation(self, *, keep_frame: bool = False) -> None:
         operation, self.operation = self.operation, None
         if operation:
             operation.cancel(keep_frame=keep_frame)
 
-    def _primary_block(self) -> tuple[int, Block]:
+    def primary_block(self) -> tuple[int, Block]:
         primary = self.world.primary()
         if primary is None or primary.block is None:
             raise SetoutError(Reason.NOT_A_BLOCK, "Select a Setout block first")
@@ -250,5 +259,5 @@ class State:
 
     def _default_face(self) -> str:
         """+X or, on a shape without it, the face that looks most nearly that way."""
-        solid = build(self._primary_block()[1]).solid
+        solid = build(self.primary_block()[1]).solid
         return (solid.find("+X") or max(solid.faces, key=lambda face: (face.normal[0], face.area))).name

@@ -9,6 +9,7 @@ from ..model.commands import Command
 from ..model.errors import SetoutError
 from ..model.frames import Frame, Placement
 from ..model.lengths import Units
+from ..model.level.members import Member
 from ..model.solids import Block, Solid, build
 from ..model.vectors import ZERO, Array, Vec3
 from .operation import PreviewMesh
@@ -61,6 +62,10 @@ class World(Protocol):
 
     def subject(self, id: int) -> Subject | None: ...
 
+    def members(self, ids: Iterable[int]) -> list[Member]: ...
+
+    def everything(self) -> list[int]: ...
+
     def primary(self) -> Subject | None: ...
 
     def selected(self) -> frozenset[int]: ...
@@ -79,6 +84,8 @@ class World(Protocol):
 
     def can_select(self, id: int, view: View) -> bool:
         """Visible in this view, and selectable."""
+
+    def is_hidden(self, id: int) -> bool: ...
 
     def is_locked(self, id: int) -> bool: ...
 

@@ -60,8 +60,13 @@ def _set_section(self: object, height: float) -> None:
 
 
 _AFFECT = [
-    ("PRIMARY", "Active", "Move or turn only the active object", "PIVOT_ACTIVE"),
-    ("SELECTION", "Selection", "Move or turn all unlocked selected objects as one rigid group", "PIVOT_MEDIAN"),
+    ("PRIMARY", "Active", "Move, turn, resize or work on only the active object", "PIVOT_ACTIVE"),
+    (
+        "SELECTION",
+        "Selection",
+        "Move or turn the unlocked selection as one, and resize or work on all its sides in one plane",
+        "PIVOT_MEDIAN",
+    ),
 ]
 _PIVOTS = [
     ("OBJECT", "Object", "Turn about the active object's origin", "OBJECT_ORIGIN"),
@@ -80,6 +85,11 @@ class SetoutOptions(bpy.types.PropertyGroup):
     )
     snap_to_grid_lines: _toggle(
         "snap_to_grid_lines", "Snap to Grid Lines", "Snap the result of a drag to the grid, not its distance"
+    )
+    through_neighbours: _toggle(
+        "through_neighbours",
+        "Through Neighbours",
+        "An opening that goes through goes on through the blocks that touch its wall",
     )
     plane_handles: _toggle("plane_handles", "Plane Handles", "Give the Move tool a square for each pair of axes")
     start_from_last: _toggle(
@@ -100,6 +110,7 @@ class SetoutOptions(bpy.types.PropertyGroup):
         description="The height above which this viewport hides everything",
         subtype="DISTANCE",
         step=10,
+        precision=3,
         get=lambda self: sections.height(bpy.context.space_data) or 0.0,
         set=_set_section,
     )
@@ -133,7 +144,14 @@ def draw_all(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
         column.prop(options, name)
     column.prop(options, "thickness", text="Walls")
     column = layout.column(align=True)
-    for name in ("snap_to_blocks", "snap_to_grid_lines", "plane_handles", "start_from_last", "show_dimensions"):
+    for name in (
+        "snap_to_blocks",
+        "snap_to_grid_lines",
+        "through_neighbours",
+        "plane_handles",
+        "start_from_last",
+        "show_dimensions",
+    ):
         column.prop(options, name)
     if context.area.type == "VIEW_3D":
         draw_section(layout.row(align=True), context)

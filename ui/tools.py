@@ -37,6 +37,10 @@ _KEYMAP = (
     ("setout.step_grid", {"type": "LEFT_BRACKET", **_PRESS}, {"properties": [("coarser", False)]}),
     ("setout.step_grid", {"type": "RIGHT_BRACKET", **_PRESS}, {"properties": [("coarser", True)]}),
     ("setout.next_shape", {"type": "ZERO", **_PRESS, "shift": True}, None),
+    ("setout.stretch", {"type": "FIVE", **_PRESS, "shift": True}, None),
+    ("setout.mirror", {"type": "M", **_PRESS, "ctrl": True}, None),
+    ("setout.split", {"type": "K", **_PRESS}, None),
+    ("setout.carve", {"type": "K", **_PRESS, "ctrl": True}, None),
     ("setout.section", {"type": "C", **_PRESS}, None),
     *(
         (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
@@ -65,7 +69,10 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
             group(4.2).prop(options, "thickness", text="", icon="MOD_SOLIDIFY")
     else:
         group(2.6).prop(options, "local", toggle=True)
-    if name in ("move", "rotate") and not live.state.operation:
+    operation = live.state.operation
+    if operation and operation.feature.needs_placing:
+        group(4.2).prop(options, "through_neighbours", text="Neighbours", toggle=True)
+    elif name != "draw":
         group(5).prop(options, "affect", text="")
     if name == "rotate" and not live.state.operation:
         group(5).prop(options, "pivot", text="")
@@ -75,14 +82,16 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
         group(5.2).prop(options, "snap_to_blocks", toggle=True)
     if context.area.type == "VIEW_3D":
         draw_section(group(3.2 if sections.height(context.space_data) is None else 6.6), context)
-    if live.state.operation:
+    if operation and "amount" in operation.feature.values:
         amount = group(8)
         amount.label(text="Amount")
         amount.alert = bool(live.refusal())
         amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
+    if operation:
         widgets.apply_and_cancel(group(8))
     else:
         widgets.operation_buttons(group(14.5), *widgets.OPERATIONS)
+        group(3).menu("SETOUT_MT_level")
 
 
 def _tool(name: str, description: str) -> type:

@@ -1,6 +1,8 @@
 """What every gesture can be asked, and what the drags have in common."""
 
+import json
 from collections.abc import Hashable
+from typing import Any
 
 from ...model import lengths
 from ...model.errors import SetoutError
@@ -18,11 +20,18 @@ Hint = tuple[str, str]
 ONLY_THE_ACTIVE: Hint = ("INFO", "Only the active object moves: set Affect to Selection for all")
 
 
+def exactly(**lengths: Any) -> dict[str, Any]:
+    """For a step's values. An operator's properties are float32, so the doubles go with them as text."""
+    return lengths | {"exact": json.dumps(lengths)}
+
+
 class Gesture:
     # The key of the handle that is being dragged.
     handle: Hashable = None
     # Keys and what they do, for the status bar.
     hints: tuple[Hint, ...] = ()
+    # Whether it is shown in place of the primary's outline and handles.
+    stands_alone = False
 
     def __init__(self, state: State, press: Press) -> None:
         self.state, self.world, self.view = state, state.world, press.view

@@ -4,12 +4,13 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.solids import Opening
-from ...model.vectors import Array
+from ...model.vectors import Array, Vec2
 from ..amounts import last_values
 from ..grids import grid_marks
 from ..inputs import Pointer
 from ..intersections import world_normal
-from ..marks import Mark
+from ..level import edits
+from ..marks import Line, Mark, Tone
 from ..pick_index import Hit
 from ..picking import Press, face_under
 from ..snapping import decimal_sum, to_step
@@ -18,9 +19,15 @@ from ..tracks import PlaneTrack
 from ..view import View
 from ..workplanes import workplane_of
 from ..world import Subject
-from .gesture import Step
+from .gesture import Step, exactly
 from .operating import OperationDrag
 from .selecting import Click, select
+
+
+def _apply_first(state: State) -> None:
+    state.history.apply_operation()
+    if state.operation:
+        raise SetoutError(Reason.BAD_VALUE, state.operation.problem or "The opening could not be applied")
 
 
 class RectangleDrag(OperationDrag):
@@ -114,9 +121,7 @@ class NextOpening(Click):
     def _start_another(self) -> NewRectangle:
         state = self.state
         if state.operation and state.operation.placed:
-            state.history.apply_operation()
-            if state.operation:
-                raise SetoutError(Reason.BAD_VALUE, state.operation.problem or "The opening could not be applied")
+            _apply_first(state)
         # A step of its own, or adjusting the next opening would cut it into the block before.
         if state.owner != self._id and (step := select(state, (self._id,), Pointer(self.start.pixel))):
             state.history.record(step)
@@ -149,7 +154,9 @@ class NextOpening(Click):
 
 
 class SlideRectangle(RectangleDrag):
-    hints = (("SHIFT", "Lock to Axis"), ("0-9", "Type a Distance"))
+    hints = (("SHIFT", "Lock to Axis"), ("ALT", "Duplicate"), ("0-9", "Type a Distance"))
+    # Once Alt is held: the way from the opening to its copy.
+    _to_copy: Vec2 | None = None
 
     def update(self) -> None:
         way, typed = self.way(), self.typed_length()
@@ -161,7 +168,34 @@ class SlideRectangle(RectangleDrag):
             steps[1 - dominant] = 0.0
         spans = (self.size[0] + self._rest_of_row, self.size[1])
         room = [max(decimal_sum(self.extent[i], -spans[i]), 0.0) for i in range(2)]
-        self.show([min(max(decimal_sum(self.offset[i], steps[i]), 0.0), room[i]) for i in range(2)], self.size)
+        offset = [min(max(decimal_sum(self.offset[i], steps[i]), 0.0), room[i]) for i in range(2)]
+        if self.pointer.alt or self._to_copy:
+            self.operation.show(self.before)
+            self._to_copy = (decimal_sum(offset[0], -self.offset[0]), decimal_sum(offset[1], -self.offset[1]))
+        else:
+            self.show(offset, self.size)
+
+    def finish(self) -> Step | None:
+        state, company = self.state, self.state.company
+        if not (company and self._to_copy and any(self._to_copy)) or self.problem:
+            return None
+        _apply_first(state)
+        edits.repeat_opening(state, company, self.before.id, 1, self._to_copy)
+        values = {"id": self.before.id, "neighbours": state.options.through_neighbours}
+        return Step("Repeat Opening", values | exactly(delta=self._to_copy))
+
+    def readout(self) -> str:
+        if self._to_copy is None:
+            return super().readout()
+        return "Copy: {} to the right, {} up".format(*map(self.state.readout, self._to_copy))
+
+    def marks(self, view: View) -> list[Mark]:
+        face, shown = self.operation.draft.face, self.subject.shown
+        if not (self._to_copy and face and isinstance(self.before, Opening)):
+            return super().marks(view)
+        loops = ((loop + self._to_copy @ face.axes) @ shown.linear.T for loop in self.before.outlines(face))
+        copy = (Line(view.relative(shown.position) + loop, Tone.FEATURE, closed=True) for loop in loops)
+        return [*super().marks(view), *copy]
 
 
 class MoveSide(RectangleDrag):

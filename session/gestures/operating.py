@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from ...model.frames import Placement
-from ...model.solids import Face, Opening
-from ...model.vectors import Array, unit
+from ...model.solids import Carve, Face, Opening
+from ...model.vectors import AXIS_NAMES, Array, unit
 from ..operation import OpenOperation
 from ..picking import Press
 from ..snapping import decimal_sum, to_step
@@ -106,3 +106,28 @@ class AmountDrag(OperationDrag):
         feature = self.operation.feature
         amount = "through" if feature.amount is None else self.state.readout(feature.amount)
         return f"{feature.kind.title()}: {amount}"
+
+
+class CarveDrag(OperationDrag):
+    """Moves a reopened carve along one of the block's axes."""
+
+    hints = (("0-9", "Type a Distance"),)
+
+    def __init__(self, state: State, press: Press, subject: Subject, axis: int, grabbed: Array) -> None:
+        super().__init__(state, press, subject)
+        way = subject.shown.linear[:, axis]
+        self._axis, self._scale, self._distance = axis, float(np.linalg.norm(way)), 0.0
+        self._track = AxisTrack(self.view, grabbed, unit(way), self.start.pixel)
+
+    def update(self) -> None:
+        assert isinstance(self.before, Carve)
+        distance = self.typed_length()
+        if distance is None:
+            distance = to_step(self._track.follow(self.pointer.pixel) / self._scale, self.state.grid_step)
+        offset = list(self.before.offset)
+        offset[self._axis] = decimal_sum(offset[self._axis], distance)
+        self.operation.change(offset=offset)
+        self._distance = distance
+
+    def readout(self) -> str:
+        return f"Move the carve along {AXIS_NAMES[self._axis]}: {self.state.readout(self._distance)}"

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from ...model.solids import Shape
+from ...model.solids import Block, Shape, limits
 from ...model.solids.edits import news
 from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
+from ..level import edits, reach
 from ..picking import Press
 from ..reshaping import reshape
 from ..revertible import Revertible
 from ..snapping import to_step
 from ..state import State
 from ..tracks import AxisTrack
-from ..world import Subject
-from .gesture import EditDrag, Step
+from ..world import Change, Subject
+from .gesture import ONLY_THE_ACTIVE, EditDrag, Hint, Step, exactly
 from .selecting import click
 
 
@@ -32,9 +33,11 @@ class ShapeDrag(EditDrag):
             self.edit.revert()
             self._news = []
         else:
-            block, changes = reshape(self.subject, shape, shift)
-            self.edit.apply(changes)
-            self._news = news(self.block, block)
+            self.show(*reshape(self.subject, shape, shift))
+
+    def show(self, block: Block, changes: list[Change]) -> None:
+        self.edit.apply(changes)
+        self._news = news(self.block, block)
 
     def finish(self) -> Step | None:
         if step := super().finish():
@@ -46,7 +49,7 @@ class ShapeDrag(EditDrag):
 
 
 class Resize(ShapeDrag):
-    hints = (("0-9", "Type a Size"),)
+    hints: tuple[Hint, ...] = (("0-9", "Type a Size"),)
 
     def __init__(self, state: State, press: Press, subject: Subject, axis: int, side: int, offset: Array) -> None:
         """`side` is 0 for the low one and 1 for the high one. `offset` leads from the block to the handle."""
@@ -56,14 +59,19 @@ class Resize(ShapeDrag):
         self._direction, self._scale = unit(outward), float(np.linalg.norm(outward))
         handle = self.view.relative(subject.shown.position) + offset
         self._track = AxisTrack(self.view, handle, self._direction, self.start.pixel)
-        self._length = self.block.shape.size[axis]
+        self._length, self._name = self.block.shape.size[axis], "-+"[side] + AXIS_NAMES[axis]
+        self._together = state.options.affect == "SELECTION"
+        self._others = reach.of(self.world, self.world.selected() - {subject.id} if self._together else ())
+        self.moving += self._others.ids
+        if state.leaves_others_behind():
+            self.hints = (*self.hints, ONLY_THE_ACTIVE)
 
     def update(self) -> None:
-        old, length = self.block.shape, self._proposed()
-        shape, shift = (
-            (old, ZERO) if length == old.size[self._axis] else old.resized_from(self._axis, bool(self._side), length)
-        )
-        self.write(shape, shift)
+        length = self._proposed()
+        if length == self.block.shape.size[self._axis]:
+            self.write(self.block.shape)
+        else:
+            self.show(*edits.resized(self.subject, self._others.members, self._name, length))
         self._length = length
 
     def _proposed(self) -> float:
@@ -89,7 +97,9 @@ class Resize(ShapeDrag):
         return click(self.state, self.view, self.start, body) if body and body.id == self.subject.id else None
 
     def step(self) -> Step:
-        return Step("Resize")
+        self.state.notices += self._others.notices
+        amount = limits.tidy(self._length - self.block.shape.size[self._axis])
+        return Step("Resize", {"side": self._name, "selection": self._together, **exactly(amount=amount)})
 
     def readout(self) -> str:
         return f"Size {AXIS_NAMES[self._axis]}: {self.state.readout(self._length)}"

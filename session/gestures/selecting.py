@@ -49,7 +49,7 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
     state.choose_face(face.name if face else None)
     state.follow_scene()
     if pointer.double:
-        opening = state.opening_of_face()
+        opening = state.feature_of_face()
         state.choose_face(None)
         if opening and not operation:
             state.open_feature(opening)

@@ -16,6 +16,7 @@ _KINDS = (
     gizmo.corners,
     operation.sides,
     operation.arrow,
+    operation.carve_arrows,
     operation.interior,
     shape.handles,
 )

@@ -4,11 +4,11 @@ from functools import partial
 
 import numpy as np
 
-from ...model.solids import Opening
+from ...model.solids import Carve, Opening
 from ...model.vectors import Array
 from ..gestures.openings import MoveSide, SlideRectangle
-from ..gestures.operating import AmountDrag, arrow_of
-from ..marks import Dot, Fill, Line, Mark, Tone, nearest_axis_tone, quad_triangles
+from ..gestures.operating import AmountDrag, CarveDrag, arrow_of
+from ..marks import AXIS_TONES, Dot, Fill, Line, Mark, Tone, nearest_axis_tone, quad_triangles
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
@@ -27,6 +27,23 @@ def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
         return []
     marks = arrow_marks(view, foot, found.direction, nearest_axis_tone(found.face.normal), gap=0)
     return [Handle("amount", marks, partial(AmountDrag, subject=primary, arrow=found, grabbed=foot))]
+
+
+def carve_arrows(state: State, view: View, primary: Subject) -> list[Handle]:
+    carve = state.operation and state.operation.feature
+    if not isinstance(carve, Carve):
+        return []
+    middle = (np.min(carve.points, axis=0) + np.max(carve.points, axis=0)) / 2 + carve.offset
+    foot = view.relative(primary.shown.position) + primary.shown.linear @ middle
+    return [
+        Handle(
+            ("carve", axis),
+            arrow_marks(view, foot, direction, AXIS_TONES[axis]),
+            partial(CarveDrag, subject=primary, axis=axis, grabbed=foot),
+        )
+        for axis, direction in enumerate(primary.shown.directions.T)
+        if view.in_front(foot) and not points_at_eye(view, foot, direction)
+    ]
 
 
 def sides(state: State, view: View, primary: Subject) -> list[Handle]:

@@ -49,6 +49,13 @@ def begin(ui, tool, *objects):
     yield from ui.move((ui.region.width // 2, 40))
 
 
+def start_blender(ui):
+    bpy.ops.wm.read_homefile(use_factory_startup=True, load_ui=True)
+    yield from ui.tick(3)
+    assert sorted(bpy.data.objects.keys()) == ["Camera", "Cube", "Light"] and selected() == ["Cube"]
+    yield from ui.move((ui.region.width // 2, ui.region.height // 2))
+
+
 def active_tool(ui):
     return ui.window.workspace.tools.from_space_view3d_mode("OBJECT").idname
 

@@ -6,16 +6,9 @@ from setout import api
 from setout.host import live
 
 from harness import each
-from stagehand import along, fields, options, pull, run, selected
+from stagehand import along, fields, options, pull, run, selected, start_blender
 
 CORNER = (500000.123, 5400000.456, 212.3)
-
-
-def start_blender(ui):
-    bpy.ops.wm.read_homefile(use_factory_startup=True, load_ui=True)
-    yield from ui.tick(3)
-    assert sorted(bpy.data.objects.keys()) == ["Camera", "Cube", "Light"] and selected() == ["Cube"]
-    yield from ui.move((ui.region.width // 2, ui.region.height // 2))
 
 
 def take_setout_select(ui):

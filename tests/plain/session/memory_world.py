@@ -9,6 +9,7 @@ from setout.model.commands import Copy, Reshape, held_still
 from setout.model.errors import Reason, SetoutError
 from setout.model.frames import WORLD, Frame, Placement
 from setout.model.lengths import Units
+from setout.model.level.members import Member
 from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
 from setout.session import intersections
@@ -128,6 +129,13 @@ class MemoryWorld:
         bounds = solid.bounds if solid else (ZERO, ZERO)
         return Subject(id, placement, placement, thing.block, bounds, thing.locked, tuple(ancestors))
 
+    def members(self, ids):
+        subjects = filter(None, map(self.subject, ids))
+        return [Member(each.id, str(each.id), each.placement, each.block, each.ancestors) for each in subjects]
+
+    def everything(self):
+        return list(self.things)
+
     def primary(self):
         return self.subject(self.active) if self.active in self.selected() else None
 
@@ -176,6 +184,9 @@ class MemoryWorld:
 
     def can_select(self, id, view):
         return self.is_visible(id, view) and self.things[id].selectable
+
+    def is_hidden(self, id):
+        return self.things[id].hidden
 
     def is_locked(self, id):
         return id in self.things and self.things[id].locked
