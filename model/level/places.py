@@ -36,7 +36,7 @@ def place_of(face: Face, linear: Array) -> str:
     is_thin = depth <= min(face.extent)
     is_inner = looks_at_more
     if looks_at_more == backs_on_more:
-        is_inner = is_thin and (point - np.mean(solid.bounds, axis=0)) @ normal < 0
+        is_inner = is_thin and (point - solid.vertices.mean(axis=0)) @ normal < 0
 
     side = _in_world(normal, linear) * (-1 if is_inner else 1)
     is_of_a_room = is_inner or backs_on_more
