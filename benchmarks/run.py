@@ -9,7 +9,19 @@ from pathlib import Path
 import bpy
 import setout
 
-from . import checking, dragging, exporting, hierarchies, loading, making, openings, picking, previews, walking
+from . import (
+    checking,
+    dragging,
+    exporting,
+    hierarchies,
+    loading,
+    making,
+    openings,
+    picking,
+    previews,
+    stretching,
+    walking,
+)
 from .timing import Row
 
 Group = Callable[[argparse.Namespace], Iterator[Row]]
@@ -26,6 +38,7 @@ GROUPS: dict[str, Group] = {
     "making": _at_each_size(making.rows),
     "leaking": lambda _: making.growth_rows(),
     "previews": lambda _: previews.rows(),
+    "stretching": lambda _: stretching.rows(),
     "openings": lambda _: openings.rows(),
     "hierarchies": lambda _: hierarchies.rows(),
     "exporting": lambda options: exporting.rows(options.geojson),
