@@ -99,9 +99,9 @@ def _draw() -> None:
 
 def _draw_floor(result: walking.Result, origin: Vec3) -> None:
     """Unlike the marks, it is hidden by what is in front of it: storeys would otherwise blend into one."""
-    if not len(result.floor):
-        return
     state, shader, view = gpu.state, gpu.shader.from_builtin("UNIFORM_COLOR"), bpy.context.region_data
+    if not (batch := _floor_batch(result, origin, views.cuts_of(bpy.context.space_data, view))):
+        return
     blend, depth_test, depth_mask = state.blend_get(), state.depth_test_get(), state.depth_mask_get()
     # A little nearer to the eye and yet in the same pixels, so that it wins against the floor that it lies on.
     nearer = Matrix.Scale(0.997, 4) if view.is_perspective else Matrix.Translation((0, 0, view.view_distance / 500))
@@ -112,16 +112,22 @@ def _draw_floor(result: walking.Result, origin: Vec3) -> None:
         state.depth_mask_set(False)
         try:
             shader.uniform_float("color", _FLOOR_COLOUR)
-            _floor_batch(result, origin).draw(shader)
+            batch.draw(shader)
         finally:
             state.blend_set(blend)
             state.depth_test_set(depth_test)
             state.depth_mask_set(depth_mask)
 
 
-@lru_cache(maxsize=1)
-def _floor_batch(result: walking.Result, origin: Vec3) -> Any:
-    corners = (result.floor - origin)[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
+@lru_cache(maxsize=_MOST_VIEWS)
+def _floor_batch(result: walking.Result, origin: Vec3, cuts: views.Rows) -> Any:
+    """Blender does not clip what add-ons draw, so the storeys above a section are left out here."""
+    pieces = result.floor - origin
+    for *normal, offset in cuts:
+        pieces = pieces[pieces.mean(axis=1) @ normal + offset >= 0]
+    if not len(pieces):
+        return None
+    corners = pieces[:, (0, 1, 2, 0, 2, 3)].reshape(-1, 3)
     positions = np.ascontiguousarray(corners, dtype=np.float32)
     return batch_for_shader(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", {"pos": positions})
 

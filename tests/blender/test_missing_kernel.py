@@ -35,7 +35,8 @@ def test_without_the_kernel_frames_and_boxes_work_and_features_are_kept(tmp_path
     api.cut_opening(wall, "-Y", (1, 1), (1, 1))
     before, path = mesh_state(wall.data), save(tmp_path / "script.py.blend")
     output = run_in_new_blender(tmp_path, WITHOUT_KERNEL, before_import="sys.modules['manifold3d'] = None")
-    assert output.count("manifold3d") == 1 and output.count("refused no_kernel") == 5
+    assert output.count("manifold3d library is not installed") == 1 and "Install Setout's zip" in output
+    assert output.count("refused no_kernel") == 5
     load(path)
     assert mesh_state(named("Wall").data) == before and api.position(named("Wall")) == (0, 0, 5)
     assert api.position(bpy.context.object) == (1, 0, 0) and api.volume(bpy.context.object) == approx(6)

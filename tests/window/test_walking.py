@@ -5,7 +5,7 @@ import time
 
 import bpy
 from setout import api
-from setout.host import walking
+from setout.host import sections, walking
 from setout.host.survey import survey
 
 from stagehand import BLUE, RED, along, around, begin, count, run, steps
@@ -63,6 +63,17 @@ def test_a_narrow_door_is_shown_and_widening_it_clears_the_way(ui):
     bpy.context.window_manager.setout_show_walk = True
     assert not is_shaded(ui, image, (3, -3, 0))
     assert not count(image, YELLOW, 10)
+
+
+def test_a_section_hides_the_shading_of_the_storey_above(ui):
+    api.add_block((4, 4, 0.2), (0, 0, 2.9), "Upper Floor")
+    api.add_marker("START", (-1, -1, 3))
+    goal = api.add_marker("GOAL", (1, -1, 3))
+    ui.look((4, -5, 16), (0, 0, 3))
+    yield from until(ui, lambda: why_not(goal) == "")
+    for height, shaded in ((4, True), (2, False), (None, True)):
+        sections.cut(ui.window, ui.area, height)
+        assert is_shaded(ui, (yield from ui.image()), (0.3, 1.3, 3)) == shaded
 
 
 def test_a_marker_is_added_at_the_cursor_and_drawn_at_the_players_size(ui):
