@@ -80,7 +80,6 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
                     raise
                 self.report({"WARNING"}, str(error))
         context.view_layer.update()
-        _bring_within_sight(context, objects)
         for obj in context.selected_objects:
             obj.select_set(False)
         for obj in set(objects).intersection(context.selectable_objects):
@@ -88,6 +87,7 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         context.view_layer.objects.active = next(
             (obj for obj in objects if api.is_block(obj) and obj.select_get()), None
         )
+        _bring_within_sight(context, objects)
 
     def _load(self, manager: bpy.types.WindowManager, path: Path) -> list[bpy.types.Object]:
         given = (name for name in _OPTIONS.get(path.suffix.lower(), ()) if self.properties.is_property_set(name))
@@ -117,12 +117,19 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
 
 
 def _bring_within_sight(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
-    """A viewport draws to 1 km at first, which hides most of a town. The near limit follows, or faces would flicker."""
+    """Frames the selection, since a town's zero is often an empty street, and a map's is inside a wall."""
     places = np.array([obj.matrix_world.translation for obj in objects] or [(0, 0, 0)])
     reach = 5 * float(np.ptp(places, axis=0).max())
     for area in context.screen.areas if context.screen else ():
-        if area.type == "VIEW_3D" and (space := area.spaces.active).clip_end < reach:
+        if area.type != "VIEW_3D" or bpy.app.background:
+            continue
+        # A viewport draws to 1 km at first, which hides most of a town. The near limit follows, or faces would flicker.
+        if (space := area.spaces.active).clip_end < reach:
             space.clip_end, space.clip_start = reach, max(space.clip_start, reach / 1e5)
+        # A camera that is locked to the view would move with it.
+        if space.region_3d.view_perspective != "CAMERA":
+            with context.temp_override(area=area, region=area.regions[-1]):
+                bpy.ops.view3d.view_selected()
 
 
 class SETOUT_FH_levels(bpy.types.FileHandler):

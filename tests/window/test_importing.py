@@ -32,7 +32,7 @@ def test_a_dropped_level_loads_at_once(ui):
     assert (len(bpy.data.objects), api.crs(), steps(ui)) == (6, "EPSG:25832", ["Import Level"])
 
 
-def test_a_town_is_not_cut_off_by_the_far_limit_of_the_view(ui):
+def test_a_town_is_framed_and_not_cut_off_by_the_far_limit_of_the_view(ui):
     wide = Path(ui.folder, "town.geojson")
     wide.write_text((FILES / "site.geojson").read_text().replace("9.0007", "9.0307").replace("9.0008", "9.0308"))
     clips = ui.space.clip_start, ui.space.clip_end
@@ -40,3 +40,5 @@ def test_a_town_is_not_cut_off_by_the_far_limit_of_the_view(ui):
     yield from ui.tick()
     reach, (ui.space.clip_start, ui.space.clip_end) = ui.space.clip_end, clips
     assert clips[1] == 1000 and reach > 5000
+    pixels = [ui.pixel(obj.matrix_world.translation) for obj in bpy.context.selected_objects]
+    assert pixels and all(0 < x < ui.region.width and 0 < y < ui.region.height for x, y in pixels)
