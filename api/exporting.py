@@ -15,6 +15,7 @@ from ..mirror import previews
 from ..model.errors import Reason, SetoutError
 from .arguments import flag, live_objects
 from .checks import check
+from .collector import collecting_seldom
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ def export(
 
     with delivery.draft_for(target) as draft:
         report(0.0)
-        with previews.suspended():
+        with previews.suspended(), collecting_seldom():
             problems = [problem.message for problem in check(chosen)]
             report(0.1)
             if suffix in exchange.WRITERS:

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from .. import exchange
 from ..exchange import Loaded
 from ..model.errors import Reason, SetoutError
+from .collector import collecting_seldom
 from .exporting import file_path
 
 
@@ -20,6 +21,7 @@ def load(
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
     report = progress or (lambda _: None)
-    loaded = exchange.load(file_path(path), report, options)
+    with collecting_seldom():
+        loaded = exchange.load(file_path(path), report, options)
     report(1.0)
     return loaded

@@ -1,5 +1,6 @@
 """What holds for every reader, and what a load does to the scene."""
 
+import gc
 import json
 
 import bpy
@@ -71,8 +72,10 @@ def test_a_load_that_fails_or_is_stopped_leaves_nothing(tmp_path, name):
         if bpy.data.meshes:
             raise KeyboardInterrupt
 
+    threshold = gc.get_threshold()
     with pytest.raises(KeyboardInterrupt):
         api.load(FILES / name, progress=stop_once_there_is_a_mesh)
+    assert gc.get_threshold() == threshold
     assert (counts(), api.origin(), api.crs()) == ([0, 0, 0, 0], (0, 0, 0), "")
 
 

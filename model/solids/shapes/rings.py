@@ -87,8 +87,10 @@ def _is_plainly_convex(ring: Ring) -> bool:
     """Once round, always turning one way, with no corner near the line of the side before or after it."""
     points = [complex(*point) for point in ring]
     sides = [end - start for start, end in zip(points, points[1:] + points[:1], strict=True)]
-    turns = [(a.conjugate() * b, max(abs(a), abs(b))) for a, b in zip(sides, sides[1:] + sides[:1], strict=True)]
-    total = sum(math.atan2(turn.imag, turn.real) for turn, _ in turns)
-    way = math.copysign(1, total)
-    fits = abs(total) < 7 and sum(longer for _, longer in turns) < limits.MAX_SIZE
-    return fits and all(way * turn.imag > 2 * limits.MIN_SIZE * longer for turn, longer in turns)
+    way, total, reach = math.copysign(1, (sides[-1].conjugate() * sides[0]).imag), 0.0, 0.0
+    for before, after in zip(sides[-1:] + sides[:-1], sides, strict=True):
+        turn, longer = before.conjugate() * after, max(abs(before), abs(after))
+        if way * turn.imag <= 2 * limits.MIN_SIZE * longer:
+            return False
+        total, reach = total + math.atan2(turn.imag, turn.real), reach + longer
+    return abs(total) < 7 and reach < limits.MAX_SIZE
