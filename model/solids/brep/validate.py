@@ -23,6 +23,7 @@ def validate(solid: Solid, changed: Array | None = None, *, may_touch: bool = Tr
             raise Contact("the surface meets itself")
         # A hair of an edge or a face also brings its neighbours together.
         _check_sizes(solid, 2 * CLEARANCE * solid.tolerance, faces)
+        _check_widths(solid, faces)
         check_only_touching(solid, faces)
 
 
@@ -60,6 +61,14 @@ def _check_sizes(solid: Solid, least: float, faces: Array | slice) -> None:
         raise Defect("an edge has no length")
     if (solid.areas <= least / 2 * np.add.reduceat(sizes, topology.face_corner_starts[:-1]))[faces].any():
         raise Defect("a face has no area")
+
+
+def _check_widths(solid: Solid, faces: Array) -> None:
+    """Where an outline lies along itself, the strip between is a triangle that only rounding keeps upright."""
+    corners = solid.vertices[solid.triangles[np.isin(solid.triangle_faces, faces)]]
+    sides = corners[:, (1, 2, 0)] - corners
+    if (lengths(crosses(sides[:, 0], sides[:, 1])) <= solid.tolerance * lengths(sides).max(axis=1)).any():
+        raise Defect("a part of a face has no width")
 
 
 def _check_fans(solid: Solid) -> None:

@@ -27,9 +27,9 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
     `blind` is for a push that went through without being meant to.
     """
     way, depth = (1 if amount > 0 else -1), abs(amount)
-    before = _crossings(old, way)
-    if amount < 0 and (passed := _passed(before, depth)):
+    if amount < 0 and (passed := _passed(old, depth)):
         return amount if blind else _through_amount(new, depth - passed.far, drift.counterpart(passed.face))
+    before = _crossings(old, way)
     ahead = next((each for each in before if each.near > depth - limits.NEAR_MISS and each.exits == (way < 0)), None)
     # A stretch lengthens what its plane crosses.
     middle = old.points.mean(axis=0)
@@ -45,33 +45,51 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
 
 
 def goes_through(profile: Profile, amount: float) -> bool:
-    return amount < 0 and _passed(_crossings(profile, -1), -amount) is not None
+    return amount < 0 and _passed(profile, -amount) is not None
 
 
 def kept_through(old: Profile, new: Profile, amount: float) -> float:
     """The amount as it is, unless a push that went through would no longer."""
-    if goes_through(new, amount) or not (passed := _passed(_crossings(old, -1), -amount)):
+    if goes_through(new, amount) or not (passed := _passed(old, -amount)):
         return amount
     return _through_amount(new, -amount - passed.far, new.face.solid.find(passed.face.name))
 
 
 def _through_amount(profile: Profile, overshoot: float, last_face: Face | None) -> float:
-    """So far past that face, or else past the first wall, but never into what lies behind."""
-    crossings = _crossings(profile, -1)
+    """So far past that face, or else past the first wall, but never into what lies behind or along a side wall."""
+    crossings, expected = _crossings(profile, -1), _depth_of(last_face, profile)
     wall = next((each.near for each in crossings if not each.exits and each.near > limits.NEAR_MISS), np.inf)
-    depth = max((each.far for each in crossings if each.exits and each.near < wall), default=0.0)
-    depth = max([depth, *(each.far for each in crossings if each.face == last_face)])
+    reach = min(wall, expected + _greatest_step(profile))
+    depths = [each.far for each in crossings if each.face == last_face or (each.exits and each.near < reach)]
+    depth = max(depths, default=expected if expected < np.inf else 0.0)
     wall = next((each.near for each in crossings if not each.exits and each.near >= depth), np.inf)
     return -limits.tidy(min(depth + (overshoot if overshoot > limits.NEAR_MISS else 0.0), wall))
 
 
-def _passed(crossings: list[_Crossing], depth: float) -> _Crossing | None:
-    """The last face that a push came out of, if all of it ends in the open."""
+def _depth_of(back: Face | None, profile: Profile) -> float:
+    """How far a push must go to clear that face's plane, or infinity if it never would."""
+    if back is None or (rate := -float(profile.normal @ back.normal)) < 0.1:
+        return np.inf
+    depth = float(((back.points[0] - profile.points) @ back.normal).max()) / rate
+    return depth if depth > limits.NEAR_MISS else np.inf
+
+
+def _greatest_step(profile: Profile) -> float:
+    """As for a through-cut: what goes on for longer than this behind a wall is another wall."""
+    return float(np.ptp(profile.points @ profile.face.axes.T, axis=0).min())
+
+
+def _passed(profile: Profile, depth: float) -> _Crossing | None:
+    """The last face that a push came out of, if it ends in the open, or in a wall that runs on beside it."""
+    crossings = _crossings(profile, -1)
     exits = [each for each in crossings if each.exits and each.far < depth + limits.NEAR_MISS]
-    last = max(exits, key=lambda each: each.far, default=None)
-    following = next((each for each in crossings if each not in exits and last and each.far > last.far), None)
-    in_the_open = following is None or (not following.exits and following.near > depth - limits.NEAR_MISS)
-    return last if in_the_open else None
+    if (last := max(exits, key=lambda each: each.far, default=None)) is None:
+        return None
+    following = next((each for each in crossings if each not in exits and each.far > last.far), None)
+    if following is None:
+        return last
+    least = max(depth, last.far + _greatest_step(profile)) if following.exits else depth
+    return last if following.near > least - limits.NEAR_MISS else None
 
 
 def _crossings(profile: Profile, way: int) -> list[_Crossing]:

@@ -38,9 +38,8 @@ class Design:
             self.kind, (Inset("+Z", thickness, id=1), Extrude("inset1", -depth, id=2))
         )
         block = Block(Box(size), shell)
-        solid = build(block).solid
         for id, item in enumerate(self.items, 3):
-            block = Block(block.shape, (*block.features, self._opening(solid, item, id)))
+            block = Block(block.shape, (*block.features, self._opening(build(block).solid, item, id)))
         return block
 
     def _opening(self, solid, item, id):
@@ -76,7 +75,8 @@ def random_design(rng):
         Item(rng.choice(kinds), *place, rng.choice((0.97, 1.22))) for place in rng.sample(places, rng.randint(1, 3))
     ]
     if rng.random() < 0.4:
-        items.append(Item("cornice", "-Y", 0, 1.02))
+        # At a height that no lintel can have: one that it touched would rightly take it along.
+        items.append(Item("cornice", "-Y", 0, 1.04))
     if kind == "room" and rng.random() < 0.6:
         items.append(Item("partition", "-Y", 2.43, 0))
     return Design(kind, (0, 0, 0), tuple(size), rng.choice((0.25, 0.4)), tuple(rng.sample(items, len(items))))

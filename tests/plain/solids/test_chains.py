@@ -98,3 +98,11 @@ def test_random_chains_stay_sound(tools, seeds, on_grid):
     assert set(applied) == set(tools)
     assert applied.total() > 3 * refusals.total()
     assert refusals[Reason.KERNEL_FAILED] + refusals[Reason.TOUCHES_ITSELF] <= 1
+
+
+@pytest.mark.parametrize("seed", [5, 95])
+def test_a_bevel_that_brings_a_face_to_the_edge_of_its_hole_leaves_no_empty_strip(seed):
+    bevels = [step for step in chain(seed, 20, ALL_TOOLS, True) if step.feature.kind == "BEVEL" and not step.refusal]
+    assert bevels
+    for step in bevels:
+        sound(build(step.after).solid)

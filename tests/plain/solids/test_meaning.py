@@ -48,7 +48,7 @@ def middle(block, name):
     return np.array(clean(block).face(name).center)
 
 
-@pytest.mark.parametrize("seed", range(40))
+@pytest.mark.parametrize("seed", [*range(40), 1775, 2486])
 def test_n1_an_edited_block_equals_the_block_built_at_the_new_size(seed):
     assert set(verdicts(seed)) == {"same"}
 
@@ -96,6 +96,25 @@ def test_n2_a_door_pushed_through_stays_a_door(follow, depth):
 def test_n2_a_push_through_one_wall_never_runs_into_the_next():
     room = block_of(Box((6, 4, 3)), Hollow(0.25), Opening("-Y", (1, 1), (1, 1), -3))
     assert clean(moved(room, "+Y", -2)[0]).volume == exactly(36 - 5.5 * 1.5 * 2.5 - 0.25)
+
+
+def test_n2_a_door_that_comes_to_overlap_a_side_wall_is_not_pushed_on_to_that_walls_window():
+    room = block_of(Box((6, 5, 3)), Hollow(0.4), Opening("+X", (1, 1), (3, 1)), Opening("-Y", DOOR, (4, 0.4), -0.4))
+    narrower, _ = moved(room, "+X", -0.7)
+    clean(narrower)
+    assert narrower.features[2].amount == -0.4
+
+
+def test_n4_a_pushed_door_that_comes_to_face_the_end_of_a_wall_keeps_its_depth_and_is_marked():
+    room = block_of(Box((8, 5, 5)), Hollow(1.2), Opening("-Y", DOOR, (5.5, 1.2), -1.2))
+    narrower, _ = moved(room, "+X", -1.4)
+    assert (narrower.features[1].amount, narrower.features[1].changed) == (-1.2, "BLIND")
+
+
+def test_n2_a_cornice_on_a_lintel_goes_with_it():
+    cornice = Opening("-Y", (6, 0.1), (0, 2.5), 0.1)
+    room = changed(block_of(Box((6, 5, 4)), Hollow(0.4), Opening("-Y", DOOR, (1, 0.4)), cornice), 1, amount=0.25)
+    assert room.features[2].offset == (0, exactly(2.35))
 
 
 def test_n2_a_cornice_and_a_partition_still_span_the_room():
