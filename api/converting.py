@@ -5,8 +5,6 @@ import bpy
 from ..mirror import conversion
 from .arguments import live_object
 
-__all__ = ["to_block"]
-
 
 def to_block(obj: bpy.types.Object) -> bpy.types.Object:
     """Makes a Box, a Prism or a Convex of a mesh that is one, and returns the object. Its scale becomes 1."""

@@ -1,4 +1,4 @@
-"""Whether a command may be applied. Every route to a change passes through here, so no other code checks a lock."""
+"""Whether a command may be applied. Every command passes through here before any is written."""
 
 import bpy
 
