@@ -72,10 +72,9 @@ def unreal_collider(stem: str, convex: bool) -> str | None:
 
 def for_usd(label: str) -> str:
     """An ASCII identifier, which every version of USD reads."""
-    if label.isascii() and label.isidentifier():
-        return label
-    letters = "".join(each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
-    name = re.sub(r"\W", "_", letters, flags=re.ASCII)
+    if not label.isascii():
+        label = "".join(each for each in unicodedata.normalize("NFKD", label) if not unicodedata.combining(each))
+    name = re.sub(r"\W", "_", label, flags=re.ASCII)
     return name if re.match(r"[A-Za-z_]", name) else f"_{name}"
 
 
