@@ -39,7 +39,7 @@ def defects(positions, polygons):
         ring, area = points[polygon], np.linalg.norm(vector)
         if area < TOUCH * np.ptp(ring, axis=0).max() / 4 or area == 0:
             found.add("zero-area face")
-        elif np.abs((ring - ring.mean(axis=0)) @ vector).max() > FLAT * area:
+        elif (vector := _normal_if_flat(ring - ring.mean(axis=0), vector / area)) is None:
             found.add("bent face")
         elif "self-intersection" not in found:
             near = pairs[((low <= ring.max(axis=0)) & (high >= ring.min(axis=0))).all(axis=1)]
@@ -49,6 +49,14 @@ def defects(positions, polygons):
     if not found:
         found |= _shell_defects(points, polygons, vectors)
     return found
+
+
+def _normal_if_flat(ring, normal):
+    """Rounding tilts the area vector of a frame that is only a hair wide, so the best plane has the last word."""
+    if np.abs(ring @ normal).max() <= FLAT:
+        return normal
+    best = np.linalg.svd(ring)[2][-1]
+    return best * np.sign(best @ normal) if np.abs(ring @ best).max() < TOUCH else None
 
 
 def area_vectors(points, polygons):

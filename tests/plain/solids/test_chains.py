@@ -82,7 +82,7 @@ def assert_did_what_was_asked(step):
 
 @pytest.mark.parametrize(
     ("tools", "seeds", "on_grid"),
-    [(FACE_TOOLS, [*range(22), 225, 329], False), (ALL_TOOLS, range(15), False), (ALL_TOOLS, range(24), True)],
+    [(FACE_TOOLS, [*range(22), 225, 329, 689], False), (ALL_TOOLS, range(15), False), (ALL_TOOLS, range(24), True)],
     ids=["faces", "all", "grid"],
 )
 def test_random_chains_stay_sound(tools, seeds, on_grid):
