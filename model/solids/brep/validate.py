@@ -83,6 +83,10 @@ def _check_fans(solid: Solid) -> None:
 
 
 def _check_shells(solid: Solid) -> None:
-    areas, volumes = np.bincount(solid.shells, solid.areas), np.bincount(solid.shells, solid.areas * solid.offsets / 3)
+    # From a point of each shell: from the origin, two faces whose planes differ by a hair seem to hold something.
+    topology = solid.topology
+    firsts = solid.vertices[topology.corners[topology.face_corner_starts[:-1]]]
+    heights = dots(firsts - firsts[solid.shells], topology.normals)
+    areas, volumes = np.bincount(solid.shells, solid.areas), np.bincount(solid.shells, solid.areas * heights / 3)
     if (np.abs(volumes) < areas * solid.tolerance).any() or volumes.sum() <= 0:
         raise Defect("a shell is empty")

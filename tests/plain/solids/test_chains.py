@@ -106,3 +106,10 @@ def test_a_bevel_that_brings_a_face_to_the_edge_of_its_hole_leaves_no_empty_stri
     assert bevels
     for step in bevels:
         sound(build(step.after).solid)
+
+
+def test_a_push_that_grazes_a_wall_leaves_no_sheet_of_two_faces():
+    applied = [step for step in chain(1359, 20, FACE_TOOLS, False) if not step.refusal]
+    assert len(applied) > 10
+    for step in applied:
+        sound(build(step.after).solid)
