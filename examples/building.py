@@ -85,8 +85,7 @@ for slope in (ramp, threshold):
 
 (walked,) = api.walk(start, [goal])
 length = sum(map(math.dist, walked.points, walked.points[1:]))
-print("Walk:", f"{goal.name} is reached in {length:.1f} m" if walked.reached else walked.message)
-print("Check:", "; ".join(problem.message for problem in api.check()) or "no problems")
+problems = api.check()
 
 output = Path(sys.argv[sys.argv.index("--") + 1] if "--" in sys.argv else ".").resolve()
 output.mkdir(parents=True, exist_ok=True)
@@ -114,3 +113,7 @@ scene.render.resolution_x, scene.render.resolution_y = 960, 640
 scene.render.filepath = "//building.png"
 bpy.ops.wm.save_as_mainfile(filepath=str(output / "building.blend"))
 bpy.ops.render.render(write_still=True)
+
+# Last, where the render's log does not bury them.
+print("Walk:", f"{goal.name} is reached in {length:.1f} m" if walked.reached else walked.message)
+print("Check:", "; ".join(problem.message for problem in problems) or "no problems")
