@@ -39,7 +39,7 @@ def finite_numbers(values: Any, count: int, what: str) -> tuple[float, ...]:
         fits = False
     if not fits:
         raise SetoutError(Reason.BAD_VALUE, f"{what} must be {count} numbers")
-    return tuple([x if type(x) is float and math.isfinite(x) else finite_number(x, what) for x in values])
+    return tuple([finite_number(value, what) for value in values])
 
 
 def finite_vec3(values: object, what: str) -> Vec3:

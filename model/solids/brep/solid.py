@@ -76,14 +76,13 @@ class Solid:
     @cached_property
     def offsets(self) -> Array:
         """How far each face's plane lies from the origin, along its normal."""
-        topology = self.topology
-        return dots(self.vertices[topology.corners[topology.face_corner_starts[:-1]]], topology.normals)
+        return dots(self.vertices[self.topology.first_vertices], self.topology.normals)
 
     @cached_property
     def areas(self) -> Array:
         topology = self.topology
         starts = topology.face_corner_starts[:-1]
-        first = self.vertices[topology.corners[starts]][topology.corner_faces]
+        first = self.vertices[topology.first_vertices][topology.corner_faces]
         swept = crosses(self.vertices[topology.corners] - first, self.vertices[topology.ends] - first)
         return dots(np.add.reduceat(swept, starts), topology.normals) / 2
 

@@ -34,6 +34,12 @@ class Topology:
         starts: Array = self.loop_starts[self.face_starts]
         return starts
 
+    @property
+    def first_vertices(self) -> Array:
+        """One vertex of each face, which with its normal gives its plane."""
+        firsts: Array = self.corners[self.face_corner_starts[:-1]]
+        return firsts
+
     @cached_property
     def corner_faces(self) -> Array:
         return np.repeat(np.arange(len(self.tags)), np.diff(self.face_corner_starts))

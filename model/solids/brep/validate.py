@@ -84,9 +84,8 @@ def _check_fans(solid: Solid) -> None:
 
 def _check_shells(solid: Solid) -> None:
     # From a point of each shell: from the origin, two faces whose planes differ by a hair seem to hold something.
-    topology = solid.topology
-    firsts = solid.vertices[topology.corners[topology.face_corner_starts[:-1]]]
-    heights = dots(firsts - firsts[solid.shells], topology.normals)
+    firsts = solid.vertices[solid.topology.first_vertices]
+    heights = dots(firsts - firsts[solid.shells], solid.topology.normals)
     areas, volumes = np.bincount(solid.shells, solid.areas), np.bincount(solid.shells, solid.areas * heights / 3)
     if (np.abs(volumes) < areas * solid.tolerance).any() or volumes.sum() <= 0:
         raise Defect("a shell is empty")

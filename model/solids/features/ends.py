@@ -27,9 +27,9 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
     `blind` is for a push that went through without being meant to.
     """
     way, depth = (1 if amount > 0 else -1), abs(amount)
-    if amount < 0 and (passed := _passed(old, depth)):
-        return amount if blind else _through_amount(new, depth - passed.far, drift.counterpart(passed.face))
     before = _crossings(old, way)
+    if amount < 0 and (passed := _passed(old, before, depth)):
+        return amount if blind else _through_amount(new, depth - passed.far, drift.counterpart(passed.face))
     ahead = next((each for each in before if each.near > depth - limits.NEAR_MISS and each.exits == (way < 0)), None)
     # A stretch lengthens what its plane crosses.
     middle = old.points.mean(axis=0)
@@ -45,12 +45,12 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
 
 
 def goes_through(profile: Profile, amount: float) -> bool:
-    return amount < 0 and _passed(profile, -amount) is not None
+    return amount < 0 and _passed(profile, _crossings(profile, -1), -amount) is not None
 
 
 def kept_through(old: Profile, new: Profile, amount: float) -> float:
     """The amount as it is, unless a push that went through would no longer."""
-    if goes_through(new, amount) or not (passed := _passed(old, -amount)):
+    if goes_through(new, amount) or not (passed := _passed(old, _crossings(old, -1), -amount)):
         return amount
     return _through_amount(new, -amount - passed.far, new.face.solid.find(passed.face.name))
 
@@ -79,9 +79,8 @@ def _greatest_step(profile: Profile) -> float:
     return float(np.ptp(profile.points @ profile.face.axes.T, axis=0).min())
 
 
-def _passed(profile: Profile, depth: float) -> _Crossing | None:
+def _passed(profile: Profile, crossings: list[_Crossing], depth: float) -> _Crossing | None:
     """The last face that a push came out of, if it ends in the open, or in a wall that runs on beside it."""
-    crossings = _crossings(profile, -1)
     exits = [each for each in crossings if each.exits and each.far < depth + limits.NEAR_MISS]
     if (last := max(exits, key=lambda each: each.far, default=None)) is None:
         return None

@@ -149,7 +149,7 @@ def _levels(profile: Profile) -> Array:
     near = (np.minimum.reduceat(flat, starts) <= own.max(axis=0) + limits.NEAR_MISS) & (
         np.maximum.reduceat(flat, starts) >= own.min(axis=0) - limits.NEAR_MISS
     )
-    heights = profile.heights(solid.vertices[topology.corners[starts[parallel & near.all(axis=1)]]])
+    heights = profile.heights(solid.vertices[topology.first_vertices[parallel & near.all(axis=1)]])
     levels: Array = heights[np.abs(heights) > 4 * solid.tolerance]
     return levels
 

@@ -18,7 +18,7 @@ class Widening:
     def __init__(self, topology: Topology, origins: Array, velocities: Array, tolerance: float) -> None:
         self.origins, self.velocities, self.tolerance = origins.copy(), velocities.copy(), tolerance
         self.normals = topology.normals
-        self.rates = dots(velocities[topology.corners[topology.face_corner_starts[:-1]]], topology.normals)
+        self.rates = dots(velocities[topology.first_vertices], topology.normals)
         faces = topology.corner_faces[topology.loop_starts[:-1]].tolist()
         rings = (topology.corners[start:end].tolist() for start, end in pairwise(topology.loop_starts))
         self.loops: list[tuple[int, list[int]]] = list(zip(faces, rings, strict=True))
