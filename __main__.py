@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TextIO
 
-from . import formats
+from .files import formats
 from .model.errors import Reason, SetoutError
 
 CLEAN, PROBLEMS, CANNOT_RUN = 0, 1, 2
@@ -122,7 +122,7 @@ def _open(path: Path, options: dict[str, Any]) -> list[str]:
     import bpy
 
     from . import api
-    from .mirror import handlers
+    from .scene.sync import handlers
 
     # They repair what was saved with a preview open, as they do when the extension is enabled.
     handlers.install()

@@ -6,7 +6,6 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..mirror import blocks, commands, members, outside_edits, placements, units
 from ..model.commands import Add, Copy, Reshape, SetBlock
 from ..model.errors import Reason, SetoutError, naming
 from ..model.frames import Frame, coordinates
@@ -31,6 +30,11 @@ from ..model.solids import (
 from ..model.solids.shapes.prism import cleaned_holes
 from ..model.solids.shapes.rings import cleaned, items
 from ..model.vectors import ZERO, Vec3, Vector, finite_vec3
+from ..scene.edit import commands
+from ..scene.snapshot import members
+from ..scene.store import blocks, units
+from ..scene.sync import outside_edits
+from ..scene.transform import placements
 from .arguments import flag, listed, live_object, live_objects
 from .features import face_name
 

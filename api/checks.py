@@ -4,9 +4,8 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..export import walking
-from ..mirror import clashes, problems
-from ..mirror.problems import Problem
+from ..checks import clashes, problems, walking
+from ..checks.problems import Problem
 from .arguments import live_objects
 
 __all__ = ["Problem", "check"]

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..mirror import conversion
+from ..scene.edit import conversion
 from .arguments import live_object
 
 

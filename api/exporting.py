@@ -7,12 +7,13 @@ from pathlib import Path
 
 import bpy
 
-from .. import exchange
-from ..export import choice, delivery, formats, handoff
-from ..export.choice import without_cutters as without_cutters
-from ..export.level import Options
-from ..mirror import previews
+from ..files import delivery, exchange
+from ..files.engine import formats, handoff
+from ..files.engine.level import Options
 from ..model.errors import Reason, SetoutError
+from ..scene.edit import previews
+from ..scene.snapshot import choice
+from ..scene.snapshot.choice import without_cutters as without_cutters
 from .arguments import flag, live_objects
 from .checks import check
 from .collector import collecting_seldom

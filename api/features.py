@@ -5,12 +5,14 @@ from typing import Any
 
 import bpy
 
-from ..mirror import blocks, commands, materials, members
-from ..mirror import grid_material as grid
 from ..model.commands import SetBlock
 from ..model.errors import naming
 from ..model.level import together
 from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build, edits
+from ..scene.edit import commands
+from ..scene.snapshot import members
+from ..scene.store import blocks, materials
+from ..scene.store import grid_material as grid
 from .arguments import flag, listed, live, live_object, live_objects
 
 

@@ -3,13 +3,16 @@
 import bpy
 import numpy as np
 
-from ..mirror import commands, locks, placements, store
 from ..model import rotations
 from ..model.commands import SetFrame
 from ..model.frames import Frame, Placement, coordinates
 from ..model.rotations import Quat
 from ..model.solids.parameters import one_of
 from ..model.vectors import AXIS_NAMES, ZERO, Vec3, Vector, finite_number, finite_vec3
+from ..scene import store
+from ..scene.edit import commands
+from ..scene.store import locks
+from ..scene.transform import placements
 from .arguments import live_object
 
 

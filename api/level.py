@@ -5,14 +5,16 @@ from typing import Any
 
 import bpy
 
-from ..mirror import blocks, commands, members
 from ..model.frames import coordinates
+from ..model.geometry.planes import Plane
 from ..model.level import apertures, copies, cuts
 from ..model.level import stretch as stretching
 from ..model.level.members import Member
-from ..model.planes import Plane
 from ..model.solids import limits
 from ..model.vectors import Vector
+from ..scene.edit import commands
+from ..scene.snapshot import members
+from ..scene.store import blocks
 from .arguments import flag, live_object, live_objects
 
 Objects = Iterable[bpy.types.Object]

@@ -3,8 +3,8 @@
 import os
 from collections.abc import Callable
 
-from .. import exchange
-from ..exchange import Loaded
+from ..files import exchange
+from ..files.exchange import Loaded
 from ..model.errors import Reason, SetoutError
 from .collector import collecting_seldom
 from .exporting import file_path

@@ -2,10 +2,12 @@
 
 import bpy
 
-from ..mirror import blocks, commands, handlers, previews
 from ..model.commands import SetBlock
 from ..model.solids import Block, Face
 from ..model.solids.parameters import one_of
+from ..scene.edit import commands, previews
+from ..scene.store import blocks
+from ..scene.sync import handlers
 from ..session.operation import OpenOperation, new_feature
 from .arguments import live_object
 from .features import face_name

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..mirror import roles
+from ..scene.store import roles
 from .arguments import live_object
 
 

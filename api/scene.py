@@ -5,12 +5,15 @@ from dataclasses import dataclass
 
 import bpy
 
-from ..mirror import arrivals, handlers, identity, origins, recentring, selection, store, units
 from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
 from ..model.records import short_text
 from ..model.vectors import Vec3, Vector, finite_number
+from ..scene import store
+from ..scene.origin import appended, origins, recentring
+from ..scene.store import identity, units
+from ..scene.sync import handlers, selection
 
 
 @dataclass(frozen=True)
@@ -82,5 +85,5 @@ def on_selection_changed(callback: Callable[[Selection], object]) -> Callable[[]
 def _settled_scene() -> bpy.types.Scene:
     """What a script has just appended, or BlenderGIS has just set, is dealt with under the origin that it met."""
     bpy.context.view_layer.update()
-    arrivals.follow_gis(bpy.context.scene)
+    appended.follow_gis(bpy.context.scene)
     return bpy.context.scene

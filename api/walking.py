@@ -4,15 +4,15 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..export import choice
-from ..export.walking import Route, Walk, colliders
-from ..mirror import markers
+from ..checks.walking import Route, Walk, colliders
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
-from ..model.level.walk import Player
 from ..model.records import short_text
 from ..model.solids.parameters import one_of
 from ..model.vectors import Vec3, Vector
+from ..model.walk import Player
+from ..scene.snapshot import choice
+from ..scene.store import markers
 from .arguments import listed, live_objects
 from .frames import position
 

@@ -8,8 +8,8 @@ from typing import Any
 import bpy  # isort: skip (bmesh exists only once bpy is loaded)
 import bmesh
 import numpy as np
+from setout.model.geometry.arrays import encloses
 from setout.model.solids import Face, build
-from setout.model.solids.brep.geometry import encloses
 
 from plain.solids.mesh_checker import polygons_of
 from plain.solids.random_chains import Step

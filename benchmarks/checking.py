@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import bpy
 from setout import api
-from setout.mirror import creation
 from setout.model.frames import Frame
 from setout.model.solids import Block, Box, Hollow, Opening, add_feature
+from setout.scene.edit import creation
 
 from . import scenes
 from .timing import Row, median

@@ -9,9 +9,10 @@ from pathlib import Path
 
 import bpy
 from setout import api
-from setout.mirror import blocks, problems
+from setout.checks import problems
 from setout.model.solids import forget_builds
 from setout.model.vectors import Vec2
+from setout.scene.store import blocks
 
 from . import scenes
 from .timing import Row, Work, sample, side_by_side

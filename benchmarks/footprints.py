@@ -12,8 +12,8 @@ from pathlib import Path
 sys.path[:0] = [str(Path(__file__).parent.parent / "tests")]
 importlib.import_module("conftest")  # Makes the checkout importable as `setout`.
 
-from setout.formats import geojson  # noqa: E402
-from setout.formats.level import Setting  # noqa: E402
+from setout.files.formats import geojson  # noqa: E402
+from setout.files.formats.level import Setting  # noqa: E402
 from setout.model.errors import SetoutError  # noqa: E402
 from setout.model.solids import Bevel, Block, Feature, Hollow, Inset, add_feature, build, convex_pieces  # noqa: E402
 from setout.model.solids.kernel.manifold import shrink  # noqa: E402

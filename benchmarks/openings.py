@@ -5,10 +5,10 @@ from functools import partial
 
 import bpy
 from setout import api
-from setout.mirror import commands
 from setout.model.commands import Add
 from setout.model.frames import Frame
 from setout.model.solids import Block, Box, Opening
+from setout.scene.edit import commands
 
 from . import scenes
 from .timing import Row, median, side_by_side

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from setout.model.level.walk import Player
+from setout.model.walk import Player
 
 from plain.walk.courses import Course
 

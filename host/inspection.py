@@ -3,11 +3,15 @@
 import bpy
 import numpy as np
 
-from ..mirror import blocks, identity, origins, problems, selection, store, units
+from ..checks import problems
 from ..model import rotations
 from ..model.errors import SetoutError
 from ..model.solids import kernel_problem
 from ..model.vectors import Vec3, vec3
+from ..scene import store
+from ..scene.origin import origins
+from ..scene.store import blocks, identity, units
+from ..scene.sync import selection
 from ..session.world import Subject
 
 as_typed = units.as_typed

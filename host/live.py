@@ -9,8 +9,9 @@ from contextlib import suppress
 
 import bpy
 
-from ..mirror import handlers, previews, selection
-from ..mirror.handlers import Occasion
+from ..scene.edit import previews
+from ..scene.sync import handlers, selection
+from ..scene.sync.handlers import Occasion
 from ..session import hints
 from ..session.editor import Editor
 from ..session.gestures.gesture import EditDrag, Hint

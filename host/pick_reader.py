@@ -3,8 +3,9 @@
 import bpy
 import numpy as np
 
-from ..mirror import meshes, origins
 from ..model.vectors import Array, cross
+from ..scene.origin import origins
+from ..scene.store import meshes
 from ..session import intersections
 from ..session.pick_index import PickIndex, Points
 from ..session.view import Ray

@@ -2,7 +2,7 @@
 
 import bpy
 
-from ..mirror import origins
+from ..scene.origin import origins
 from . import views
 
 

@@ -10,8 +10,12 @@ from typing import NamedTuple
 
 import bpy
 
-from ..mirror import clashes, handlers, identity, origins, problems, store, units
-from ..mirror.handlers import Occasion
+from ..checks import clashes, problems
+from ..scene import store
+from ..scene.origin import origins
+from ..scene.store import identity, units
+from ..scene.sync import handlers
+from ..scene.sync.handlers import Occasion
 from . import live, pick_reader, views, walking
 
 _QUIET_SECONDS = 0.3

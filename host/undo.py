@@ -6,7 +6,7 @@ before it, and adjusting that one would otherwise undo the newer change.
 
 import bpy
 
-from ..mirror import keyframes
+from ..scene.transform import keyframes
 from ..session.gestures.gesture import Step
 from . import live
 

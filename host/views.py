@@ -6,8 +6,9 @@ from functools import lru_cache
 import bpy
 import numpy as np
 
-from ..mirror import origins, units
 from ..model.vectors import Vec3, vec3
+from ..scene.origin import origins
+from ..scene.store import units
 from ..session.inputs import Pointer
 from ..session.view import View
 

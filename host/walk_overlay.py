@@ -11,11 +11,13 @@ import numpy as np
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ..mirror import handlers, identity, markers, origins
 from ..model.errors import SetoutError
-from ..model.level.walk import Player
 from ..model.vectors import Array, Vec3, vec3
+from ..model.walk import Player
 from ..overlay import draw, packet
+from ..scene.origin import origins
+from ..scene.store import identity, markers
+from ..scene.sync import handlers
 from ..session.marks import Dot, Emphasis, Line, Mark, Segments, Tone, edges_of
 from ..session.view import View
 from . import live, views, walking

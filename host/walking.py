@@ -8,11 +8,12 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from ..export import choice, walking
-from ..mirror import identity, markers
-from ..mirror.problems import Problem
+from ..checks import walking
+from ..checks.problems import Problem
 from ..model.errors import SetoutError
 from ..model.vectors import Array, Vec3
+from ..scene.snapshot import choice
+from ..scene.store import identity, markers
 from . import views
 
 _WAIT_SECONDS = 0.004

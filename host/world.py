@@ -5,21 +5,6 @@ from typing import Any
 
 import bpy
 
-from ..mirror import (
-    blocks,
-    commands,
-    identity,
-    locks,
-    members,
-    origins,
-    placements,
-    previews,
-    roles,
-    selection,
-    store,
-    units,
-)
-from ..mirror.journal import Journal
 from ..model.commands import Add, Copy, Remove
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
@@ -27,6 +12,14 @@ from ..model.lengths import Units
 from ..model.level.members import Member
 from ..model.solids import Block
 from ..model.vectors import ZERO, Array, Vec3, vec3
+from ..scene import store
+from ..scene.edit import commands, previews
+from ..scene.edit.journal import Journal
+from ..scene.origin import origins
+from ..scene.snapshot import members
+from ..scene.store import blocks, identity, locks, roles, units
+from ..scene.sync import selection
+from ..scene.transform import placements
 from ..session.pick_index import PickIndex
 from ..session.view import View
 from ..session.world import Change, Subject

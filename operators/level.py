@@ -11,13 +11,13 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 
 from .. import api
 from ..host import inspection, live, tools, views
-from ..model.planes import Plane
+from ..model.geometry.planes import Plane
 from ..model.solids import limits
 from ..model.solids.edits import news
 from ..model.vectors import AXIS_NAMES, vec3
 from ..session.gestures import cutting, mirroring, stretching
 from ..session.level import edits, reach
-from ..session.level.company import Company
+from ..session.level.neighbours import Company
 from ..session.options import Tool
 from ..session.picking import Press
 from ..session.state import Step

@@ -7,8 +7,8 @@ from typing import Protocol
 
 import numpy as np
 
+from ..model.geometry.arrays import overlapping_boxes
 from ..model.solids import limits
-from ..model.solids.brep.geometry import overlapping_boxes
 from ..model.vectors import Array, Vec2, Vec3, vec3
 from . import intersections
 from .view import Ray, View

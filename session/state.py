@@ -14,7 +14,7 @@ from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import news
 from ..model.vectors import Array, Vec2, Vec3
 from .groups import Group
-from .level.company import Company
+from .level.neighbours import Company
 from .operation import OpenOperation, new_feature
 from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
 from .reshaping import pointed_shape, points_of

@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, FloatProperty
 from .. import api
 from ..host import inspection, views, walk_overlay, walking
 from ..host.survey import survey
-from ..model.level.walk import Player
+from ..model.walk import Player
 from . import fields, widgets
 
 _MOST_GOALS = 8

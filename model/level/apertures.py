@@ -9,9 +9,9 @@ import numpy as np
 
 from ..commands import SetBlock
 from ..errors import Reason, SetoutError
-from ..planes import Plane
+from ..geometry.arrays import face_axes
+from ..geometry.planes import Plane
 from ..solids import Block, Face, Opening, add_feature, edits, limits
-from ..solids.brep.geometry import face_axes
 from ..solids.features.drift import distance_to
 from ..solids.kernel import manifold
 from ..solids.replay import build_first

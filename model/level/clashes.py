@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..frames import Placement
+from ..geometry.arrays import components, overlapping_boxes
 from ..solids import Block, Opening, Solid, build
-from ..solids.brep.geometry import components, overlapping_boxes
 from ..vectors import Array
 from .crossings import first_crossings
 from .steps import features_on_solids

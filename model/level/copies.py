@@ -8,9 +8,9 @@ from .. import rotations
 from ..commands import Copy, Reshape, SetFrame, moved
 from ..errors import Reason, SetoutError
 from ..frames import Frame
-from ..planes import Plane
+from ..geometry.arrays import overlapping_boxes
+from ..geometry.planes import Plane
 from ..solids import Block, build, limits
-from ..solids.brep.geometry import overlapping_boxes
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry
 from ..vectors import Vector

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..solids.brep.geometry import crosses, dots
+from ..geometry.arrays import crosses, dots
 from ..vectors import Array
 
 _TESTS_AT_ONCE = 200_000

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..commands import Copy, Reshape, SetBlock
 from ..errors import Reason, SetoutError
-from ..planes import Plane
+from ..geometry.planes import Plane
 from ..solids import Carve, Split, add_feature, limits
 from ..solids.parameters import one_of
 from ..vectors import vec3

@@ -11,7 +11,7 @@ import numpy as np
 from ..commands import Command
 from ..errors import Reason, SetoutError, naming
 from ..frames import Placement
-from ..planes import Plane, squared
+from ..geometry.planes import Plane, squared
 from ..solids import Block, Solid, build, limits
 from ..solids.edits import news
 from ..vectors import Array, Vector, unit, vec3

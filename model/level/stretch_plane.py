@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..planes import SQUARE, Plane
+from ..geometry.arrays import face_axes
+from ..geometry.planes import SQUARE, Plane
 from ..solids import Carve, Face, Opening, Stairs
-from ..solids.brep.geometry import face_axes
 from ..solids.features.drift import maker
 from ..vectors import Array, Vector, vec3
 from .members import TOUCH, Member

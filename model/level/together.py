@@ -6,9 +6,9 @@ import numpy as np
 
 from .. import rotations
 from ..commands import Reshape, SetBlock
-from ..planes import SQUARE, Plane
+from ..geometry.arrays import components, overlapping_boxes
+from ..geometry.planes import SQUARE, Plane
 from ..solids import Block, Face, Feature, Solid, add_feature, edits, limits
-from ..solids.brep.geometry import components, overlapping_boxes
 from ..vectors import vec3
 from .members import TOUCH, Member, Plan
 

@@ -5,9 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
+from ..geometry.arrays import crosses, dots, lengths
 from ..vectors import Array
 from . import limits
-from .brep.geometry import crosses, dots, lengths
 from .brep.ngons import Layout, divided_faces
 from .brep.solid import Solid
 from .features.outcome import Motion, Outcome

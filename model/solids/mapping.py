@@ -6,9 +6,9 @@ from functools import lru_cache
 import numpy as np
 
 from ..errors import SetoutError
+from ..geometry.arrays import lengths
 from ..vectors import Array, Vec3, unit, vec3
 from .block import Block
-from .brep.geometry import lengths
 from .brep.solid import Face, Solid
 from .features import Feature, Opening
 from .features.carve import Carve

@@ -9,8 +9,8 @@ import numpy as np
 from .. import rotations
 from ..errors import Reason, SetoutError
 from ..frames import Frame
+from ..geometry.arrays import crosses, following, lengths, segment_distances, signed_area, units
 from ..vectors import Array, cross, unit, vec3
-from .brep.geometry import crosses, following, lengths, segment_distances, signed_area, units
 from .brep.solid import Solid
 from .features.drift import distance_to
 from .shapes import Box, Convex, Prism, Shape

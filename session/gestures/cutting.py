@@ -7,8 +7,8 @@ import numpy as np
 
 from ...model import lengths
 from ...model.errors import Reason, SetoutError
+from ...model.geometry.planes import Plane, squared
 from ...model.level.together import plane_of
-from ...model.planes import Plane, squared
 from ...model.vectors import Vec2, cross, unit, vec3
 from ..grids import grid_marks
 from ..level import edits, outlines, reach

@@ -4,8 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ...model.geometry.planes import Plane
 from ...model.level.members import Member
-from ...model.planes import Plane
 from ...model.solids import Face
 from ...model.vectors import Vec3, vec3
 from ..marks import Line, Mark, Tone

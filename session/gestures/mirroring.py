@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
+from ...model.geometry.planes import Plane, squared
 from ...model.level.together import plane_of
-from ...model.planes import Plane, squared
 from ...model.vectors import AXIS_NAMES, Array, vec3
 from ..level import edits, outlines, reach
 from ..marks import Mark

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from ...model.geometry.planes import Plane
 from ...model.level.stretch_plane import inside_room
-from ...model.planes import Plane
 from ...model.vectors import Array, vec3
 from ..handles.handle import arrow_marks
 from ..inputs import Pointer

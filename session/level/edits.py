@@ -7,11 +7,11 @@ import numpy as np
 
 from ...model.commands import Remove
 from ...model.errors import Reason, SetoutError
+from ...model.geometry.planes import Plane
 from ...model.level import copies, cuts
 from ...model.level import stretch as stretching
 from ...model.level.members import Member, Plan
 from ...model.level.together import joined_to, side_plane, sides_moved
-from ...model.planes import Plane
 from ...model.solids import Block, Opening, add_feature, limits
 from ...model.vectors import AXIS_NAMES, Vec2
 from ..reshaping import reshape
@@ -19,7 +19,7 @@ from ..snapping import decimal_sum
 from ..state import State
 from ..world import Subject
 from . import reach
-from .company import Company
+from .neighbours import Company
 from .reach import Reach
 
 

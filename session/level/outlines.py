@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...model.geometry.arrays import face_axes
+from ...model.geometry.planes import Plane
 from ...model.level.members import TOUCH, Member, Plan
 from ...model.level.stretch_plane import cut_vertices
-from ...model.planes import Plane
 from ...model.solids import Solid, build
-from ...model.solids.brep.geometry import face_axes
 from ...model.solids.features.drift import maker
 from ...model.vectors import Array, Vector
 from ..intersections import BOX_EDGES, box_corners

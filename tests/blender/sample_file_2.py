@@ -11,9 +11,9 @@ from pytest import approx
 
 from blender import sample_file  # isort: skip (it makes the checkout importable)
 from setout import api
-from setout.mirror import commands
 from setout.model.commands import SetBlock
 from setout.model.solids import Block, Stairs
+from setout.scene.edit import commands
 
 from blender.scenes import NEAR_SITE, SITE, mesh_volume, named
 

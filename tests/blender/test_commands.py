@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.mirror import selection
+from setout.scene.sync import selection
 
 from blender.scenes import SITE, UNDOABLE, empty, everything, mesh_state, named, push, refused, select, update
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from setout import api
-from setout.export import choice, collision
+from setout.scene.snapshot import choice, collision
 
 from blender.export_readers import each_format, read
 from blender.export_scenes import ORIGIN, SITE, add_object, adopt, instance, room

@@ -9,9 +9,9 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.mirror import blocks
 from setout.model import rotations
 from setout.model.solids import build
+from setout.scene.store import blocks
 
 from blender.scenes import SITE, empty, everything, refused, update
 

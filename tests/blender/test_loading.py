@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.formats.limits import MAX_BYTES
+from setout.files.formats.limits import MAX_BYTES
 
 from blender.scenes import TESTS, UNDOABLE, mesh_volume, named, push, refused, seen_at, start_afresh, update
 

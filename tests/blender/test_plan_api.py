@@ -8,10 +8,10 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.mirror import commands
 from setout.model.commands import Reshape, SetBlock
 from setout.model.frames import Frame
 from setout.model.solids import Block, Box, Hollow, limits
+from setout.scene.edit import commands
 
 from blender.scenes import refused, update
 

@@ -8,7 +8,7 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.mirror import keyframes
+from setout.scene.transform import keyframes
 
 from blender.scenes import NEAR_SITE, SITE, empty, refused, seen_at, select, turn_matrix, update, world_matrix
 

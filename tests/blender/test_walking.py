@@ -3,8 +3,8 @@ import math
 import bpy
 import pytest
 from setout import api
-from setout.mirror import markers
-from setout.model.level.walk import Player
+from setout.model.walk import Player
+from setout.scene.store import markers
 
 
 def test_markers_and_the_player_are_saved_with_the_scene(tmp_path):

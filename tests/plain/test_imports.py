@@ -11,16 +11,15 @@ MAY_IMPORT = {
     "model": set(),
     "session": {"model"},
     "overlay": {"session", "model"},
-    "mirror": {"model"},
-    "export": {"mirror", "model"},
-    "formats": {"model"},
-    "exchange": {"formats", "export", "mirror", "model"},
-    "api": {"exchange", "formats", "export", "mirror", "model", "session"},
-    "host": {"overlay", "session", "export", "mirror", "model"},
+    "scene": {"model"},
+    "checks": {"scene", "model"},
+    "files": {"checks", "scene", "model"},
+    "api": {"files", "checks", "scene", "model", "session"},
+    "host": {"overlay", "session", "checks", "scene", "model"},
     "operators": {"host", "api", "session", "model"},
     "ui": {"host", "api", "model"},
 }
-WITHOUT_BLENDER = {"model", "formats", "session", "overlay"}
+WITHOUT_BLENDER = ("model/", "files/__init__.py", "files/formats/", "session/", "overlay/")
 BLENDER = {
     "bpy",
     "bpy_extras",
@@ -58,12 +57,13 @@ def targets(node, path):
 
 def allowed_in(path):
     package = path.split("/")[0]
-    names = {*sys.stdlib_module_names, "numpy", *(f".{name}" for name in {package, *MAY_IMPORT[package]})}
+    below = {"model"} if path.startswith("files/formats/") else MAY_IMPORT[package]
+    names = {*sys.stdlib_module_names, "numpy", *(f".{name}" for name in {package, *below})}
     if package == "model":
         names.add("manifold3d")
-    if package == "formats":
+    if path.startswith("files/formats/"):
         names.add("utm")
-    if package not in WITHOUT_BLENDER or path == "overlay/draw.py":
+    if not path.startswith(WITHOUT_BLENDER) or path == "overlay/draw.py":
         names |= BLENDER
     return names
 
@@ -87,12 +87,13 @@ def test_the_root_imports_blender_code_only_inside_functions():
     ("path", "source", "forbidden"),
     [
         ("model/solids/a.py", "from ...session import view", ".session"),
-        ("model/__init__.py", "from .. import mirror, model", ".mirror"),
+        ("model/__init__.py", "from .. import scene, model", ".scene"),
         ("model/a.py", "def f():\n    import bpy.types", "bpy"),
         ("overlay/packet.py", "import gpu", "gpu"),
         ("session/a.py", "from mathutils import Vector", "mathutils"),
         ("session/a.py", "from setout.model import errors", "setout"),
-        ("mirror/a.py", "import manifold3d", "manifold3d"),
+        ("scene/a.py", "import manifold3d", "manifold3d"),
+        ("files/formats/a.py", "from ...scene.store import blocks", ".scene"),
         ("ui/a.py", "from ..operators.add import AddBlock", ".operators"),
     ],
 )

@@ -3,9 +3,9 @@
 import bpy
 import numpy as np
 from setout import api
-from setout.mirror import blocks
 from setout.model import rotations
 from setout.model.solids import build
+from setout.scene.store import blocks
 
 SITE = (500000.123, 5400000.456, 212.3)
 

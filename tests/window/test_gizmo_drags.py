@@ -207,7 +207,7 @@ def test_a_millimetre_drag_at_map_coordinates_is_stored_and_the_overlay_is_stead
 
 
 def test_auto_keying_records_what_a_native_move_does(ui):
-    from setout.mirror import keyframes
+    from setout.scene.transform import keyframes
 
     ours, theirs = api.add_block(), api.add_block(at=(0, 5, 0))
     bpy.context.scene.tool_settings.use_keyframe_insert_auto = True

@@ -7,8 +7,18 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.arrays import (
+    PARALLEL,
+    SKEW,
+    crosses,
+    dots,
+    encloses,
+    face_axes,
+    lengths,
+    segment_distances,
+    tolerance_for,
+)
 from ...vectors import Array
-from .geometry import PARALLEL, SKEW, crosses, dots, encloses, face_axes, lengths, segment_distances, tolerance_for
 from .naming import Tag
 from .solid import Solid
 from .topology import Defect, Topology, cycles, next_in_loops, ranges, starts_of, twin_edges

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ...geometry.arrays import crosses, dots, lengths, overlapping_boxes, segment_distances, units
 from ...vectors import Array
-from .geometry import crosses, dots, lengths, overlapping_boxes, segment_distances, units
 from .solid import Solid
 from .topology import Contact, ranges, starts_of, twin_edges
 

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.arrays import SKEW, components, lengths
 from ...vectors import Array
-from .geometry import SKEW, components, lengths
 from .topology import Topology, cycles, next_in_loops, ranges, starts_of
 from .triangles import triangulate_outline
 

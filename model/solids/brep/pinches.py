@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from ...geometry.arrays import components, crosses, units
 from ...vectors import Array
 from .assemble import Edges, successors_of
-from .geometry import components, crosses, units
 from .topology import Defect
 
 

@@ -8,8 +8,7 @@ from typing import overload
 import numpy as np
 
 from ...errors import Reason, SetoutError
-from ...vectors import Array, Vec2, Vec3, vec3
-from .geometry import (
+from ...geometry.arrays import (
     components,
     crosses,
     crosses_2d,
@@ -20,6 +19,7 @@ from .geometry import (
     tolerance_for,
     units,
 )
+from ...vectors import Array, Vec2, Vec3, vec3
 from .ngons import Layout, MeshData, lay_out
 from .topology import Topology, next_in_loops
 from .triangles import triangulate_faces, triangulate_outline

@@ -6,8 +6,8 @@ from functools import cached_property
 
 import numpy as np
 
+from ...geometry.arrays import face_axes
 from ...vectors import Array
-from .geometry import face_axes
 from .naming import Tag
 
 

@@ -6,9 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...geometry.arrays import crosses, crosses_2d, dots, units
 from ...vectors import Array
 from ..kernel import manifold
-from .geometry import crosses, crosses_2d, dots, units
 from .topology import Topology, ranges
 
 # A triangle lower than this share of its longest edge is worth flipping away.

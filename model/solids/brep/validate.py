@@ -3,10 +3,10 @@
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import components, crosses, dots, lengths
 from ...vectors import Array
 from .. import limits
 from .contacts import CLEARANCE, check_only_touching, meeting_faces
-from .geometry import components, crosses, dots, lengths
 from .solid import Solid
 from .topology import Contact, Defect
 

@@ -6,9 +6,9 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import crosses, units
 from ...vectors import ZERO, Array, Vec3
 from .. import limits
-from ..brep.geometry import crosses, units
 from ..brep.solid import Solid
 from ..brep.topology import Defect, twin_edges
 from ..kernel.manifold import Soup

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...planes import Plane
+from ...geometry.arrays import PARALLEL, encloses, following, lengths, segment_distances
+from ...geometry.planes import Plane
 from ...vectors import ZERO, Array, Vec3, Vector, vec3
 from .. import limits
-from ..brep.geometry import PARALLEL, encloses, following, lengths, segment_distances
 from ..brep.naming import family
 from ..brep.solid import Face, Solid
 from ..kernel import manifold

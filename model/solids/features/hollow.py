@@ -6,9 +6,9 @@ from typing import Annotated
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import PARALLEL, crosses, dots, lengths, units
 from ...vectors import Array
 from ..brep.assemble import labels_after
-from ..brep.geometry import PARALLEL, crosses, dots, lengths, units
 from ..brep.naming import Tag
 from ..brep.solid import Solid
 from ..brep.topology import Defect

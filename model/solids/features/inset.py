@@ -7,11 +7,11 @@ from typing import Annotated
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import dots, following, lengths, overlapping_boxes, segment_distances, signed_area, units
 from ...vectors import Array
 from .. import limits
 from ..brep.assemble import Assembly, Edges, assemble, labels_after
 from ..brep.contacts import CLEARANCE
-from ..brep.geometry import dots, following, lengths, overlapping_boxes, segment_distances, signed_area, units
 from ..brep.solid import Face, Solid
 from ..brep.topology import next_in_loops, starts_of
 from ..brep.validate import check_faces, check_limits, validate

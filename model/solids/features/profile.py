@@ -5,8 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ...geometry.arrays import PARALLEL, crosses, dots, lengths, units
 from ...vectors import Array, vec3
-from ..brep.geometry import PARALLEL, crosses, dots, lengths, units
 from ..brep.naming import Border
 from ..brep.solid import Face
 from ..brep.topology import next_in_loops

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+from ...geometry.arrays import PARALLEL, dots
 from ...vectors import Array
 from .. import limits
-from ..brep.geometry import PARALLEL, dots
 from ..brep.ngons import Layout
 from ..brep.solid import Face, Solid
 from ..brep.topology import Topology

@@ -3,10 +3,10 @@ from typing import Annotated, Self
 
 import numpy as np
 
-from ...planes import Plane
+from ...geometry.arrays import face_axes
+from ...geometry.planes import Plane
 from ...vectors import ZERO, Vec3, finite_vec3, vec3
 from .. import limits
-from ..brep.geometry import face_axes
 from ..brep.solid import Solid
 from ..kernel.manifold import Soup
 from ..parameters import SIGNED, Data, Length

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
+from ...geometry.arrays import PARALLEL, crosses, dots, lengths
 from ...vectors import Array
 from .. import limits
 from ..brep.assemble import Assembly, labels_after
-from ..brep.geometry import PARALLEL, crosses, dots, lengths
 from ..brep.naming import UNPINNED, Tag
 from ..brep.solid import Face, Solid
 from ..kernel import manifold

@@ -12,9 +12,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from ...vectors import Array
-from ..brep.assemble import Edges, Labels
-from ..brep.geometry import (
+from ...geometry.arrays import (
     PARALLEL,
     components,
     crosses,
@@ -26,6 +24,8 @@ from ..brep.geometry import (
     segment_distances,
     tolerance_for,
 )
+from ...vectors import Array
+from ..brep.assemble import Edges, Labels
 from ..brep.pinches import unpinched
 from ..brep.topology import Defect
 from . import manifold

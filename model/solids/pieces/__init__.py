@@ -3,8 +3,8 @@
 from contextlib import suppress
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import PARALLEL
 from ...vectors import Array, finite_number
-from ..brep.geometry import PARALLEL
 from ..brep.solid import Solid
 from ..brep.topology import Defect
 from .cells import convex_cells, thickened

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.arrays import PARALLEL, clip_loop, crosses, lengths, overlapping_boxes, units
 from ...vectors import Array
-from ..brep.geometry import PARALLEL, clip_loop, crosses, lengths, overlapping_boxes, units
 from ..brep.solid import Solid
 from ..kernel import manifold
 

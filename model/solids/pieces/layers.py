@@ -5,9 +5,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ...geometry.arrays import dots, encloses, signed_area
 from ...vectors import Array
 from ..brep.assemble import Edges, successors_of
-from ..brep.geometry import dots, encloses, signed_area
 from ..brep.solid import Face, Solid
 from ..brep.topology import cycles
 from ..kernel.repair import imprinted

@@ -5,11 +5,11 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
-from ...planes import Plane
+from ...geometry.arrays import crosses, dots, face_axes, lengths, tolerance_for, units
+from ...geometry.planes import Plane
 from ...vectors import ZERO, Array, Vec3, Vector
 from .. import limits
 from ..brep.assemble import Labels
-from ..brep.geometry import crosses, dots, face_axes, lengths, tolerance_for, units
 from ..brep.naming import Tag
 from ..brep.solid import Face, Solid
 from ..brep.topology import Defect, Topology, starts_of

@@ -7,10 +7,10 @@ from typing import Any, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
-from ...planes import Plane
+from ...geometry.arrays import lengths, signed_area
+from ...geometry.planes import Plane
 from ...vectors import ZERO, Array, Vec2, Vec3, Vector
 from .. import limits
-from ..brep.geometry import lengths, signed_area
 from ..brep.solid import Face
 from ..parameters import Count, Data, Length
 from .rings import Ring, checked_points, cleaned

@@ -6,8 +6,8 @@ from typing import Annotated, Any, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import encloses, following, signed_area
 from ...vectors import Vec3, Vector
-from ..brep.geometry import encloses, following, signed_area
 from ..brep.solid import Solid
 from ..parameters import Data
 from .outlined import HEIGHT, NEXT_SIDE, POINTS, SIDES, Outlined

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import crosses_2d, lengths, overlapping_boxes, segment_distances, tolerance_for
 from ...vectors import Array, Vec2, finite_numbers
 from .. import limits
-from ..brep.geometry import crosses_2d, lengths, overlapping_boxes, segment_distances, tolerance_for
 from ..brep.topology import next_in_loops, starts_of
 
 Ring = tuple[Vec2, ...]

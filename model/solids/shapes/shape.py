@@ -5,7 +5,7 @@ from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 from ...errors import Reason, SetoutError
-from ...planes import Plane
+from ...geometry.planes import Plane
 from ...vectors import AXIS_NAMES, ZERO, Vec3, Vector, vec3
 from .. import limits
 from ..brep.solid import Face, Solid

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ...geometry.arrays import units
 from ...vectors import Array, Vec3
-from ..brep.geometry import units
 from ..brep.naming import Tag
 from ..brep.ngons import Layout
 from ..brep.solid import Solid

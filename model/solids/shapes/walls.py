@@ -5,9 +5,9 @@ from typing import Annotated, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
+from ...geometry.arrays import dots, following, lengths, signed_area, units
 from ...vectors import Array, Vec3, Vector
 from .. import limits
-from ..brep.geometry import dots, following, lengths, signed_area, units
 from ..brep.solid import Solid
 from ..parameters import Flag, Length
 from .outlined import HEIGHT, NEXT_SIDE, POINTS, SIDES, Outlined

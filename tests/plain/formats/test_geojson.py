@@ -3,9 +3,9 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from setout import formats
-from setout.formats.level import Setting
-from setout.formats.projection import canonical
+from setout.files import formats
+from setout.files.formats.level import Setting
+from setout.files.formats.projection import canonical
 from setout.model.errors import SetoutError
 
 SITE = (Path(__file__).parents[2] / "files" / "site.geojson").read_text()

@@ -3,8 +3,8 @@ import random
 from pathlib import Path
 
 import pytest
-from setout import formats
-from setout.formats.level import Setting
+from setout.files import formats
+from setout.files.formats.level import Setting
 from setout.model.errors import Reason, SetoutError
 
 STORED = (Path(__file__).parents[2] / "files" / "version-1.setout").read_text(encoding="utf-8")

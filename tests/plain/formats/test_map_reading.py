@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from setout import formats
-from setout.formats import limits
-from setout.formats.level import Setting
+from setout.files import formats
+from setout.files.formats import limits
+from setout.files.formats.level import Setting
 from setout.model.errors import Reason, SetoutError
 from setout.model.solids import Convex
 from setout.model.solids.brep.validate import validate

@@ -4,8 +4,8 @@ from contextlib import nullcontext
 import numpy as np
 import pytest
 from setout.model.errors import Reason
+from setout.model.geometry.arrays import units
 from setout.model.solids import Solid, build, limits
-from setout.model.solids.brep.geometry import units
 from setout.model.solids.brep.naming import Tag
 from setout.model.solids.brep.topology import Contact, Topology
 from setout.model.solids.brep.validate import validate

@@ -3,8 +3,8 @@ import cmath
 import numpy as np
 import pytest
 from setout.model.errors import Reason
+from setout.model.geometry.arrays import signed_area
 from setout.model.solids import Bevel, Box, Hollow, Opening, Prism, Stairs, build, convex_pieces
-from setout.model.solids.brep.geometry import signed_area
 from setout.model.solids.brep.topology import next_in_loops, starts_of
 from setout.model.solids.kernel.manifold import region_without
 from setout.model.solids.pieces.layers import regions_of

@@ -5,7 +5,7 @@ import random
 from typing import NamedTuple
 
 import numpy as np
-from setout.model.level.walk import Player, walk
+from setout.model.walk import Player, walk
 
 MARGIN = 0.05
 LANE = 3.0

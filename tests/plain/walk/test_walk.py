@@ -4,7 +4,7 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from setout.model.errors import Reason, SetoutError
-from setout.model.level.walk import Player, walk
+from setout.model.walk import Player, walk
 
 from plain.walk.courses import Course, box, office, turned
 

@@ -4,9 +4,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....geometry.arrays import components, dots, lengths
 from ....vectors import Array
 from ...brep.assemble import Edges
-from ...brep.geometry import components, dots, lengths
 from ...brep.topology import Defect, Topology
 
 _MOST_EVENTS = 256

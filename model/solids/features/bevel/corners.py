@@ -7,8 +7,8 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....geometry.arrays import crosses, crosses_2d, dots, lengths, segment_distances, units
 from ....vectors import Array, cross, unit
-from ...brep.geometry import crosses, crosses_2d, dots, lengths, segment_distances, units
 from ...brep.topology import Defect
 from .mitres import clipped, zipped
 from .patches import patched

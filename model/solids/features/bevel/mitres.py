@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ....geometry.arrays import clip_loop
 from ....vectors import Array, cross
-from ...brep.geometry import clip_loop
 from .spokes import SAME, Corner, Spoke, meeting
 
 _FAR = 1e5

@@ -13,10 +13,10 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from ....errors import Reason, SetoutError
+from ....geometry.arrays import crosses, dots, lengths, units
 from ....vectors import Array, cross, unit
 from ... import limits
 from ...brep.assemble import Edges, Labels, assemble, labels_after
-from ...brep.geometry import crosses, dots, lengths, units
 from ...brep.naming import Tag
 from ...brep.solid import Solid
 from ...brep.topology import Defect, Topology

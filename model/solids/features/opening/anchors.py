@@ -3,9 +3,9 @@
 import numpy as np
 
 from ....errors import Reason, SetoutError
+from ....geometry.arrays import dots
 from ....vectors import Array
 from ... import limits
-from ...brep.geometry import dots
 from ...brep.solid import Face
 from ..drift import GENTLE, Drift
 from .outlines import Figure

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....geometry.arrays import following, units
 from ....vectors import Array, Vec2
 from ... import limits
-from ...brep.geometry import following, units
 
 OUTLINES = ("RECTANGLE", "ARCH", "ROUND")
 # In a half circle. Even, so that a corner lies at the crown and the opening is as high as its size.

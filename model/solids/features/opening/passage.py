@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import Reason, SetoutError
+from ....geometry.arrays import PARALLEL, crosses_2d, overlapping_boxes
 from ....vectors import Array
 from ... import limits
-from ...brep.geometry import PARALLEL, crosses_2d, overlapping_boxes
 from ...brep.solid import Face
 from ...kernel import manifold
 from ...kernel.booleans import body_of

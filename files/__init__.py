@@ -1,0 +1,1 @@
+"""Every file that Setout reads or writes."""

@@ -1,0 +1,131 @@
+"""USD: scene units, Z up, true positions.
+
+It is written as text, and Blender's parts are taken from text: not every build with the exporter has USD's module.
+"""
+
+import re
+import textwrap
+from collections.abc import Iterator
+from importlib import import_module
+from importlib.util import find_spec
+from pathlib import Path
+from types import ModuleType
+
+import bpy
+
+from ....model.errors import Reason, SetoutError
+from ....scene.snapshot.nodes import Node
+from ....scene.snapshot.surfaces import Surface
+from .. import exporters, staging
+from ..level import Level
+from ..staging import Part, Stage
+from . import prims
+from .prims import INDENT
+
+_MATERIALS = "_materials"
+RESERVED_NAMES = (_MATERIALS,)
+
+
+def text_problem() -> str | None:
+    if bpy.app.build_options.usd:
+        return None
+    return "This Blender was built without USD. Use a build from blender.org, or export glTF or FBX"
+
+
+def binary_problem() -> str | None:
+    if text_problem() or _sdf():
+        return text_problem()
+    return "A .usdc needs USD's Python module, pxr, which this Blender lacks. Install usd-core, or export .usda"
+
+
+def write(level: Level, path: Path) -> None:
+    """A .usd may be either kind, and is binary where that can be written."""
+    sdf = None if path.suffix == ".usda" else _sdf()
+    parts, materials = _library(staging.set_up(level), path.with_suffix(".usda"))
+    text_path = path.with_suffix(".usda") if sdf else path
+    with text_path.open("w", encoding="utf-8", newline="\n") as file:
+        file.write(prims.header(level) + 'def Xform "root"\n{\n')
+        file.writelines(_tree(level, parts))
+        if materials:
+            file.write(f'{INDENT}def Scope "{_MATERIALS}"\n{INDENT}{{\n{materials}{INDENT}}}\n')
+        file.write("}\n")
+    if sdf:
+        _convert(sdf, text_path, path)
+        text_path.unlink()
+
+
+def _tree(level: Level, parts: dict[Part, str]) -> Iterator[str]:
+    children: dict[Node | None, list[Node]] = {}
+    for node in reversed(level.nodes):
+        children.setdefault(node.parent, []).append(node)
+    bindings = {part: _binding(text) for part, text in parts.items() if isinstance(part, tuple)}
+    stand_in = re.compile(level.scratch.name_pattern)
+    meshes: dict[Surface, str] = {}
+    # None closes the prim at that depth.
+    pending: list[tuple[Node | None, int]] = [(node, 1) for node in children[None]]
+    while pending:
+        current, depth = pending.pop()
+        if current is None:
+            yield INDENT * depth + "}\n"
+            continue
+        held = ""
+        if part := staging.part_of(current):
+            held = stand_in.sub(current.name, parts[part])
+        elif surface := current.surface:
+            if surface not in meshes:
+                meshes[surface] = prims.mesh(surface, current.convex, bindings)
+            held = f'def Mesh "{current.name}"{meshes[surface]}'
+        yield prims.indented(prims.xform(current) + prims.indented(held, 1), depth)
+        pending += [(None, depth), *((child, depth + 1) for child in children.get(current, ()))]
+
+
+def _library(stage: Stage, path: Path) -> tuple[dict[Part, str], str]:
+    """The prims that Blender writes for each part, and its materials. Textures are left beside `path`."""
+    if stage.collection is None:
+        return {}, ""
+    exporters.call(
+        bpy.ops.wm.usd_export,
+        filepath=str(path),
+        collection=stage.collection.name,
+        root_prim_path="/root",
+        export_custom_properties=False,
+        author_blender_name=False,
+        convert_world_material=False,
+    )
+    found = _prims(path.read_text(encoding="utf-8"), depth=1)
+    path.unlink()
+    if not found.keys() >= set(stage.names.values()):
+        raise SetoutError(Reason.EXPORT_FAILED, "This Blender lays out its USD in a way that Setout does not know")
+    parts = {part: textwrap.dedent("".join(_prims(found[name], 2).values())) for part, name in stage.names.items()}
+    # Blender's order changes from one export to the next.
+    return parts, "".join(text for _, text in sorted(_prims(found.get(_MATERIALS, ""), 2).items()))
+
+
+def _prims(text: str, depth: int) -> dict[str, str]:
+    indent = INDENT * depth
+    pattern = rf'^{indent}def (?:\w+ )?"([^"]+)".*\n(?:.*\n)*?{indent}}}\n'
+    return {match[1]: match[0] for match in re.finditer(pattern, text, re.MULTILINE)}
+
+
+def _binding(text: str) -> str | None:
+    found = re.search(r"rel material:binding = <(.*)>", text)
+    return found[1] if found else None
+
+
+def _convert(sdf: ModuleType, text_path: Path, path: Path) -> None:
+    try:
+        written = sdf.Layer.OpenAsAnonymous(str(text_path)).Export(str(path))
+    except RuntimeError as error:
+        raise SetoutError(Reason.EXPORT_FAILED, f"USD could not write the file: {str(error).strip()}") from error
+    if not written:
+        raise SetoutError(Reason.EXPORT_FAILED, "USD could not write the file")
+
+
+def _sdf() -> ModuleType | None:
+    """Blender's program has `pxr` on its path. The bpy module hides its own until asked, and 4.2's has none."""
+    if not find_spec("pxr") and hasattr(bpy.utils, "expose_bundled_modules"):
+        bpy.utils.expose_bundled_modules()
+    try:
+        return import_module("pxr.Sdf")
+    except ImportError:
+        return None

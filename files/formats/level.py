@@ -1,0 +1,81 @@
+"""A level as plain values: what every reader gives, and every writer takes. Lengths are in scene units."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from ...model.frames import Placement
+from ...model.solids import Block, Solid, build
+from ...model.vectors import ZERO, Vec3
+from ...model.walk import Player
+
+_MOST_NAMED = 5
+# On the worldspawn of a loaded .map, which is an empty at the map's zero: its scale and its game.
+MAP_KEY = "setout_map"
+
+
+@dataclass(frozen=True)
+class Setting:
+    """The scene that a level is in, or is to go in."""
+
+    metres_per_unit: float = 1.0
+    origin: Vec3 = ZERO
+    crs: str = ""
+    player: Player | None = None
+
+
+@dataclass(eq=False)
+class Group:
+    """A collection."""
+
+    name: str
+    parent: "Group | None" = None
+    properties: dict[str, Any] = field(default_factory=dict)
+
+
+@dataclass(eq=False)
+class Item:
+    """An object: a block or, with none, an empty."""
+
+    name: str
+    placement: Placement
+    block: Block | None = None
+    groups: tuple[Group, ...] = ()
+    properties: dict[str, Any] = field(default_factory=dict)
+    parent: "Item | None" = None
+    # Blender's parent inverse, row by row, unless that is the identity.
+    parent_inverse: tuple[float, ...] | None = None
+    # The item whose solid this one shares, as after Alt+D.
+    twin: "Item | None" = None
+    material: str | None = None
+    # By face name, where they differ from `material`.
+    face_materials: dict[str, str | None] = field(default_factory=dict)
+    # The brush that the block was read from, which holds its texture alignment.
+    brush: str = ""
+    collision: str = "EXACT"
+    marker: str | None = None
+    locked: bool = False
+    hidden: bool = False
+
+    @cached_property
+    def solid(self) -> Solid:
+        assert self.block is not None
+        return build(self.block).solid
+
+
+@dataclass
+class Level:
+    """A parent comes before its children, among the items and among the groups."""
+
+    setting: Setting
+    items: list[Item] = field(default_factory=list)
+    groups: list[Group] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def warn_of(self, text: str, names: Iterable[str]) -> None:
+        """One warning for all the names, if there are any. They go in place of the text's {}."""
+        quoted = [f"'{name}'" for name in sorted(set(names))]
+        more = f" and {len(quoted) - _MOST_NAMED} more" if len(quoted) > _MOST_NAMED else ""
+        if quoted:
+            self.warnings.append(text.format(", ".join(quoted[:_MOST_NAMED]) + more))

@@ -1,0 +1,136 @@
+"""The scene's objects as a level, with a warning for whatever that cannot hold."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import bpy
+
+from ..model.errors import SetoutError
+from ..model.frames import Placement
+from ..scene import store
+from ..scene.store import blocks, locks, markers, materials, roles, units
+from ..scene.transform import placements
+from . import properties, settings
+from .formats.level import MAP_KEY, Group, Item, Level
+from .meshes import BRUSH_KEY, material_name
+
+
+def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level:
+    bpy.context.view_layer.update()
+    level = Level(settings.of_scene(scene))
+    losses: dict[str, list[str]] = defaultdict(list)
+    items: dict[bpy.types.Object, Item] = {}
+    reader = placements.Reader()
+    chosen, shown = set(objects), {obj for obj in bpy.context.view_layer.objects if obj.visible_get()}
+    for obj in _parents_first([*_worldspawns(chosen, scene), *objects]):
+        if not _is_held(obj):
+            losses["Left out, as only blocks and empties are written: {}"].append(obj.name)
+            continue
+        try:
+            store.object_record(obj)
+            item = items[obj] = _item(obj, reader.shown(obj), items.get(obj.parent))
+        except SetoutError as error:
+            level.warnings.append(f"'{obj.name}' was left out. {error}")
+            continue
+        item.hidden = obj not in shown
+        for what in _lost_from(obj, item):
+            losses[f"The {what} of {{}} could not be written"].append(obj.name)
+    _share_solids(items)
+    _add_groups(level, items, scene)
+    level.items = list(items.values())
+    unseen = (obj.name for obj in scene.objects if obj not in shown and obj not in chosen and blocks.has_record(obj))
+    level.warn_of("Left out, being hidden: {}", unseen)
+    for text, names in losses.items():
+        level.warn_of(text, names)
+    return level
+
+
+def _worldspawns(chosen: set[bpy.types.Object], scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    """Those of the maps that the objects are part of, chosen or not."""
+    found = (obj for obj in scene.objects if MAP_KEY in obj)
+    return [obj for obj in found if any(not chosen.isdisjoint(each.all_objects) for each in obj.users_collection)]
+
+
+def _parents_first(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
+    """With the empties that they hang from: without its entity, a door would be written as part of the wall."""
+    chosen, ordered = set(objects), {}
+    for obj in objects:
+        line = []
+        while obj and obj not in ordered and (obj in chosen or obj.type == "EMPTY"):
+            line.append(obj)
+            obj = obj.parent
+        ordered.update(dict.fromkeys(reversed(line)))
+    return list(ordered)
+
+
+def _is_held(obj: bpy.types.Object) -> bool:
+    return obj.type == "EMPTY" or blocks.has_record(obj) or "classname" in obj
+
+
+def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> Item:
+    item = Item(obj.name_full, placement, properties=properties.of(obj))
+    item.properties.pop(markers.KEY, None)
+    if hasattr(loaded := obj.get(MAP_KEY), "keys"):
+        item.properties[MAP_KEY] = {key: value for key, value in loaded.items() if isinstance(value, str | int | float)}
+    item.collision, item.marker, item.locked = roles.read(obj), markers.kind_of(obj), locks.is_locked(obj)
+    deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])
+    if parent and obj.parent_type == "OBJECT" and not obj.constraints and not any(deltas):
+        item.parent = parent
+        if not obj.matrix_parent_inverse.is_identity:
+            item.parent_inverse = tuple(map(units.as_typed, placements.parent_inverse(obj)))
+    if blocks.has_record(obj):
+        item.block = blocks.read_intact(obj)
+        item.brush = brush if isinstance(brush := obj.data.get(BRUSH_KEY), str) else ""
+        _read_materials(obj, item)
+    return item
+
+
+def _read_materials(obj: bpy.types.Object, item: Item) -> None:
+    names = [slot.material and material_name(slot.material) for slot in obj.material_slots] or [None]
+    item.material = names[0]
+    if slots := materials.read_slots(obj.data):
+        faces = {materials.face_key(face): face for face in item.solid.face_names}
+        painted = {faces.get(key, f"#{key}"): names[min(slot, len(names) - 1)] for key, slot in slots.items()}
+        item.face_materials = {face: name for face, name in painted.items() if name != item.material}
+
+
+def _lost_from(obj: bpy.types.Object, item: Item) -> list[str]:
+    lost = {
+        "modifiers": obj.modifiers,
+        "constraints": obj.constraints,
+        "animation": obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers),
+        "parent": obj.parent and not item.parent,
+        "instanced collection": obj.instance_type == "COLLECTION" and obj.instance_collection,
+        "data": obj.data and not item.block,
+    }
+    return [what for what, present in lost.items() if present]
+
+
+def _share_solids(items: dict[bpy.types.Object, Item]) -> None:
+    """The first by name has the solid, so that the order of the objects makes no difference."""
+    owners: dict[bpy.types.Mesh, Item] = {}
+    for obj, item in sorted(items.items(), key=lambda pair: pair[1].name):
+        owner = owners.setdefault(obj.data, item) if item.block else item
+        if owner is not item and (owner.material, owner.face_materials) == (item.material, item.face_materials):
+            item.twin = owner
+
+
+def _add_groups(level: Level, items: dict[bpy.types.Object, Item], scene: bpy.types.Scene) -> None:
+    """Those that hold an item or nothing at all, and those above them. One that is in two places is in the first."""
+    groups: dict[bpy.types.Collection, Group] = {}
+    needed: set[Group | None] = set()
+    pending: list[tuple[bpy.types.Collection, Group | None]] = [(each, None) for each in scene.collection.children]
+    for collection, parent in pending:
+        if collection in groups:
+            continue
+        group = groups[collection] = Group(collection.name_full, parent, properties.of(collection))
+        members = [items[obj] for obj in collection.objects if obj in items]
+        for item in members:
+            item.groups += (group,)
+        if members or not (collection.objects or collection.children):
+            needed.add(group)
+        pending += [(child, group) for child in collection.children]
+    for group in reversed(groups.values()):
+        if group in needed:
+            needed.add(group.parent)
+    level.groups = [group for group in groups.values() if group in needed]

@@ -1,0 +1,130 @@
+"""A level into the scene, all or nothing."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..model import rotations
+from ..model.frames import Frame
+from ..model.records import ObjectRecord, Parentage
+from ..model.vectors import ZERO, Vec3
+from ..scene import store
+from ..scene.origin import origins
+from ..scene.store import locks, markers, roles
+from ..scene.transform import placements
+from . import meshes, settings
+from .formats.level import MAP_KEY, Group, Item, Level
+from .meshes import storable
+
+_IDENTITY = tuple(np.identity(4).ravel().tolist())
+_LONGEST_KEY = 63
+_EMPTY_IN_METRES = 0.25
+
+
+def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], object]) -> list[bpy.types.Object]:
+    made: list[bpy.types.ID] = []
+    try:
+        data = meshes.make([item for item in level.items if item.block and not item.twin], made, progress)
+        settings.adopt(level, scene)
+    except BaseException:
+        bpy.data.batch_remove(made)
+        raise
+
+    # Nothing from here on can be refused.
+    lost: list[str] = []
+    collections: dict[Group | None, bpy.types.Collection] = {None: scene.collection}
+    there = set(scene.collection.children_recursive)
+    for group in level.groups:
+        collections[group] = _collection(group, collections[group.parent], there, lost)
+    origin, taken = origins.of_scene(scene).position, _registered(bpy.types.Object)
+    objects: dict[Item, bpy.types.Object] = {}
+    for item in level.items:
+        obj = objects[item] = bpy.data.objects.new(storable(item.name), data.get(item.twin or item))
+        _put(obj, item, item.parent and objects[item.parent], origin)
+        obj.show_wire = item.block is not None
+        _set_properties(obj, item.properties, taken, lost)
+        for home in item.groups or (None,):
+            collections[home].objects.link(obj)
+    _set_states(objects, level.setting.metres_per_unit)
+    level.warn_of("Properties whose names are reserved, or too long for Blender, were left out: {}", lost)
+    store.raise_revision()
+    return list(objects.values())
+
+
+def _collection(
+    group: Group, parent: bpy.types.Collection, there: set[bpy.types.Collection], lost: list[str]
+) -> bpy.types.Collection:
+    """A plain namesake that is in the same place already, such as Blender's own "Collection", serves."""
+    name = storable(group.name)
+    namesake = None if group.properties else parent.children.get(name)
+    if namesake and namesake in there and namesake.is_editable and not namesake.override_library:
+        return namesake
+    collection = bpy.data.collections.new(name)
+    parent.children.link(collection)
+    _set_properties(collection, group.properties, _registered(bpy.types.Collection), lost)
+    return collection
+
+
+def _put(obj: bpy.types.Object, item: Item, parent: bpy.types.Object | None, origin: Vec3) -> None:
+    placement, frame, parentage = item.placement, item.placement.frame, None
+    if parent:
+        obj.parent, inverse = parent, _IDENTITY
+        if item.parent_inverse:
+            obj.matrix_parent_inverse = np.reshape(item.parent_inverse, (4, 4)).T.tolist()
+            inverse = placements.parent_inverse(obj)
+        parentage = Parentage(parent.name, inverse, Frame(placement.position, placement.orientation))
+    obj.location = [true - shift for true, shift in zip(frame.translation, ZERO if parent else origin, strict=True)]
+    if frame.rotation != rotations.IDENTITY:
+        obj.rotation_euler = rotations.to_euler(frame.rotation)
+    if placement.scale != (1.0, 1.0, 1.0):
+        obj.scale = placement.scale
+    obj[store.KEY] = ObjectRecord(frame, origin, parentage).to_plain()
+
+
+def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], taken: set[str], lost: list[str]) -> None:
+    for given, value in properties.items():
+        key = storable(given)
+        is_ours = key.partition("_")[0] == store.KEY and key != MAP_KEY
+        if is_ours or key in taken or not 0 < len(key.encode()) <= _LONGEST_KEY:
+            lost.append(key[:80])
+        elif isinstance(value, str):
+            owner[key] = storable(value)
+        else:
+            try:
+                # Blender does not check the text inside a list or a group.
+                json.dumps(value, ensure_ascii=False).encode()
+                owner[key] = value
+            except (TypeError, ValueError, OverflowError, KeyError):
+                # A whole number past 32 bits, or a list of mixed kinds.
+                owner[key] = json.dumps(value)
+
+
+def _registered(kind: type[bpy.types.ID]) -> set[str]:
+    """Blender 4 keeps the settings of add-ons among the custom properties."""
+    return {each.identifier for each in kind.bl_rna.properties if each.is_runtime}
+
+
+def _set_states(objects: dict[Item, bpy.types.Object], metres_per_unit: float) -> None:
+    by_role = defaultdict(list)
+    for item, obj in objects.items():
+        if item.collision != roles.EXACT:
+            by_role[item.collision].append(obj)
+        if item.marker:
+            markers.mark(obj, item.marker)
+        elif not item.block:
+            obj.empty_display_size = _EMPTY_IN_METRES / metres_per_unit
+    for role, chosen in by_role.items():
+        roles.write(chosen, role)
+    for item, obj in objects.items():
+        if item.locked:
+            locks.write(obj, True)
+    if hidden := [obj for item, obj in objects.items() if item.hidden]:
+        bpy.context.view_layer.update()
+        shown = set(bpy.context.view_layer.objects)
+        for obj in hidden:
+            if obj in shown:
+                obj.hide_set(True)

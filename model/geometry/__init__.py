@@ -1,0 +1,1 @@
+"""Rays, planes, boxes, the spatial index and the tolerances."""

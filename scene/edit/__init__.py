@@ -1,0 +1,1 @@
+"""Changing the scene: commands, their guards, the journal and previews."""

@@ -1,0 +1,169 @@
+"""New frames and solids for objects that exist: planned and checked together, and then written."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+from bpy.types import Mesh, Object
+
+from ...model.commands import Reshape, SetBlock, SetFrame, alike, held_still
+from ...model.errors import Reason, SetoutError
+from ...model.frames import Frame, Placement
+from ...model.level import apertures
+from ...model.solids import Block, Solid, build
+from ...model.solids.features.drift import Carry, Drift
+from ..snapshot import members
+from ..store import blocks, materials
+from ..transform import keyframes, placements, transforms
+from . import guards, previews
+from .journal import Journal
+
+
+class _NewSolid(NamedTuple):
+    obj: Object
+    old: Block
+    block: Block
+    # None if it stays as it is.
+    solid: Solid | None
+    carry: Carry
+
+
+class Batch:
+    def __init__(self, yielding: bool) -> None:
+        self._yielding = yielding
+        self._solids: dict[Mesh, _NewSolid] = {}
+        self._frames: dict[Object, tuple[Placement, Frame]] = {}
+        # Those whose origin moves while all else stays, and the axis that each is mirrored along.
+        self._recentred: dict[Object, int | None] = {}
+        self._keyed_children: dict[Object, np.ndarray] = {}
+
+    def plan(self, obj: Object, command: SetFrame | SetBlock | Reshape) -> None:
+        carry = Carry()
+        if not isinstance(command, SetBlock):
+            old, frame = self._plan_frame(obj, command.frame)
+            if isinstance(command, Reshape) and (frame != old.frame or command.flip is not None):
+                self._recentred[obj] = command.flip
+                step = old.mount.linear @ np.subtract(frame.translation, old.frame.translation)
+                carry = (
+                    Carry.shifted(np.linalg.pinv(old.linear) @ step)
+                    if command.flip is None
+                    else Carry(flip=command.flip)
+                )
+        if not isinstance(command, SetFrame) and command.block is not None:
+            self._plan_block(obj, command.block, carry)
+
+    def plan_dependents(self) -> None:
+        self._plan_linked_parts()
+        if self._recentred:
+            self._plan_standing_still()
+
+    def _plan_linked_parts(self) -> None:
+        """The other parts of an opening that goes through several blocks follow the one that was edited."""
+        edited = [
+            (new, links) for new in self._solids.values() if (links := apertures.changed_links(new.old, new.block))
+        ]
+        linked = members.holding(set().union(*(links for _, links in edited))) if edited else []
+        others = members.read(obj for obj in linked if obj.data not in self._solids and obj not in self._frames)
+        for new, _ in edited if others else ():
+            (before,) = members.read([new.obj])
+            after = replace(before, placement=self._planned(new.obj), block=new.block)
+            for obj, command in apertures.kept_in_step(before, after, others) if new.carry.flip is None else ():
+                assert isinstance(command, SetBlock)
+                self._solids.pop(obj.data, None)
+                self._plan_block(obj, command.block, Carry())
+                others = [replace(each, block=command.block) if each.id == obj else each for each in others]
+
+    def _plan_standing_still(self) -> None:
+        """Keeps the twins and the children of recentred objects where they are."""
+        shared = {obj.data: obj for obj in self._recentred if obj.data in self._solids and obj.data.users > 1}
+        everything = bpy.data.objects.values()
+        for twin in [obj for obj in everything if obj.data in shared and obj not in self._recentred] if shared else ():
+            obj = shared[twin.data]
+            if self._recentred[obj] is not None:
+                raise _disagreement(obj, twin)
+            self._plan_frame(twin, alike(self._planned(twin), *self._frames[obj]))
+            self._recentred[twin] = None
+        children = [obj for obj in everything if obj.parent in self._recentred]
+        held = [
+            (obj, self._planned(obj), held_still(self._planned(obj), *self._frames[obj.parent])) for obj in children
+        ]
+        for child, planned, frame in held:
+            if self._is_scaled_to_flip(child.parent):
+                message = f"'{child.parent.name}' is not a block and has children, so it cannot be mirrored"
+                raise SetoutError(Reason.BAD_VALUE, message)
+            if not keyframes.animates_location(child):
+                # No guard is asked, as nothing moves.
+                self._frames[child] = (placements.read(child), frame)
+            elif frame.rotation == planned.frame.rotation:
+                self._keyed_children[child] = np.subtract(frame.translation, planned.frame.translation)
+            else:
+                raise SetoutError(Reason.CONTROLLED, f"'{child.name}' is animated, and would turn with its parent")
+
+    def write(self, journal: Journal | None) -> bool:
+        """Returns whether anything changed."""
+        solids = [new for new in self._solids.values() if new.solid]
+        for new in solids:
+            if journal:
+                journal.note_block(new.obj, new.old)
+            _write_solid(new)
+        moving = [obj for obj, (old, frame) in self._frames.items() if frame != old.frame]
+        if journal:
+            for obj in (*moving, *self._keyed_children):
+                journal.note_frame(obj)
+        # A child's record holds its place in the world, which is known once its parent has been written.
+        for obj in sorted(moving, key=lambda each: len(placements.lineage(each))) if self._recentred else moving:
+            old, frame = self._frames[obj]
+            mount = placements.mount_of(obj) if self._recentred and obj.parent else old.mount
+            transforms.write(obj, Placement(frame, mount, old.scale))
+            previews.note_frame(obj)
+        for obj, step in self._keyed_children.items():
+            obj.delta_location = step + obj.delta_location
+        flipped = list(filter(self._is_scaled_to_flip, self._recentred))
+        for obj in flipped:
+            obj.scale[self._recentred[obj]] *= -1
+        return bool(solids or moving or flipped)
+
+    def _planned(self, obj: Object) -> Placement:
+        if obj not in self._frames:
+            return placements.read(obj)
+        old, frame = self._frames[obj]
+        return Placement(frame, old.mount, old.scale)
+
+    def _is_scaled_to_flip(self, obj: Object) -> bool:
+        """Other geometry than a block is mirrored as Blender does it."""
+        has_form = obj.type not in ("EMPTY", "LIGHT", "CAMERA", "SPEAKER") or obj.instance_collection is not None
+        return self._recentred[obj] is not None and has_form and obj.data not in self._solids
+
+    def _plan_frame(self, obj: Object, asked: Frame) -> tuple[Placement, Frame]:
+        asked = Frame.checked(asked.translation, asked.rotation)
+        guards.check_object(obj)
+        old = placements.read(obj)
+        frame = guards.allowed_frame(obj, old.frame, asked, yielding=self._yielding)
+        if frame != old.frame:
+            transforms.check_storable(obj, Placement(frame, old.mount, old.scale))
+        self._frames[obj] = (old, frame)
+        return old, frame
+
+    def _plan_block(self, obj: Object, block: Block, carry: Carry) -> None:
+        old = blocks.read_intact(obj)
+        guards.check_mesh(obj)
+        if (other := self._solids.get(obj.data)) and (other.block, other.carry.flip) != (block, carry.flip):
+            raise _disagreement(other.obj, obj)
+        same = block == old and (carry.flip is None or len(obj.data.materials) < 2)
+        self._solids[obj.data] = _NewSolid(obj, old, block, None if same else blocks.writable_solid(block), carry)
+
+
+def _write_solid(new: _NewSolid) -> None:
+    mesh = new.obj.data
+    previews.drop_on(mesh)
+    blocks.catch_up(mesh)
+    slots = materials.read_slots(mesh)
+    blocks.write(mesh, new.block, new.solid)
+    if slots and new.solid and (new.block.shape != new.old.shape or new.carry.flip is not None):
+        materials.repaint(mesh, new.solid, slots, Drift(build(new.old).solid, new.solid, new.carry).renamed())
+
+
+def _disagreement(obj: Object, twin: Object) -> SetoutError:
+    message = f"'{obj.name}' and '{twin.name}' share one solid, which cannot change in two ways. Make one single-user"
+    return SetoutError(Reason.BAD_VALUE, message)

@@ -1,0 +1,112 @@
+"""Making, copying and removing objects."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ...model import rotations
+from ...model.errors import Reason, SetoutError
+from ...model.frames import Frame
+from ...model.records import ObjectRecord
+from ...model.solids import Block, Solid, build
+from ...model.vectors import Vec3
+from .. import store
+from ..origin import origins
+from ..store import blocks, meshes
+from . import guards, previews
+
+Entry = tuple[str, Block, Frame]
+
+
+def add_blocks(entries: Iterable[Entry], collection: bpy.types.Collection | None = None) -> list[bpy.types.Object]:
+    """Each entry is a name, a block and its true frame. If one cannot be built, none is added."""
+    objects = planned(entries, collection)()
+    if objects:
+        store.raise_revision()
+    return objects
+
+
+def planned(
+    entries: Iterable[Entry], collection: bpy.types.Collection | None = None
+) -> Callable[[], list[bpy.types.Object]]:
+    """Checks all that can be refused, and returns the function that then adds the blocks."""
+    collection = collection or bpy.context.collection or bpy.context.scene.collection
+    if guards.is_linked(collection) or collection.override_library:
+        raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
+    origin = origins.of_scene(bpy.context.scene).position
+    # Separate passes are quicker: each stays in the processor's cache.
+    built = [(name, block, build(block).solid, frame) for name, block, frame in entries]
+    for _, block, _, _ in built:
+        block.shape.check()
+    records = [blocks.new_record(block, solid) for _, block, solid, _ in built]
+    return partial(_made, built, records, collection, origin)
+
+
+def _made(
+    built: list[tuple[str, Block, Solid, Frame]],
+    records: list[dict[str, Any]],
+    collection: bpy.types.Collection,
+    origin: Vec3,
+) -> list[bpy.types.Object]:
+    templates: dict[int, tuple[str, bpy.types.Mesh]] = {}
+    new_meshes = [
+        _new_mesh(name, block, solid, record, templates)
+        for (name, block, solid, _), record in zip(built, records, strict=True)
+    ]
+    objects = [bpy.data.objects.new(name, mesh) for (name, *_), mesh in zip(built, new_meshes, strict=True)]
+    for obj, (*_, frame) in zip(objects, built, strict=True):
+        obj.location = [true - shift for true, shift in zip(frame.translation, origin, strict=True)]
+        if frame.rotation != rotations.IDENTITY:
+            obj.rotation_euler = rotations.to_euler(frame.rotation)
+        obj[store.KEY] = ObjectRecord(frame, origin).to_plain()
+        # Without its edges drawn, a window in an untextured wall can hardly be seen.
+        obj.show_wire = True
+        collection.objects.link(obj)
+    return objects
+
+
+def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Independent copies, in the same collections. A copied child hangs from its parent's copy."""
+    copies = {obj: obj.copy() for obj in objects}
+    for obj, copy in copies.items():
+        if obj.data is not None:
+            copy.data = obj.data.copy()
+            previews.heal_object(copy)
+        if obj.animation_data and obj.animation_data.action:
+            copy.animation_data.action = obj.animation_data.action.copy()
+        if obj.parent in copies:
+            # Setting the parent clears its inverse and its type.
+            inverse, kind = np.array(obj.matrix_parent_inverse), obj.parent_type
+            copy.parent = copies[obj.parent]
+            copy.parent_type = kind
+            copy.matrix_parent_inverse = inverse.T.tolist()
+        own = [each for each in obj.users_collection if not (guards.is_linked(each) or each.override_library)]
+        for collection in own or [bpy.context.scene.collection]:
+            collection.objects.link(copy)
+    return list(copies.values())
+
+
+def remove(objects: Sequence[bpy.types.Object]) -> None:
+    actions = [obj.animation_data.action for obj in objects if obj.animation_data]
+    own_data = [data for data in (*(obj.data for obj in objects), *actions) if data is not None and data.users == 1]
+    bpy.data.batch_remove([*objects, *own_data])
+
+
+def _new_mesh(
+    name: str, block: Block, solid: Solid, record: dict[str, Any], templates: dict[int, tuple[str, bpy.types.Mesh]]
+) -> bpy.types.Mesh:
+    """Copying a mesh of the same topology, which all boxes share, is several times faster than filling a new one."""
+    if (template := templates.get(id(solid.mesh.corner_verts))) is None:
+        mesh = bpy.data.meshes.new(name)
+        blocks.write(mesh, block, solid)
+        templates[id(solid.mesh.corner_verts)] = (name, mesh)
+        return mesh
+    mesh = template[1].copy()
+    meshes.move_points(mesh, solid.mesh)
+    mesh[store.KEY] = record
+    if name != template[0]:
+        mesh.name = name
+    return mesh

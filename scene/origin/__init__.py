@@ -1,0 +1,1 @@
+"""The working origin, and objects that were appended from under another."""

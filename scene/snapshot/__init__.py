@@ -1,0 +1,1 @@
+"""The level as it stands."""

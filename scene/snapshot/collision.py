@@ -1,0 +1,145 @@
+"""What each mesh collides as: for exports, and as plain world geometry for whoever else needs the same answer."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ...model.errors import SetoutError
+from ...model.solids import Block, Solid, build, convex_pieces
+from ...model.vectors import Array
+from ..store import blocks, roles, units
+from . import evaluation, ramps
+from .nodes import Node
+from .scratch import Scratch
+from .surfaces import Surface
+
+# These dress a surface and leave the solid much as it was.
+_FINISHES = {"BEVEL", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL"}
+# Engines simplify or refuse larger hulls, and the test for convexity is quadratic.
+_MOST_HULL_POINTS = 1024
+# Relative to a mesh's size: a few roundings to float32.
+_NOISE = 2e-6
+# Physics engines cope badly with thinner pieces, so a piece may miss the surface by this much instead.
+_SLACK_IN_METRES = 0.005
+
+
+class Collider(NamedTuple):
+    """Wound outward. One that is not `convex` may be any shape, and need not be closed."""
+
+    points: Array
+    triangles: Array
+    convex: bool = True
+
+    def moved(self, linear: Array, offset: Array) -> "Collider":
+        winding = -1 if np.linalg.det(linear) < 0 else 1
+        return Collider(self.points @ linear.T + offset, self.triangles[:, ::winding], self.convex)
+
+
+def in_world(objects: Sequence[bpy.types.Object], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
+    """At true positions, with instances under their instancer. `whole` saves cutting blocks into convex pieces."""
+    objects = list(dict.fromkeys(objects))
+    with Scratch() as scratch:
+        nodes = evaluation.take(objects, scratch, copying=False)
+    finder = Finder(whole=whole)
+    found: dict[bpy.types.Object, list[Collider]] = {}
+    for index, node in enumerate(nodes):
+        owner = node.parent if node.parent and index >= len(objects) else node
+        linear = node.linear if node.baked is None else node.linear @ node.baked
+        for collider in finder.of(node):
+            found.setdefault(owner.source, []).append(collider.moved(linear, np.array(node.position)))
+    return found
+
+
+class Finder:
+    """Nodes that share a surface and a role get the very same list, and equal blocks are cut once."""
+
+    def __init__(self, *, whole: bool = False) -> None:
+        self._whole = whole
+        self._slack = _SLACK_IN_METRES / units.of_scene(bpy.context.scene).metres_per_unit
+        self._found: dict[tuple[Surface, bool], list[Collider]] = {}
+        self._cut: dict[tuple[Block, bool], list[Collider]] = {}
+
+    def of(self, node: Node) -> list[Collider]:
+        """In the surface's space: convex pieces that fill it or, where none are known, the surface itself."""
+        if node.surface is None or node.role == roles.NONE:
+            return []
+        key = (surface, ramp) = (node.surface, node.role == roles.RAMP)
+        if key not in self._found:
+            self._found[key] = self._of_block(node.source, surface, ramp) or self._of_mesh(surface, ramp)
+        return self._found[key]
+
+    def _of_block(self, source: bpy.types.Object, surface: Surface, ramp: bool) -> list[Collider]:
+        """Nothing, unless the surface still shows a block."""
+        try:
+            if (block := _block_in(source)) is None:
+                return []
+            solid = build(block).solid
+            if _shows_once(solid, source, surface.points):
+                return self._pieces(block, solid, ramp)
+            copies = _copies(solid.vertices, surface.points)
+            return [piece.moved(at[:3].T, at[3]) for at in copies for piece in self._pieces(block, solid, ramp)]
+        except SetoutError:
+            # A damaged record must not stop the export of a mesh that is there to be seen.
+            return []
+
+    def _pieces(self, block: Block, solid: Solid, ramp: bool) -> list[Collider]:
+        if self._whole and not ramp:
+            return [Collider(solid.vertices, solid.triangles, convex=False)]
+        if (block, ramp) not in self._cut:
+            pieces = ramps.of_block(block, self._slack) if ramp else convex_pieces(solid, self._slack)
+            self._cut[block, ramp] = [Collider(points, triangles) for points, triangles in pieces]
+        return self._cut[block, ramp]
+
+    def _of_mesh(self, surface: Surface, ramp: bool) -> list[Collider]:
+        points, triangles = surface.points.astype(np.float64), surface.corners[surface.triangles]
+        wrapped = [Collider(*piece) for piece in ramps.hull(points[np.unique(triangles)])] if ramp else []
+        return wrapped or [Collider(points, triangles, not self._whole and _is_convex(points, triangles))]
+
+
+def _block_in(source: bpy.types.Object) -> Block | None:
+    if not blocks.has_record(source):
+        return None
+    mesh = source.data
+    if not mesh.is_editmode and blocks.is_as_written(mesh):
+        return blocks.stored(mesh)
+    return blocks.read(source) if mesh.is_editmode or not blocks.edited_outside(mesh) else None
+
+
+def _shows_once(solid: Solid, source: bpy.types.Object, points: Array) -> bool:
+    kinds = {modifier.type for modifier in source.modifiers if modifier.show_viewport}
+    own = solid.vertices.astype(np.float32)
+    if np.array_equal(own, points):
+        return True
+    if source.data.is_editmode or not kinds <= _FINISHES:
+        return False
+    if kinds or blocks.shows_preview(source.data):
+        return True
+    # Another build of the kernel may have made the mesh, with its vertices in another order.
+    noise = _NOISE * np.abs(own).max()
+    return own.shape == points.shape and np.abs(np.sort(own, axis=0) - np.sort(points, axis=0)).max() <= noise
+
+
+def _copies(own: Array, points: Array) -> list[Array]:
+    """A 4 x 3 matrix for each copy of the block in the mesh. Array and Mirror keep the order of its vertices."""
+    if len(points) % len(own):
+        return []
+    basis = np.column_stack((own, np.ones(len(own))))
+    copies = points.reshape(-1, len(own), 3)
+    matrices = np.linalg.pinv(basis) @ copies
+    return list(matrices) if np.abs(basis @ matrices - copies).max() <= _NOISE * np.abs(points).max() else []
+
+
+def _is_convex(points: Array, triangles: Array) -> bool:
+    if len(points) > _MOST_HULL_POINTS or not len(triangles):
+        return False
+    edges = {(a, b) for x, y, z in triangles.tolist() for a, b in ((x, y), (y, z), (z, x))}
+    if any((b, a) not in edges for a, b in edges):
+        return False
+    a, b, c = points[triangles.T]
+    normals = np.cross(b - a, c - a)
+    heights = points @ normals.T - (a * normals).sum(axis=1)
+    # A thin triangle's normal is uncertain, which the wide margin allows for.
+    margins = 50 * _NOISE * np.abs(points).max() * np.linalg.norm(normals, axis=1)
+    return bool((heights <= margins).all() and (heights < -margins).any())

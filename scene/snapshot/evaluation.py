@@ -1,0 +1,157 @@
+"""What the viewport shows of some objects: modifiers applied, curves and text as meshes, instances made real."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+
+import bpy
+import numpy as np
+
+from ...model import rotations
+from ...model.errors import Reason, SetoutError
+from ...model.frames import WORLD, Placement
+from ...model.vectors import Array
+from ..store import blocks, roles
+from ..transform import placements
+from . import choice, surfaces
+from .nodes import IDENTITY, UNSCALED, Node, placed
+from .scratch import Scratch
+from .surfaces import Surface
+
+# Blender shows each of these as an instance of a mesh.
+_SHOWN_AS_MESH = ("CURVE", "FONT", "SURFACE", "META")
+_DEVICES = ("LIGHT", "CAMERA")
+_READ = ("MESH", *_DEVICES)
+_WITHOUT_GEOMETRY = ("EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
+# Blender's exporters are quicker on larger meshes, and weld the corners of smooth ones.
+_MOST_CORNERS = 4096
+
+
+def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool) -> list[Node]:
+    """The objects' nodes, then their instances'. `copying` also copies what is left to Blender's exporters."""
+    contents = _Contents(scratch if copying else None)
+    nodes: dict[bpy.types.Object, Node] = {}
+    with _evaluated(objects, scratch) as depsgraph:
+        reader = placements.Reader()
+        for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
+            placement = reader.shown(obj)
+            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, _axes(placement))
+            node.source, node.role = obj, roles.read(obj)
+            if obj.type in _READ:
+                contents.fill(node, obj.evaluated_get(depsgraph))
+        return [*nodes.values(), *_instances(depsgraph, nodes, contents)]
+
+
+def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
+    """Hair, volumes, grease pencil and the like, which leave only their place."""
+    known = (*_SHOWN_AS_MESH, *_READ, *_WITHOUT_GEOMETRY)
+    return [node for node in nodes if node.surface is None and node.source and node.source.type not in known]
+
+
+def _axes(placement: Placement) -> Array:
+    """Most blocks stand square, and working their axes out would take as long as reading their meshes."""
+    square = placement.mount is WORLD and placement.frame.rotation == rotations.IDENTITY
+    return IDENTITY if square and placement.scale == UNSCALED else placement.linear
+
+
+def _carrier(obj: bpy.types.Object, nodes: dict[bpy.types.Object, Node]) -> Node | None:
+    """Lights and cameras are turned to their formats' axes, which would turn their children too."""
+    parent = obj.parent
+    while parent and (parent not in nodes or parent.type in _DEVICES):
+        parent = parent.parent
+    return nodes[parent] if parent else None
+
+
+class _Contents:
+    """Objects that share their data and materials share one surface or device, and so one in the file."""
+
+    def __init__(self, scratch: Scratch | None) -> None:
+        self._scratch = scratch
+        self._surfaces: dict[tuple[object, ...], Surface | None] = {}
+        self._devices: dict[int, bpy.types.ID] = {}
+
+    def fill(self, node: Node, shown: bpy.types.Object) -> None:
+        if shown.type == "MESH":
+            node.surface = self._surface(shown)
+        elif self._scratch:
+            if (key := shown.data.as_pointer()) not in self._devices:
+                self._devices[key] = self._scratch.keep(shown.data.copy())
+            node.device = self._devices[key]
+
+    def _surface(self, shown: bpy.types.Object) -> Surface | None:
+        slots = [slot.material and slot.material.original for slot in shown.material_slots]
+        original = shown.original
+        own = original.data if original.type == "MESH" else None
+        unmodified = own is not None and not original.modifiers and not own.shape_keys
+        key = ((original if unmodified else shown).data.as_pointer(), *slots)
+        if key not in self._surfaces:
+            # In Edit Mode the evaluated mesh has no arrays until it is asked for them.
+            editing = own is not None and own.is_editmode
+            mesh = shown.to_mesh() if editing else shown.data
+            try:
+                self._surfaces[key] = self._read(shown, mesh, slots) if mesh.polygons else None
+            finally:
+                if editing:
+                    shown.to_mesh_clear()
+        return self._surfaces[key]
+
+    def _read(self, shown: bpy.types.Object, mesh: bpy.types.Mesh, slots: list[bpy.types.Material | None]) -> Surface:
+        surface = surfaces.read(mesh, slots)
+        if not np.isfinite(surface.points).all():
+            raise SetoutError(Reason.BAD_VALUE, f"A vertex of '{shown.name}' is not at a finite position")
+        plain = (not surface.smooth and len(surface.corners) <= _MOST_CORNERS) or blocks.has_record(shown.original)
+        if self._scratch and not (plain and surfaces.holds_all_of(surface, mesh)):
+            surface.copy = self._scratch.keep(bpy.data.meshes.new_from_object(shown))
+            for index, material in enumerate(slots[: len(surface.copy.materials)]):
+                if surface.copy.materials[index] != material:
+                    surface.copy.materials[index] = material
+        return surface
+
+
+def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Node], contents: _Contents) -> list[Node]:
+    found, cutters = [], None
+    for instance in depsgraph.object_instances:
+        owner = nodes.get(instance.parent.original) if instance.is_instance else None
+        if owner is None or instance.object.type not in _READ:
+            continue
+        source = instance.object.original
+        if owner.surface is None and source == owner.source and instance.matrix_world == instance.parent.matrix_world:
+            contents.fill(owner, instance.object)
+            continue
+        cutters = choice.cutters() if cutters is None else cutters
+        if source in cutters and source != owner.source:
+            continue
+        matrix = np.array(instance.matrix_world, dtype=np.float64)
+        offset = matrix[:3, 3] - np.array(instance.parent.matrix_world.translation)
+        node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
+        node.source, node.role = source, _instance_role(owner.role, roles.read(source))
+        contents.fill(node, instance.object)
+        if node.surface or node.device:
+            found.append(node)
+    return found
+
+
+def _instance_role(of_instancer: str, own: str) -> str:
+    """The instancer's role wins, but never makes a collision-only part seen, or one with no collision collide."""
+    return own if of_instancer == roles.EXACT or own in (roles.NONE, roles.ONLY) else of_instancer
+
+
+@contextmanager
+def _evaluated(objects: Sequence[bpy.types.Object], scratch: Scratch) -> Iterator[bpy.types.Depsgraph]:
+    """Blender evaluates neither the modifiers nor the instances of a hidden object, so those are shown meanwhile."""
+    shown = set(choice.shown(objects))
+    hidden = [obj for obj in objects if obj not in shown]
+    with ExitStack() as undo:
+        if hidden:
+            collection, children = scratch.collection(), bpy.context.scene.collection.children
+            for obj in hidden:
+                collection.objects.link(obj)
+                if obj.hide_viewport:
+                    obj.hide_viewport = False
+                    undo.callback(setattr, obj, "hide_viewport", True)
+            children.link(collection)
+            undo.callback(children.unlink, collection)
+            bpy.context.view_layer.update()
+            for obj in [obj for obj in hidden if obj.hide_get()]:
+                obj.hide_set(False)
+                undo.callback(obj.hide_set, True)
+        yield bpy.context.evaluated_depsgraph_get()

@@ -1,0 +1,76 @@
+"""Start and Goal markers, and the player that a scene is checked for.
+
+Each has a custom property of its own, apart from Setout's records, so a release without markers leaves them be.
+"""
+
+from collections.abc import Iterable
+from dataclasses import asdict
+
+import bpy
+
+from ...model.errors import Reason, SetoutError
+from ...model.frames import Frame
+from ...model.records import ObjectRecord
+from ...model.vectors import Vec3
+from ...model.walk import Player
+from .. import store
+from ..edit import guards
+from ..origin import origins
+from . import units
+
+KEY, PLAYER_KEY = "setout_marker", "setout_player"
+START, GOAL = KINDS = ("START", "GOAL")
+
+
+def kind_of(obj: bpy.types.Object) -> str | None:
+    """A marker is an empty whose origin is at the player's feet. The player faces its +Y."""
+    stored = obj.get(KEY) if obj.type == "EMPTY" else None
+    return stored.upper() if isinstance(stored, str) and stored.upper() in KINDS else None
+
+
+def among(objects: Iterable[bpy.types.Object], kind: str) -> list[bpy.types.Object]:
+    return sorted((obj for obj in objects if kind_of(obj) == kind), key=lambda obj: obj.name_full)
+
+
+def mark(empty: bpy.types.Object, kind: str) -> None:
+    empty[KEY] = kind
+    empty.empty_display_type = "PLAIN_AXES"
+    empty.empty_display_size = usual_player(bpy.context.scene).radius
+
+
+def add(kind: str, at: Vec3, name: str) -> bpy.types.Object:
+    collection = bpy.context.collection or bpy.context.scene.collection
+    if guards.is_linked(collection) or collection.override_library:
+        raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
+    origin = origins.of_scene(bpy.context.scene).position
+    empty = bpy.data.objects.new(name, None)
+    empty.location = [true - shift for true, shift in zip(at, origin, strict=True)]
+    store.write(empty, ObjectRecord(Frame(at), origin).to_plain())
+    mark(empty, kind)
+    collection.objects.link(empty)
+    store.raise_revision()
+    return empty
+
+
+def player(scene: bpy.types.Scene) -> Player:
+    """In scene units. Raises if the stored values are damaged."""
+    stored = scene.get(PLAYER_KEY, {})
+    if not hasattr(stored, "keys"):
+        raise SetoutError(Reason.DAMAGED_RECORD, "The stored player is damaged: it is not a group of values")
+    try:
+        return Player(**{name: stored.get(name, usual) for name, usual in asdict(usual_player(scene)).items()})
+    except SetoutError as error:
+        raise SetoutError(Reason.DAMAGED_RECORD, f"The stored player is damaged. {error}") from None
+
+
+def set_player(scene: bpy.types.Scene, new: Player) -> None:
+    if guards.is_linked(scene):
+        raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file")
+    # Assigning over an old value would keep its type.
+    scene.pop(PLAYER_KEY, None)
+    scene[PLAYER_KEY] = asdict(new)
+    store.raise_revision()
+
+
+def usual_player(scene: bpy.types.Scene) -> Player:
+    return Player().scaled(1 / units.of_scene(scene).metres_per_unit)

@@ -1,0 +1,1 @@
+"""Keeping up with what Blender does: handlers, repairs, and edits made outside Setout."""

@@ -1,0 +1,1 @@
+"""Reading and writing frames, with their parents, pivots and constraints."""
