@@ -195,7 +195,7 @@ def reshape(
     commands.apply(
         [(obj, Reshape.shifted(block, placements.read(obj), shift) if any(shift) else SetBlock(block)), *along]
     )
-    return edits.news(old, block)
+    return edits.warnings(old, block)
 
 
 def rebuild(obj: bpy.types.Object) -> None:

@@ -9,7 +9,7 @@ import bpy
 
 from ..files import delivery, exchange
 from ..files.engine import formats, handoff
-from ..files.engine.level import Options
+from ..files.engine.job import ExportOptions
 from ..model.errors import Reason, SetoutError
 from ..scene.edit import previews
 from ..scene.snapshot import choice
@@ -66,7 +66,7 @@ def export(
                 names, warnings = written.names, list(written.warnings)
             else:
                 names, warnings = handoff.write(
-                    chosen, draft, Options(collision, world_uvs, keep_names, candela), report
+                    chosen, draft, ExportOptions(collision, world_uvs, keep_names, candela), report
                 )
         report(0.9)
         files = delivery.deliver(draft, target)

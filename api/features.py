@@ -138,7 +138,7 @@ def _edit(obj: bpy.types.Object, change: Callable[[Block], Block]) -> list[str]:
     with naming(obj.name):
         block = change(old)
     _write(obj, block)
-    return edits.news(old, block)
+    return edits.warnings(old, block)
 
 
 def _append(obj: bpy.types.Object, feature: Feature, others: object = ()) -> Block:

@@ -52,4 +52,4 @@ def preview(obj: bpy.types.Object, kind: str, face: str | Face | None = None) ->
 
     # They keep the preview out of saved files, and Setout may be in use as a library that nobody has registered.
     handlers.install()
-    return Preview(OpenOperation(blocks.read_intact(obj), feature, lambda: previews.Preview(obj), commit))
+    return Preview(OpenOperation(blocks.read_intact(obj), feature, lambda: previews.MeshPreview(obj), commit))

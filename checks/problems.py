@@ -48,7 +48,7 @@ class Study:
             self.skipped, self.marks, self.figure = built.problems, built.marks, clashes.figure_of(block, metre)
 
     @cached_property
-    def figure(self) -> clashes.Figure:
+    def figure(self) -> clashes.Body:
         """Most blocks without features are never asked for it."""
         return clashes.figure_of(self.block)
 

@@ -11,7 +11,7 @@ from ..scene import store
 from ..scene.store import blocks, locks, markers, materials, roles, units
 from ..scene.transform import placements
 from . import properties, settings
-from .formats.level import MAP_KEY, Group, Item, Level
+from .formats.level import MAP_KEY, Collection, Item, Level
 from .meshes import BRUSH_KEY, material_name
 
 
@@ -117,13 +117,13 @@ def _share_solids(items: dict[bpy.types.Object, Item]) -> None:
 
 def _add_groups(level: Level, items: dict[bpy.types.Object, Item], scene: bpy.types.Scene) -> None:
     """Those that hold an item or nothing at all, and those above them. One that is in two places is in the first."""
-    groups: dict[bpy.types.Collection, Group] = {}
-    needed: set[Group | None] = set()
-    pending: list[tuple[bpy.types.Collection, Group | None]] = [(each, None) for each in scene.collection.children]
+    groups: dict[bpy.types.Collection, Collection] = {}
+    needed: set[Collection | None] = set()
+    pending: list[tuple[bpy.types.Collection, Collection | None]] = [(each, None) for each in scene.collection.children]
     for collection, parent in pending:
         if collection in groups:
             continue
-        group = groups[collection] = Group(collection.name_full, parent, properties.of(collection))
+        group = groups[collection] = Collection(collection.name_full, parent, properties.of(collection))
         members = [items[obj] for obj in collection.objects if obj in items]
         for item in members:
             item.groups += (group,)

@@ -17,7 +17,7 @@ from ..scene.origin import origins
 from ..scene.store import locks, markers, roles
 from ..scene.transform import placements
 from . import meshes, settings
-from .formats.level import MAP_KEY, Group, Item, Level
+from .formats.level import MAP_KEY, Collection, Item, Level
 from .meshes import storable
 
 _IDENTITY = tuple(np.identity(4).ravel().tolist())
@@ -36,7 +36,7 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
 
     # Nothing from here on can be refused.
     lost: list[str] = []
-    collections: dict[Group | None, bpy.types.Collection] = {None: scene.collection}
+    collections: dict[Collection | None, bpy.types.Collection] = {None: scene.collection}
     there = set(scene.collection.children_recursive)
     for group in level.groups:
         collections[group] = _collection(group, collections[group.parent], there, lost)
@@ -56,7 +56,7 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
 
 
 def _collection(
-    group: Group, parent: bpy.types.Collection, there: set[bpy.types.Collection], lost: list[str]
+    group: Collection, parent: bpy.types.Collection, there: set[bpy.types.Collection], lost: list[str]
 ) -> bpy.types.Collection:
     """A plain namesake that is in the same place already, such as Blender's own "Collection", serves."""
     name = storable(group.name)

@@ -94,7 +94,7 @@ def changed() -> None:
     """To be called after anything that may have changed what the session shows."""
     global _shown
     _shown += 1
-    state.preview_company()
+    state.preview_neighbours()
     views.redraw("WINDOW", "UI", "TOOL_HEADER")
     views.redraw_tool_settings()
     readouts.show(editor.gesture)
@@ -107,7 +107,7 @@ def changed() -> None:
 
 def refusal() -> str:
     """Why the last value was not taken, or nothing."""
-    others = state.company and state.company.problem
+    others = state.neighbours and state.neighbours.problem
     return field_message or (state.operation and (state.operation.problem or others)) or ""
 
 

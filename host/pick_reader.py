@@ -3,12 +3,12 @@
 import bpy
 import numpy as np
 
+from ..model.geometry import rays
+from ..model.geometry.rays import Ray
 from ..model.vectors import Array, cross
 from ..scene.origin import origins
 from ..scene.store import meshes
-from ..session import intersections
 from ..session.pick_index import PickIndex, Points
-from ..session.view import Ray
 
 WITHOUT_EXTENT = ("EMPTY", "LIGHT", "CAMERA", "SPEAKER", "LIGHT_PROBE")
 # Each move of the pointer goes through all of an object's points.
@@ -24,7 +24,7 @@ class BlenderSurfaces:
     def cast(self, entry: int, ray: Ray) -> tuple[float, Array] | None:
         if entry >= len(self._objects):
             triangles = self._instances[entry - len(self._objects)]
-            if (found := intersections.first_triangle(ray, triangles)) is None:
+            if (found := rays.first_triangle(ray, triangles)) is None:
                 return None
             a, b, c = triangles[found[1]]
             return found[0], cross(b - a, c - a)

@@ -22,7 +22,7 @@ _PATIENCE_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
-class Outcome:
+class Verdict:
     """A goal's route. It holds no object, since that would not survive undo."""
 
     points: list[Vec3]
@@ -34,7 +34,7 @@ class Outcome:
 class Result:
     start: str = ""
     # By each goal's identity.
-    outcomes: dict[int, Outcome] = field(default_factory=dict)
+    outcomes: dict[int, Verdict] = field(default_factory=dict)
     # The corners of each piece of floor that can be reached, as true positions.
     floor: Array = field(default_factory=lambda: np.empty((0, 4, 3)))
     refusal: str = ""
@@ -64,7 +64,7 @@ def search() -> Iterator[Problem | None]:
             show(Result(refusal=str(error)))
             yield from (walking.unchecked(goal, error) for goal in goals)
             return
-    outcomes = {identity.of(goal): Outcome(each.points, each.message) for goal, each in zip(goals, routes, strict=True)}
+    outcomes = {identity.of(goal): Verdict(each.points, each.message) for goal, each in zip(goals, routes, strict=True)}
     show(Result(starts[0].name if starts else "", outcomes, floor))
     yield from walking.unreachable(goals, routes)
 

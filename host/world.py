@@ -154,8 +154,8 @@ class BlenderWorld:
     def journal(self) -> Journal:
         return Journal()
 
-    def open_preview(self, id: int) -> previews.Preview:
-        return previews.Preview(_existing(id))
+    def open_preview(self, id: int) -> previews.MeshPreview:
+        return previews.MeshPreview(_existing(id))
 
     def add(self, name: str, block: Block, frame: Frame) -> int:
         made = commands.apply([(None, Add(name, block, frame))])

@@ -14,7 +14,7 @@ from . import declared
 from .base import Edit
 
 
-class Add(Edit):
+class AddShape(Edit):
     location: FloatVectorProperty(
         name="Location",
         description="From the working origin. The 3D cursor's, unless given",
@@ -50,7 +50,7 @@ class Add(Edit):
         declared.draw(self, "location")
 
 
-class SETOUT_OT_add_prism(Add, bpy.types.Operator):
+class SETOUT_OT_add_prism(AddShape, bpy.types.Operator):
     """Add a parametric prism, whose footprint is edited point by point"""
 
     bl_idname = "setout.add_prism"
@@ -67,7 +67,7 @@ class SETOUT_OT_add_prism(Add, bpy.types.Operator):
         return Prism(points, inspection.as_typed(self.height))
 
 
-class SETOUT_OT_add_room(Add, bpy.types.Operator):
+class SETOUT_OT_add_room(AddShape, bpy.types.Operator):
     """Add a hollow box"""
 
     bl_idname = "setout.add_room"
@@ -85,7 +85,7 @@ CLASSES = (
     SETOUT_OT_add_room,
     SETOUT_OT_add_prism,
     *(
-        declared.operator_for(kind, Add, f"add_{kind.title.lower()}", f"Add {kind.title}", remembers=True)
+        declared.operator_for(kind, AddShape, f"add_{kind.title.lower()}", f"Add {kind.title}", remembers=True)
         for kind in SHAPES.values()
         if kind is not Prism
     ),

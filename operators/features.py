@@ -8,7 +8,7 @@ from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
 from ..host import inspection, live
-from ..model.solids.edits import news
+from ..model.solids.edits import warnings
 from ..session.gestures.points import remove_chosen_point
 from .base import Edit, OnABlock, reporting
 from .operations import open_session
@@ -21,7 +21,7 @@ def telling_news() -> Iterator[None]:
     yield
     after = live.world.primary()
     if before and before.block and after and after.block:
-        live.state.notices += news(before.block, after.block)
+        live.state.notices += warnings(before.block, after.block)
 
 
 class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):

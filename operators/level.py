@@ -13,11 +13,11 @@ from .. import api
 from ..host import inspection, live, tools, views
 from ..model.geometry.planes import Plane
 from ..model.solids import limits
-from ..model.solids.edits import news
+from ..model.solids.edits import warnings
 from ..model.vectors import AXIS_NAMES, vec3
 from ..session.gestures import cutting, mirroring, stretching
 from ..session.level import edits, reach
-from ..session.level.neighbours import Company
+from ..session.level.neighbours import Neighbours
 from ..session.options import Tool
 from ..session.picking import Press
 from ..session.state import Step
@@ -149,7 +149,7 @@ class SETOUT_OT_split(OnAPlane, bpy.types.Operator):
 
     bl_idname = "setout.split"
     bl_label = "Split"
-    gesture = cutting.Split
+    gesture = cutting.Splitting
 
     keep: _choice(
         "Keep",
@@ -171,7 +171,7 @@ class SETOUT_OT_carve(ByGesture, bpy.types.Operator):
 
     bl_idname = "setout.carve"
     bl_label = "Carve"
-    gesture = cutting.Carve
+    gesture = cutting.Carving
 
     keep_cutter: BoolProperty(
         name="Keep Cutter", description="Leave the active block, to move and carve with again", options=_FRESH
@@ -205,7 +205,7 @@ class SETOUT_OT_resize(OnABlock, LevelEdit, bpy.types.Operator):
         length = limits.tidy(old.shape.size[AXIS_NAMES.index(self.side[1])] + self.value("amount"))
         block, plan = edits.resized(primary, whom.members, self.side, length)
         world.apply(plan)
-        live.state.notices += [*whom.notices, *news(old, block)]
+        live.state.notices += [*whom.notices, *warnings(old, block)]
 
 
 class SETOUT_OT_repeat_opening(OnABlock, LevelEdit, bpy.types.Operator):
@@ -237,10 +237,10 @@ class SETOUT_OT_repeat_opening(OnABlock, LevelEdit, bpy.types.Operator):
         if self.options.is_repeat_last:
             self.id = 0
         state = live.state
-        company = Company(
+        neighbours = Neighbours(
             live.world, state.primary_block()[0], replace(state.options, through_neighbours=self.neighbours)
         )
-        edits.repeat_opening(state, company, self.id, self.count, self.value("delta"))
+        edits.repeat_opening(state, neighbours, self.id, self.count, self.value("delta"))
 
 
 CLASSES = (

@@ -58,10 +58,10 @@ class Operation(OnABlock, Adjustable):
             self.face = live.state.face
         try:
             self._open()
-            operation, company = live.state.operation, live.state.company
-            assert operation and company
+            operation, neighbours = live.state.operation, live.state.neighbours
+            assert operation and neighbours
             affect = "SELECTION" if self.selection else "PRIMARY"
-            company.options = replace(company.options, affect=affect, through_neighbours=self.neighbours)
+            neighbours.options = replace(neighbours.options, affect=affect, through_neighbours=self.neighbours)
             operation.change(**declared.values_of(self))
             # Recorded, because a redo starts from the scene before this step, where no face may be selected.
             if hasattr(self, "face"):

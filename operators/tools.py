@@ -8,8 +8,8 @@ from bpy.props import BoolProperty, EnumProperty
 
 from ..host import live, sections, tools, views
 from ..model.commands import SetFrame
-from ..session.groups import Group
 from ..session.inputs import typed_on
+from ..session.movers import Movers
 from ..session.options import Tool
 from ..session.picking import Press
 from ..session.sections import first_height, survey
@@ -137,7 +137,7 @@ class SETOUT_OT_snap_to_grid(Edit, bpy.types.Operator):
     def change(self, context: bpy.types.Context) -> None:
         world, changes = live.world, []
         subjects = [each for id in world.selected() if (each := world.subject(id)) and not each.locked]
-        for subject in Group(world, subjects[0], world.selected()).movers if subjects else ():
+        for subject in Movers(world, subjects[0], world.selected()).movers if subjects else ():
             ways = [live.state.to_grid_line(0.0, subject.shown, snap_points(subject), axis) for axis in np.identity(3)]
             frame = tidied(subject.placement.moved(np.round(ways, 9)), subject.placement.frame)
             changes.append((subject.id, SetFrame(frame)))

@@ -12,8 +12,8 @@ from ..model.errors import SetoutError
 from ..model.level.copies import MOST_COPIES
 from ..model.solids import limits
 from ..model.vectors import AXIS_NAMES
-from ..session.groups import Group
 from ..session.level import outlines, reach
+from ..session.movers import Movers
 from ..session.world import Change
 from .base import Adjustable, reporting
 
@@ -32,10 +32,10 @@ class Transform(Adjustable):
         reporting(self, lambda: self.change(context))
         return {"CANCELLED"}
 
-    def group(self) -> Group:
+    def group(self) -> Movers:
         primary = live.world.primary()
         assert primary is not None
-        return Group(live.world, primary, live.world.selected() if self.selection else ())
+        return Movers(live.world, primary, live.world.selected() if self.selection else ())
 
     def write(self, changes: list[Change], *, turned: bool) -> None:
         live.world.apply(changes, yielding=True)
@@ -72,7 +72,7 @@ class Copies(Transform):
             row = copies[turn * len(ids) : (turn + 1) * len(ids)]
             lead = world.subject(row[0])
             assert lead is not None
-            changes += Group(world, lead, row).moved([(turn + 1) * inspection.as_typed(each) for each in self.delta])
+            changes += Movers(world, lead, row).moved([(turn + 1) * inspection.as_typed(each) for each in self.delta])
         try:
             self.write(changes, turned=False)
         except SetoutError:

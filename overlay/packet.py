@@ -13,7 +13,7 @@ from ..session.marks import Cone, Dot, Emphasis, Fill, Line, Mark, Segments, edg
 from ..session.view import View
 from . import strokes
 from .colours import EXTRA_PIXELS, Colour, colour_of
-from .strokes import Triangles
+from .strokes import PixelMesh
 
 _DASH_PIXELS = 10
 _ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
@@ -64,7 +64,7 @@ def _piece(mark: Mark, emphasis: Emphasis, view: View) -> Packet | None:
 
 def _flattened(
     mark: Line | Segments | Cone | Dot, view: View, colour: Colour, extra: float
-) -> tuple[Triangles, float] | None:
+) -> tuple[PixelMesh, float] | None:
     """The mark in pixels, and the one depth that it is put back at: nothing is depth tested."""
     scale = view.ui_scale
     if isinstance(mark, Dot):
@@ -93,7 +93,7 @@ def _flattened(
     return (strokes.segments(pixels, width, colour, mark.opacity), float(depths.max())) if len(pixels) else None
 
 
-def _cone(cone: Cone, view: View, colour: Colour, radius: float) -> tuple[Triangles, float] | None:
+def _cone(cone: Cone, view: View, colour: Colour, radius: float) -> tuple[PixelMesh, float] | None:
     """The silhouette: the tip, and the part of the base's ellipse between the two tangents from it."""
     ends = np.array((cone.base, cone.tip))
     if not view.in_front(ends).all():

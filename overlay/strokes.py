@@ -22,26 +22,26 @@ _QUARTER_TURN = np.array(((0.0, -1.0), (1.0, 0.0)))
 
 
 @dataclass(frozen=True, eq=False)
-class Triangles:
+class PixelMesh:
     pixels: Array
     colours: Array
     indices: Array
 
 
-def polyline(points: Array, width: float, colour: Colour, opacity: float | Array, *, closed: bool) -> Triangles:
+def polyline(points: Array, width: float, colour: Colour, opacity: float | Array, *, closed: bool) -> PixelMesh:
     return _ribbons(points[None], _mitres(points, closed)[None], width, colour, opacity, closed)
 
 
-def segments(ends: Array, width: float, colour: Colour, opacity: float) -> Triangles:
+def segments(ends: Array, width: float, colour: Colour, opacity: float) -> PixelMesh:
     normals = _normals(ends[:, 1] - ends[:, 0])
     return _ribbons(ends, normals[:, None], width, colour, opacity, False)
 
 
-def convex_shape(outline: Array, colour: Colour, opacity: float) -> Triangles:
+def convex_shape(outline: Array, colour: Colour, opacity: float) -> PixelMesh:
     """The outline runs anticlockwise."""
     pixels = outline[:, None] + _mitres(outline, True)[:, None] * np.array((-0.5, 0.5, 1.5))[:, None]
     across = np.array(((*colour, opacity), (0, 0, 0, _SHAPE_RIM_OPACITY * opacity), (0, 0, 0, 0)))
-    return Triangles(pixels.reshape(-1, 2), np.tile(across, (len(outline), 1)), _shape_indices(len(outline)))
+    return PixelMesh(pixels.reshape(-1, 2), np.tile(across, (len(outline), 1)), _shape_indices(len(outline)))
 
 
 def within(ends: Array, low: Array, high: Array) -> Array:
@@ -84,7 +84,7 @@ def _mitres(points: Array, closed: bool) -> Array:
 
 def _ribbons(
     lines: Array, normals: Array, width: float, colour: Colour, opacity: float | Array, closed: bool
-) -> Triangles:
+) -> PixelMesh:
     count, length = lines.shape[:2]
     offsets = _SIDES * (max(width, 1.0) / 2 + _FRINGES)
     pixels = lines[:, :, None] + normals[:, :, None] * offsets[:, None]
@@ -93,7 +93,7 @@ def _ribbons(
     colours[:] = ((0, 0, 0, 0), rim, (*colour, 1), (*colour, 1), rim, (0, 0, 0, 0))
     colours[..., 3] *= np.asarray(opacity)[..., None]
     indices = _strip_indices(length, 6, closed) + (np.arange(count, dtype=np.int32) * length * 6)[:, None, None]
-    return Triangles(pixels.reshape(-1, 2), colours.reshape(-1, 4), indices.reshape(-1, 3))
+    return PixelMesh(pixels.reshape(-1, 2), colours.reshape(-1, 4), indices.reshape(-1, 3))
 
 
 @lru_cache(maxsize=64)

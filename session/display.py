@@ -6,13 +6,13 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..model.geometry.rays import BOX_EDGES, box_corners
 from ..model.solids import Face, Hollow, Opening, Solid, build
 from ..model.vectors import Array, Vec3
 from .gestures.gesture import Gesture
 from .grids import grid_marks
 from .handles import handles_in
 from .handles.shape import locked_points
-from .intersections import BOX_EDGES, box_corners
 from .level.outlines import edge_marks
 from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
 from .sections import section_marks
@@ -69,8 +69,8 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
     operation, selected = state.operation, state.face
     if operation:
         solid, selected = operation.solid, operation.face
-        if state.company:
-            edges = edge_marks(view, primary.placement.position, state.company.edges)
+        if state.neighbours:
+            edges = edge_marks(view, primary.placement.position, state.neighbours.edges)
             yield from ((mark, Emphasis.NORMAL) for mark in edges)
         # A placed opening has its rectangle instead.
         if isinstance(operation.feature, Opening) and operation.placed:

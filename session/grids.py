@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from ..model.geometry.rays import crossings
 from ..model.vectors import Array, Vector
-from .intersections import crossings
 from .marks import Mark, Segments, Tone
 from .state import State
 from .view import View

@@ -10,8 +10,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..model.geometry import rays
 from ..model.vectors import Array, Vec2, Vector
-from . import intersections
 from .view import View
 
 GRAB_PIXELS = 6
@@ -121,7 +121,7 @@ def grab(marks: Iterable[Mark], view: View, pixel: Vec2) -> tuple[float, float] 
 def _distance(mark: Mark, view: View, pixel: Vec2) -> tuple[float, float]:
     """From the pixel to the mark's edge in UI pixels, and the mark's depth there."""
     if isinstance(mark, Fill):
-        found = intersections.first_triangle(view.ray(pixel), mark.triangles, 0.0 if view.perspective else -np.inf)
+        found = rays.first_triangle(view.ray(pixel), mark.triangles, 0.0 if view.perspective else -np.inf)
         return (np.inf, np.inf) if found is None else (0.0, found[0])
     outline = _outline(mark, view)
     (left, bottom), (right, top) = outline.reach

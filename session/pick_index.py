@@ -7,11 +7,12 @@ from typing import Protocol
 
 import numpy as np
 
+from ..model.geometry import rays
 from ..model.geometry.arrays import overlapping_boxes
+from ..model.geometry.rays import Ray
 from ..model.solids import limits
 from ..model.vectors import Array, Vec2, Vec3, vec3
-from . import intersections
-from .view import Ray, View
+from .view import View
 
 POINT_PIXELS = 10
 
@@ -74,7 +75,7 @@ class PickIndex:
         ray = self._ray(view, pixel)
         nearest, best = view.span(view.ray(pixel))
         entries, lows, highs = self._world_boxes
-        passed, enters = intersections.through_boxes(ray, lows, highs, nearest, best)
+        passed, enters = rays.through_boxes(ray, lows, highs, nearest, best)
         hit, tie = None, 0.0
         for index in np.argsort(enters).tolist():
             entry, enter = int(entries[passed[index]]), float(enters[index])
@@ -84,12 +85,12 @@ class PickIndex:
                 continue
             # Starting at the box keeps the numbers small for a surface that is tested in float32.
             matrix = self.matrices[entry].astype(np.float64)
-            local = intersections.into_object(Ray(ray.at(enter), ray.direction), matrix[:3, :3], matrix[:3, 3])
+            local = rays.into_object(Ray(ray.at(enter), ray.direction), matrix[:3, :3], matrix[:3, 3])
             if (found := self.surfaces.cast(entry, local)) is None:
                 continue
             distance = enter + found[0]
             if distance < best - tie or (hit and distance <= best + tie and rank(id) > rank(hit.id)):
-                normal = intersections.world_normal(matrix[:3, :3], found[1])
+                normal = rays.world_normal(matrix[:3, :3], found[1])
                 slope = float(normal @ ray.direction)
                 best, hit = distance, Hit(id, view.ray(pixel).at(distance), -normal if slope > 0 else normal)
                 # What float32 leaves uncertain of a surface this large and this far from Blender's zero.
@@ -118,7 +119,7 @@ class PickIndex:
             visible = depths.max(axis=0) >= view.clip[0]
             cut = np.flatnonzero(visible & (depths.min(axis=0) < view.clip[0]))
             corners = self._corners_in(view)[:, :, cut].T + view.relative(self.origin)
-            edges, left = view.clipped(corners[:, intersections.BOX_EDGES], view.clip[0])
+            edges, left = view.clipped(corners[:, rays.BOX_EDGES], view.clip[0])
             pixels, counted = view.project(edges)[0], left[..., None, None]
             lows[:, cut] = np.where(counted, pixels, np.inf).min(axis=(1, 2)).T
             highs[:, cut] = np.where(counted, pixels, -np.inf).max(axis=(1, 2)).T
@@ -131,7 +132,7 @@ class PickIndex:
         entries, lows, highs = self._extents
         far = np.linalg.norm(np.maximum(np.abs(lows.T - ray.origin), np.abs(highs.T - ray.origin)), axis=1)
         margins = reach / min(view.zoom) * (far if view.perspective else 1.0)
-        passed, enters = intersections.through_boxes(ray, lows - margins, highs + margins, *view.clip)
+        passed, enters = rays.through_boxes(ray, lows - margins, highs + margins, *view.clip)
         return list(dict.fromkeys(self.ids[entries[passed[np.argsort(enters)]]].tolist()))
 
     @cached_property
@@ -233,5 +234,5 @@ class PickIndex:
     def _corners(self) -> Array:
         """(3, 8, n), so that the reductions over a box's corners run along whole rows."""
         matrices = self.matrices[self._boxed].astype(np.float64)
-        local = intersections.box_corners(self.lows[self._boxed], self.highs[self._boxed])
+        local = rays.box_corners(self.lows[self._boxed], self.highs[self._boxed])
         return np.ascontiguousarray((local @ matrices[:, :3, :3].transpose(0, 2, 1) + matrices[:, None, :3, 3]).T)

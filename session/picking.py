@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from ..model.frames import Placement
+from ..model.geometry import rays
 from ..model.solids import Face, Solid
 from ..model.vectors import Vec2
-from . import intersections
 from .inputs import Pointer
 from .pick_index import Hit
 from .view import View
@@ -15,9 +15,9 @@ from .world import World
 
 def face_under(solid: Solid, placement: Placement, view: View, pixel: Vec2) -> Face | None:
     ray = view.ray(pixel)
-    local = intersections.into_object(ray, placement.linear, view.relative(placement.position))
+    local = rays.into_object(ray, placement.linear, view.relative(placement.position))
     near, far = view.span(ray)
-    found = intersections.first_triangle(local, solid.vertices[solid.triangles], near)
+    found = rays.first_triangle(local, solid.vertices[solid.triangles], near)
     return None if found is None or found[0] > far else solid.faces[solid.triangle_faces[found[1]]]
 
 

@@ -4,11 +4,11 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..model.geometry.rays import crossings, world_normal
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec3, vec3
-from .intersections import crossings, world_normal
 from .marks import Fill, Mark, Segments, Tone, edges_of
-from .state import Cut, State
+from .state import Sectioned, State
 from .view import View
 from .world import Subject
 
@@ -44,7 +44,7 @@ def frame_of(state: State, view: View) -> Array | None:
 
 def survey(state: State, height: float, near: Vec3) -> None:
     index = state.world.pick_index()
-    state.cut = index.bounds and Cut(index.bounds, frozenset(index.crossing(height, near)[:_MOST_CAPS]))
+    state.cut = index.bounds and Sectioned(index.bounds, frozenset(index.crossing(height, near)[:_MOST_CAPS]))
 
 
 def section_marks(state: State, view: View) -> list[Mark]:

@@ -11,10 +11,10 @@ from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
 from ..model.solids import Block, Carve, Feature, Opening, build
-from ..model.solids.edits import news
+from ..model.solids.edits import warnings
 from ..model.vectors import Array, Vec2, Vec3
-from .groups import Group
-from .level.neighbours import Company
+from .level.neighbours import Neighbours
+from .movers import Movers
 from .operation import OpenOperation, new_feature
 from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
 from .reshaping import pointed_shape, points_of
@@ -69,7 +69,7 @@ class Typed:
 
 
 @dataclass(frozen=True)
-class Cut:
+class Sectioned:
     """The scene's bounds, and the objects that a section crosses. Reading them is too dear for each redraw."""
 
     bounds: tuple[Vec3, Vec3]
@@ -91,13 +91,13 @@ class State:
     corner: Vec3 | None = None
     operation: OpenOperation | None = None
     # The other blocks that the operation changes. It means nothing once that is closed.
-    company: Company | None = None
+    neighbours: Neighbours | None = None
     # The operation's feature as it was started from the last one, and what was last typed at it.
     offered: Feature | None = None
     last_typed: Typed | None = None
     # The feature whose row in the sidebar is under the pointer.
     highlighted: int | None = None
-    cut: Cut | None = None
+    cut: Sectioned | None = None
     # What the user should be told, for the host to collect.
     notices: list[str] = field(default_factory=list)
 
@@ -165,8 +165,8 @@ class State:
     def readout(self, length: float) -> str:
         return lengths.format_length(length, self.world.units, READOUT_DECIMALS)
 
-    def group_led_by(self, lead: Subject) -> Group:
-        return Group(self.world, lead, self.world.selected() if self.options.affect == "SELECTION" else ())
+    def group_led_by(self, lead: Subject) -> Movers:
+        return Movers(self.world, lead, self.world.selected() if self.options.affect == "SELECTION" else ())
 
     def leaves_others_behind(self) -> bool:
         return self.options.affect == "PRIMARY" and len(self.world.selected()) > 1
@@ -225,17 +225,17 @@ class State:
         self.close_operation()
         self.follow_scene()
         (id, baseline), world = self.primary_block(), self.world
-        company = self.company = Company(world, id, self.options)
+        neighbours = self.neighbours = Neighbours(world, id, self.options)
 
         def commit(block: Block) -> None:
-            self.notices += company.write(block, operation.feature)
+            self.notices += neighbours.write(block, operation.feature)
 
         operation = self.operation = OpenOperation(baseline, feature, lambda: world.open_preview(id), commit)
         self.hover, self.offered, self.last_typed = Hover(), None, None
 
-    def preview_company(self) -> None:
-        if self.operation and self.company and self.operation.is_open:
-            self.company.preview(self.operation)
+    def preview_neighbours(self) -> None:
+        if self.operation and self.neighbours and self.operation.is_open:
+            self.neighbours.preview(self.operation)
 
     def apply_operation(self) -> None:
         if self.operation:
@@ -244,7 +244,7 @@ class State:
                 raise SetoutError(Reason.BAD_VALUE, self.operation.problem)
             baseline, self.face = self.operation.baseline, self.operation.apply()
             self.operation = None
-            self.notices += news(baseline, self.primary_block()[1])
+            self.notices += warnings(baseline, self.primary_block()[1])
 
     def close_operation(self, *, keep_frame: bool = False) -> None:
         operation, self.operation = self.operation, None

@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..model.frames import Placement
+from ..model.geometry import rays
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec2, unit
-from . import intersections
 from .marks import Dot, Mark, Tone
 from .picking import face_under
 from .view import View
@@ -142,9 +142,9 @@ class Snapper:
         face = face_under(subject.solid, subject.shown, self._view, pixel)
         if face is None:
             return None
-        normal = intersections.world_normal(subject.shown.linear, face.normal)
+        normal = rays.world_normal(subject.shown.linear, face.normal)
         anchor, position = subject.shown.linear @ face.loops[0][0], self._view.relative(subject.shown.position)
-        point = intersections.on_plane(self._view.ray(pixel), position + anchor, normal, forward_only=False)
+        point = rays.on_plane(self._view.ray(pixel), position + anchor, normal, forward_only=False)
         if point is None:
             return None
         # Only the part along the face comes from the pointer, so the plane keeps the model's exact place.

@@ -4,8 +4,8 @@ import math
 
 import numpy as np
 
+from ..model.geometry import rays
 from ..model.vectors import Array, Vec2, Vector, cross, unit
-from . import intersections
 from .view import View
 
 # Within about 8 degrees of the line of sight, a pixel along an axis is too long a way to be of use.
@@ -36,7 +36,7 @@ class PlaneTrack:
 
     def _hit(self, pixel: Vec2) -> Array | None:
         ray = self._view.ray(pixel)
-        return intersections.on_plane(ray, self._point, self._normal, forward_only=self._view.perspective)
+        return rays.on_plane(ray, self._point, self._normal, forward_only=self._view.perspective)
 
 
 class AxisTrack:

@@ -5,20 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from ..model.geometry.rays import Ray
 from ..model.vectors import Array, Vec2, Vec3, Vector, unit
 
 # In perspective, anything nearer than this counts as behind the eye.
 NEAREST_DEPTH = 1e-6
 _PIXEL_SIZES = (1e-12, 1e12)
-
-
-@dataclass(frozen=True, eq=False)
-class Ray:
-    origin: Array
-    direction: Array
-
-    def at(self, distance: float) -> Array:
-        return self.origin + distance * self.direction
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,9 +7,9 @@ import numpy as np
 
 from ..model import rotations
 from ..model.frames import Frame, Placement
+from ..model.geometry import rays
 from ..model.solids import Face, Shape
 from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
-from . import intersections
 from .marks import edges_of
 from .picking import face_under
 from .snapping import decimal_sum, tidied
@@ -35,7 +35,7 @@ class Workplane:
 
     def under(self, view: View, pixel: Vec2) -> Array | None:
         zero = self.relative(view, (0, 0, 0))
-        hit = intersections.on_plane(view.ray(pixel), zero, self.axes[2], forward_only=view.perspective)
+        hit = rays.on_plane(view.ray(pixel), zero, self.axes[2], forward_only=view.perspective)
         return None if hit is None or view.depth(hit) > view.clip[1] else self.axes[:2] @ (hit - zero)
 
     def frame(self, at: Vector, basis: Array) -> Frame:
@@ -46,7 +46,7 @@ class Workplane:
 
 def workplane_of(subject: Subject, face: Face) -> Workplane:
     linear = subject.shown.linear
-    normal, right = intersections.world_normal(linear, face.normal), unit(linear @ face.u)
+    normal, right = rays.world_normal(linear, face.normal), unit(linear @ face.u)
     corner, axes = linear @ face.corner, np.array((right, cross(normal, right), normal))
     outline = np.concatenate([edges_of((loop @ linear.T - corner) @ axes[:2].T) for loop in face.loops])
     return Workplane(subject.shown, corner, axes, subject, face, outline)

@@ -42,7 +42,7 @@ class Subject:
             return None
 
 
-class Journal(Protocol):
+class Undoable(Protocol):
     def revert(self) -> None:
         """Puts back, bit for bit, the frames and blocks that were changed under it."""
 
@@ -91,10 +91,10 @@ class World(Protocol):
 
     def select(self, ids: Collection[int], active: int | None) -> None: ...
 
-    def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Journal | None = None) -> list[int]:
+    def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Undoable | None = None) -> list[int]:
         """All or nothing. A `yielding` change gives way to per-axis locks. Returns the objects that it made."""
 
-    def journal(self) -> Journal: ...
+    def journal(self) -> Undoable: ...
 
     def open_preview(self, id: int) -> PreviewMesh: ...
 

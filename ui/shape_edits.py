@@ -31,8 +31,8 @@ def set_point(index: int, point: Sequence[float]) -> None:
 
 
 def _reshape(change: Callable[[Any], tuple[Shape, Vec3]]) -> None:
-    news = reshape(inspection.primary_object(), change)
-    live.field_message = " ".join(news[:1] + [f"({len(news) - 1} more under Features)"] * (len(news) > 1))
+    warnings = reshape(inspection.primary_object(), change)
+    live.field_message = " ".join(warnings[:1] + [f"({len(warnings) - 1} more under Features)"] * (len(warnings) > 1))
 
 
 def _resized(base: Shape, size: Sequence[float]) -> tuple[Shape, Vec3]:

@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from . import fbx, gltf, names, usd
-from .level import Level
+from .job import Job
 
 
 @dataclass(frozen=True)
 class Format:
     # Why this Blender cannot write it, if it cannot.
     problem: Callable[[], str | None]
-    write: Callable[[Level, Path], None]
+    write: Callable[[Job, Path], None]
     # From a numbered stem, and whether the piece is convex. None leaves the piece out.
     collider_name: Callable[..., str | None]
     # A name that the format can hold, and then one that its engine takes for no instruction.

@@ -19,14 +19,14 @@ from ...scene.store import roles, units
 from .. import properties
 from . import world_uvs
 from .formats import BY_SUFFIX, Format
-from .level import Level, Options
+from .job import ExportOptions, Job
 from .names import Names
 
 Progress = Callable[[float], object]
 
 
 def write(
-    objects: Sequence[bpy.types.Object], path: Path, options: Options, progress: Progress
+    objects: Sequence[bpy.types.Object], path: Path, options: ExportOptions, progress: Progress
 ) -> tuple[dict[str, str], list[str]]:
     """Writes the file, and its sidecar files beside it. Returns each object's name in it, and the warnings."""
     scene, kind = bpy.context.scene, BY_SUFFIX[path.suffix]
@@ -37,7 +37,7 @@ def write(
 
     with Scratch() as scratch:
         nodes = evaluation.take(objects, scratch, copying=True)
-        level = Level(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
+        level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
         level.warn("Only the place, not the geometry, of {} was exported", evaluation.lost_geometry(nodes))
         # The caller checks the objects that it chose, but cannot know what they instance.
         instanced = {node.source for node in nodes[len(objects) :] if node.source}.difference(objects)
@@ -70,7 +70,7 @@ def write(
     return {node.label: node.name for node in nodes[: len(objects)]}, level.warnings
 
 
-def _name(level: Level, kind: Format, names: Names) -> set[Node]:
+def _name(level: Job, kind: Format, names: Names) -> set[Node]:
     """Returns the nodes whose names are instructions to the engine, and have been kept."""
     keep, legal = level.options.keep_names, kind.legal_name
     labels = [node.label for node in level.nodes]
@@ -87,7 +87,7 @@ def _name(level: Level, kind: Format, names: Names) -> set[Node]:
     return set()
 
 
-def _pieces(level: Level, owners: list[Node], kind: Format, names: Names, progress: Progress) -> list[Node]:
+def _pieces(level: Job, owners: list[Node], kind: Format, names: Names, progress: Progress) -> list[Node]:
     """A child for each collision piece."""
     finder = collision.Finder()
     made: dict[int, Surface] = {}

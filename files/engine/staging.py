@@ -14,7 +14,7 @@ from mathutils import Matrix
 from ...scene.snapshot.nodes import Node
 from ...scene.snapshot.scratch import Scratch
 from ...scene.snapshot.surfaces import Surface
-from .level import Level
+from .job import Job
 
 # A material, and the name of the UV map that it finds on the mesh.
 Swatch = tuple[bpy.types.Material | None, str]
@@ -37,7 +37,7 @@ def swatches_of(surface: Surface) -> list[Swatch]:
     return [(material, surface.uv_name) for material in surface.materials]
 
 
-def set_up(level: Level, *always: Swatch) -> Stage:
+def set_up(level: Job, *always: Swatch) -> Stage:
     """With no collection, if there is nothing for Blender's exporter to do."""
     first_users: dict[Part, Node | None] = dict.fromkeys(always)
     for node in level.nodes:

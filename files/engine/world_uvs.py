@@ -9,10 +9,10 @@ from ...model.geometry.arrays import crosses, dots
 from ...scene.snapshot.nodes import Node
 from ...scene.snapshot.surfaces import Surface, unit_normals
 from ...scene.store import blocks, grid_material
-from .level import Level
+from .job import Job
 
 
-def apply(level: Level) -> None:
+def apply(level: Job) -> None:
     """To faces with the grid material, which Blender draws this way, and to whole blocks if that is asked for."""
     # UV units per scene unit. The first release's grid material scales its UVs to metres itself.
     metres = level.metres_per_unit
@@ -32,7 +32,7 @@ def _has_a_blocks_uvs(node: Node) -> bool:
     return source is not None and blocks.has_record(source) and problems.refusal(source) is None
 
 
-def _mapped(node: Node, surface: Surface, scales: list[float], level: Level) -> Surface:
+def _mapped(node: Node, surface: Surface, scales: list[float], level: Job) -> Surface:
     """A material whose scale is zero keeps its UVs."""
     points, polygons = surface.points @ node.linear.T, surface.corner_polygons
     a, b, c = points[surface.corners[surface.triangles.T]]

@@ -18,7 +18,7 @@ from ...model.solids.brep.topology import starts_of
 from ...model.solids.limits import MAX_POINTS, length
 from ...model.vectors import Array, finite_number
 from . import json_text, projection
-from .level import Group, Item, Level, Setting
+from .level import Collection, Item, Level, Setting
 from .limits import check_count, unreadable
 
 HEIGHT_IN_METRES, STOREY_IN_METRES = 9.0, 3.0
@@ -51,7 +51,7 @@ def read(
     metre = 1 / scene.metres_per_unit
     usual = length(HEIGHT_IN_METRES * metre if height is None else height, "height")
     storey = length(STOREY_IN_METRES * metre if storey_height is None else storey_height, "storey_height")
-    document, level = json_text.parse(text), Level(scene, groups=[Group(name)])
+    document, level = json_text.parse(text), Level(scene, groups=[Collection(name)])
     footprints = list(_footprints(_features(document), level, usual, storey))
     check_count(len(footprints), "footprints")
     if not footprints:
@@ -175,7 +175,7 @@ def _height(properties: dict[str, Any], level: Level, where: str, storey: float)
     return None
 
 
-def _item(footprint: _Footprint, rings: list[Array], metre: float, group: Group) -> Item:
+def _item(footprint: _Footprint, rings: list[Array], metre: float, group: Collection) -> Item:
     if any(np.isnan(ring[:, 0].sum()) for ring in rings):
         raise unreadable("it is not a longitude and latitude near those of the others")
     low, high = rings[0].min(axis=0).tolist(), rings[0].max(axis=0).tolist()

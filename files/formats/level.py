@@ -26,11 +26,11 @@ class Setting:
 
 
 @dataclass(eq=False)
-class Group:
+class Collection:
     """A collection."""
 
     name: str
-    parent: "Group | None" = None
+    parent: "Collection | None" = None
     properties: dict[str, Any] = field(default_factory=dict)
 
 
@@ -41,7 +41,7 @@ class Item:
     name: str
     placement: Placement
     block: Block | None = None
-    groups: tuple[Group, ...] = ()
+    groups: tuple[Collection, ...] = ()
     properties: dict[str, Any] = field(default_factory=dict)
     parent: "Item | None" = None
     # Blender's parent inverse, row by row, unless that is the identity.
@@ -70,7 +70,7 @@ class Level:
 
     setting: Setting
     items: list[Item] = field(default_factory=list)
-    groups: list[Group] = field(default_factory=list)
+    groups: list[Collection] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
 
     def warn_of(self, text: str, names: Iterable[str]) -> None:

@@ -17,7 +17,7 @@ from ...model.solids.parameters import one_of
 from ...model.vectors import ZERO, Vec3, finite_number, finite_numbers, vec3
 from ...model.walk import Player
 from . import json_text
-from .level import Group, Item, Level, Setting
+from .level import Collection, Item, Level, Setting
 from .limits import MAX_NESTING, check_count, unreadable
 
 VERSION = 1
@@ -135,9 +135,9 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
         raise SetoutError(Reason.NEWER_FORMAT, "It was written by a newer Setout. Update Setout to load it")
     _check_keys(document, _FILE)
     level = Level(_setting(document, scene))
-    groups: dict[str, Group] = {}
+    groups: dict[str, Collection] = {}
     for entry in _parents_first(document.get("collections", []), "collection", _GROUP, MAX_NESTING):
-        groups[entry["name"]] = Group(entry["name"], groups.get(entry.get("parent")), entry.get("properties", {}))
+        groups[entry["name"]] = Collection(entry["name"], groups.get(entry.get("parent")), entry.get("properties", {}))
     entries = _parents_first(document.get("objects", []), "object", _ITEM, None)
     items: dict[str, Item] = {}
     for index, entry in enumerate(entries):
@@ -195,7 +195,7 @@ def _parents_first(entries: list[Any], noun: str, known: dict[str, Any], deepest
     return ordered
 
 
-def _item(entry: Any, parent: Item | None, groups: dict[str, Group], version: int, warnings: list[str]) -> Item:
+def _item(entry: Any, parent: Item | None, groups: dict[str, Collection], version: int, warnings: list[str]) -> Item:
     frame = Frame.checked(entry.get("position", ZERO), entry.get("rotation", rotations.IDENTITY))
     inverse = finite_numbers(entry["parent_inverse"], 16, "parent_inverse") if "parent_inverse" in entry else None
     hang = np.reshape(inverse, (4, 4)) if inverse else np.identity(4)

@@ -20,7 +20,7 @@ _RAY_SPACING = 0.25
 _FEWEST_RAYS, _MOST_RAYS = 5, 48
 
 
-class Passage(NamedTuple):
+class Sightlines(NamedTuple):
     """Parallel rays through an opening, in its block's space. They reach a little past it at both ends."""
 
     feature: int
@@ -29,19 +29,19 @@ class Passage(NamedTuple):
     lengths: Array
 
 
-class Figure(NamedTuple):
+class Body(NamedTuple):
     """All that the search needs of a block, small enough to be kept for a whole level."""
 
     vertices: Array
     triangles: Array
     volume: float
-    passages: tuple[Passage, ...]
+    passages: tuple[Sightlines, ...]
 
 
 class Placed(NamedTuple):
     """A figure in the world. It cannot be scaled to nothing."""
 
-    figure: Figure
+    figure: Body
     position: Array
     linear: Array
     low: Array
@@ -56,7 +56,7 @@ class Sealed(NamedTuple):
     by: list[int]
 
 
-def figure_of(block: Block, metre: float = 1.0) -> Figure:
+def figure_of(block: Block, metre: float = 1.0) -> Body:
     built = build(block)
     passages = [
         passage
@@ -64,10 +64,10 @@ def figure_of(block: Block, metre: float = 1.0) -> Figure:
         if isinstance(feature, Opening) and not feature.muted and feature.id not in built.problems
         for passage in _passages(feature, before, built.solid, metre)
     ]
-    return Figure(built.solid.vertices, built.solid.triangles, built.solid.volume, tuple(passages))
+    return Body(built.solid.vertices, built.solid.triangles, built.solid.volume, tuple(passages))
 
 
-def placed(figure: Figure, placement: Placement) -> Placed:
+def placed(figure: Body, placement: Placement) -> Placed:
     points = placement.to_world(figure.vertices)
     return Placed(figure, np.array(placement.position), placement.linear, points.min(axis=0), points.max(axis=0))
 
@@ -139,7 +139,7 @@ def _same_space(a: Placed, b: Placed, tolerance: float) -> bool:
     return len(np.unique(overlapping_boxes(few - tolerance, few + tolerance, many, many)[0])) == len(few)
 
 
-def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> Iterator[Passage]:
+def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> Iterator[Sightlines]:
     """The rays that the opening lets through the wall. A niche has none, nor has the part that overlaps a floor."""
     if (opening.amount or 0.0) > 0:
         return
@@ -154,10 +154,10 @@ def _passages(opening: Opening, before: Solid, after: Solid, metre: float) -> It
         distances, inside = first_crossings(cut, starts - _SAME * metre * direction, direction)
         clear = np.isfinite(depths) & ~inside & (distances > depths + 2 * _SAME * metre)
         if clear.any():
-            yield Passage(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
+            yield Sightlines(opening.id, starts[clear] - gap * direction, direction, depths[clear] + 2 * gap)
 
 
-def _stopped(passage: Passage, owner: Placed, other: Placed) -> Array:
+def _stopped(passage: Sightlines, owner: Placed, other: Placed) -> Array:
     """Which of the rays meet the other block's material."""
     inverse = np.linalg.inv(other.linear)
     starts = (passage.starts @ owner.linear.T + (owner.position - other.position)) @ inverse.T

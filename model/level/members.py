@@ -13,7 +13,7 @@ from ..errors import Reason, SetoutError, naming
 from ..frames import Placement
 from ..geometry.planes import Plane, squared
 from ..solids import Block, Solid, build, limits
-from ..solids.edits import news
+from ..solids.edits import warnings
 from ..vectors import Array, Vector, unit, vec3
 
 Plan = list[tuple[Any, Command]]
@@ -82,7 +82,7 @@ class Member:
 
 def check_follows(old: Block, new: Block) -> Block:
     """A level edit is all or nothing, so it leaves no feature skipped or marked."""
-    if said := news(old, new):
+    if said := warnings(old, new):
         raise SetoutError(Reason.TOO_LARGE, f"It cannot follow: {said[0].replace(' is skipped', ' would be skipped')}")
     return new
 

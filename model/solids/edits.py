@@ -7,16 +7,16 @@ from ..vectors import ZERO, Vector
 from .block import Block, checked_block
 from .features.drift import Carry
 from .features.feature import Feature, checked_feature
-from .meaning import followed, news, still_through
+from .meaning import followed, still_through, warnings
 from .replay import with_applied
 from .shapes import Shape
 
 __all__ = [
     "add_feature",
     "edit_feature",
-    "news",
     "remove_feature",
     "reshaped",
+    "warnings",
     "with_carried",
     "with_feature",
     "with_shape",

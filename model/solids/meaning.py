@@ -39,7 +39,7 @@ def still_through(old: Block, new: Block, count: int) -> Block:
     return _with(new, features)
 
 
-def news(old: Block, new: Block) -> list[str]:
+def warnings(old: Block, new: Block) -> list[str]:
     """What an edit has to say for itself: the features that it has skipped or changed the meaning of."""
     was, now, kinds = build(old), build(new), {feature.id: feature.kind.title() for feature in new.features}
     skipped = [f"{kinds[id]} {id} is skipped. {why}" for id, why in now.problems.items() if id not in was.problems]

@@ -18,12 +18,12 @@ from . import guards, preview_frames
 # Edit Mode's undo steps keep a mesh's attributes but not its custom properties, so the tag is one of each.
 EDIT_MODE_TAG = ".setout_preview"
 
-_open: dict[int, "Preview"] = {}
-_suspended: list[tuple["Preview", Solid | None, transforms.Snapshot]] = []
+_open: dict[int, "MeshPreview"] = {}
+_suspended: list[tuple["MeshPreview", Solid | None, transforms.Snapshot]] = []
 _ever_shown = False
 
 
-class Preview:
+class MeshPreview:
     def __init__(self, obj: bpy.types.Object) -> None:
         blocks.read_intact(obj)
         guards.check_mesh(obj)
@@ -216,7 +216,7 @@ def suspended() -> Iterator[None]:
         resume()
 
 
-def _open_on(obj: bpy.types.Object) -> Preview | None:
+def _open_on(obj: bpy.types.Object) -> MeshPreview | None:
     preview = _open.get(obj.data.session_uid) if _open and obj.type == "MESH" else None
     return preview if preview and preview._object() == obj else None
 

@@ -117,7 +117,7 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         if depsgraph.id_type_updated("COLLECTION"):
             # One that was only instanced until now has joined the scene without changing.
             objects += repairs.from_elsewhere((obj for obj, changed in listed if not changed), scene)
-        repairs.settle(scene.objects if repairs.any_renamed(obj for obj, _ in listed) else objects, scene)
+        repairs.repair(scene.objects if repairs.any_renamed(obj for obj, _ in listed) else objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each, _ in updated)
     changes.announce(Occasion.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Occasion.OBJECTS)
 

@@ -34,7 +34,7 @@ def start_on_file() -> None:
             if placements.has_moved(obj):
                 applied.repair(obj)
         appended.follow_gis(scene)
-        settle(scene.objects, scene)
+        repair(scene.objects, scene)
 
 
 def any_renamed(objects: Iterable[bpy.types.Object]) -> bool:
@@ -45,7 +45,7 @@ def any_renamed(objects: Iterable[bpy.types.Object]) -> bool:
     return renamed
 
 
-def settle(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
+def repair(objects: Iterable[bpy.types.Object], scene: bpy.types.Scene) -> None:
     origin = origins.of_scene(scene).position
     listed_origin, rehung, strangers = list(origin), [], {}
     for obj in objects:

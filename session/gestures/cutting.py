@@ -27,7 +27,7 @@ from .level import LevelGesture, Picked
 _KEEPS = {"BOTH": "both parts", "BACK": "the larger part", "FRONT": "the smaller part"}
 
 
-class Split(LevelGesture):
+class Splitting(LevelGesture):
     def __init__(self, state: State, press: Press) -> None:
         super().__init__(state, press)
         self._selection = reach.selection(self.world)
@@ -145,7 +145,7 @@ class Split(LevelGesture):
         return [*marks, *dots, *super().marks(view)]
 
 
-class Carve(LevelGesture):
+class Carving(LevelGesture):
     hints = (("LMB", "Confirm"), ("TAB", "Keep or Delete the Cutter"))
 
     def __init__(self, state: State, press: Press) -> None:

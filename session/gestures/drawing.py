@@ -5,7 +5,7 @@ import numpy as np
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
 from ...model.solids import Block, Hollow, Prism, add_feature, build
-from ...model.solids.edits import news
+from ...model.solids.edits import warnings
 from ...model.vectors import Vec2
 from ..drawables import name_for
 from ..marks import Fill, Mark, Segments, Tone
@@ -151,5 +151,5 @@ class DrawHole(Footprint):
 
     def finish(self) -> Step | None:
         self.world.apply(self._changes)
-        self.state.notices += news(self._before, self._after)
+        self.state.notices += warnings(self._before, self._after)
         return Step("Edit Points")

@@ -4,8 +4,8 @@ import numpy as np
 
 from ...model.vectors import AXIS_NAMES, Array, unit, vec3
 from ..grids import grid_marks
-from ..groups import Group
 from ..marks import AXIS_TONES, Mark, Segments
+from ..movers import Movers
 from ..pick_index import Hit
 from ..picking import Press
 from ..revertible import Revertible
@@ -61,7 +61,7 @@ class Move(EditDrag):
             self.world.select(*self._selection)
             self.state.choose_face(self._face)
 
-    def _take(self, group: Group) -> None:
+    def _take(self, group: Movers) -> None:
         self.group, self.edit = group, Revertible(self.world, group.movers)
         self.moving[:] = [mover.id for mover in group.movers]
 
@@ -71,7 +71,7 @@ class Move(EditDrag):
         self.world.select(self._copies, self._copies[0])
         lead = self.world.subject(self._copies[0])
         assert lead is not None
-        self._take(Group(self.world, lead, self._copies))
+        self._take(Movers(self.world, lead, self._copies))
         self.snapper = None
 
 

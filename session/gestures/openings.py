@@ -3,12 +3,12 @@
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
+from ...model.geometry.rays import world_normal
 from ...model.solids import Opening
 from ...model.vectors import Array, Vec2
 from ..amounts import last_values
 from ..grids import grid_marks
 from ..inputs import Pointer
-from ..intersections import world_normal
 from ..level import edits
 from ..marks import Line, Mark, Tone
 from ..pick_index import Hit
@@ -176,11 +176,11 @@ class SlideRectangle(RectangleDrag):
             self.show(offset, self.size)
 
     def finish(self) -> Step | None:
-        state, company = self.state, self.state.company
-        if not (company and self._to_copy and any(self._to_copy)) or self.problem:
+        state, neighbours = self.state, self.state.neighbours
+        if not (neighbours and self._to_copy and any(self._to_copy)) or self.problem:
             return None
         _apply_first(state)
-        edits.repeat_opening(state, company, self.before.id, 1, self._to_copy)
+        edits.repeat_opening(state, neighbours, self.before.id, 1, self._to_copy)
         values = {"id": self.before.id, "neighbours": state.options.through_neighbours}
         return Step("Repeat Opening", values | exactly(delta=self._to_copy))
 

@@ -3,11 +3,11 @@
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
-from ...model.solids.edits import news
+from ...model.geometry.rays import world_normal
+from ...model.solids.edits import warnings
 from ...model.solids.shapes.convex import Convex
 from ...model.solids.shapes.outlined import Outlined
 from ...model.vectors import AXIS_NAMES, Array, unit
-from ..intersections import world_normal
 from ..picking import Press
 from ..reshaping import pointed_shape, points_of, reshape
 from ..snapping import decimal_sum
@@ -25,7 +25,7 @@ def remove_chosen_point(state: State) -> None:
         raise SetoutError(Reason.BAD_VALUE, "Select a point of a block first")
     block, changes = reshape(primary, shape.without_point(state.point))
     state.world.apply(changes)
-    state.notices += news(primary.block, block)
+    state.notices += warnings(primary.block, block)
     state.point = None
 
 

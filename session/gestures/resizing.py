@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...model.solids import Block, Shape, limits
-from ...model.solids.edits import news
+from ...model.solids.edits import warnings
 from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
 from ..level import edits, reach
 from ..picking import Press
@@ -26,26 +26,26 @@ class ShapeDrag(EditDrag):
         self.subject, self.block = subject, subject.block
         self.moving = [subject.id]
         self.edit = Revertible(self.world, [subject])
-        self._news: list[str] = []
+        self._warnings: list[str] = []
 
     def write(self, shape: Shape, shift: Vec3 = ZERO) -> None:
         if shape == self.block.shape:
             self.edit.revert()
-            self._news = []
+            self._warnings = []
         else:
             self.show(*reshape(self.subject, shape, shift))
 
     def show(self, block: Block, changes: list[Change]) -> None:
         self.edit.apply(changes)
-        self._news = news(self.block, block)
+        self._warnings = warnings(self.block, block)
 
     def finish(self) -> Step | None:
         if step := super().finish():
-            self.state.notices += self._news
+            self.state.notices += self._warnings
         return step
 
     def header(self) -> str | None:
-        return "    ".join(filter(None, (super().header(), *self._news[:2])))
+        return "    ".join(filter(None, (super().header(), *self._warnings[:2])))
 
 
 class Resize(ShapeDrag):

@@ -5,11 +5,11 @@ from functools import partial
 import numpy as np
 
 from ...model import rotations
+from ...model.geometry.rays import box_corners
 from ...model.vectors import Vec3, vec3
 from ..gestures.gesture import Gesture, Step
 from ..gestures.moving import AxisMove, PlaneMove
 from ..gestures.turning import RING_PIXELS, Turn
-from ..intersections import box_corners
 from ..marks import AXIS_TONES, Dot, Fill, Line, Mark, Tone, quad_triangles
 from ..options import Tool
 from ..picking import Press

@@ -19,7 +19,7 @@ from ..snapping import decimal_sum
 from ..state import State
 from ..world import Subject
 from . import reach
-from .neighbours import Company
+from .neighbours import Neighbours
 from .reach import Reach
 
 
@@ -41,7 +41,7 @@ def opening_numbered(state: State, id: int) -> Opening:
     raise SetoutError(Reason.NO_SUCH_FEATURE, f"The active block has no opening {id or 'to repeat'}")
 
 
-def repeat_opening(state: State, company: Company, id: int, count: int, delta: Vec2) -> None:
+def repeat_opening(state: State, neighbours: Neighbours, id: int, count: int, delta: Vec2) -> None:
     """Copies, `delta` apart along the face."""
     source, journal = opening_numbered(state, id), state.world.journal()
     if not any(delta):
@@ -50,7 +50,7 @@ def repeat_opening(state: State, company: Company, id: int, count: int, delta: V
     try:
         for _ in range(limits.whole_number(count, 1, limits.MAX_ROW, "The count")):
             copy = copy.edited(offset=tuple(map(decimal_sum, copy.offset, delta)))
-            notices += company.write(add_feature(state.primary_block()[1], copy), copy, journal)
+            notices += neighbours.write(add_feature(state.primary_block()[1], copy), copy, journal)
     except SetoutError:
         journal.revert()
         raise

@@ -12,7 +12,7 @@ from ...model.solids import Block, Feature, Opening
 from ..operation import OpenOperation
 from ..options import Options
 from ..pick_index import PickIndex
-from ..world import Journal, World
+from ..world import Undoable, World
 from . import outlines, reach
 from .reach import Reach
 
@@ -20,7 +20,7 @@ from .reach import Reach
 _MOST_PREVIEWED = 12
 
 
-class Company:
+class Neighbours:
     def __init__(self, world: World, id: int, options: Options) -> None:
         self._world, self._id, self.options = world, id, options
         # The others' new edges, from the active block's position, or why they cannot follow.
@@ -30,7 +30,7 @@ class Company:
         # Kept, because each preview would have it read again.
         self._index: PickIndex | None = None
 
-    def write(self, block: Block, feature: Feature, journal: Journal | None = None) -> list[str]:
+    def write(self, block: Block, feature: Feature, journal: Undoable | None = None) -> list[str]:
         """`block` is the active one's, with the feature applied. Returns what the user should be told."""
         self._index = None
         plan, whom = self._plan(block, feature)

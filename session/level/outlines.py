@@ -6,12 +6,12 @@ import numpy as np
 
 from ...model.geometry.arrays import face_axes
 from ...model.geometry.planes import Plane
+from ...model.geometry.rays import BOX_EDGES, box_corners
 from ...model.level.members import TOUCH, Member, Plan
 from ...model.level.stretch_plane import cut_vertices
 from ...model.solids import Solid, build
 from ...model.solids.features.drift import maker
 from ...model.vectors import Array, Vector
-from ..intersections import BOX_EDGES, box_corners
 from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
 from ..targets import edges_in
 from ..view import View

@@ -6,7 +6,7 @@ from pytest import approx
 from setout.model import rotations
 from setout.model.errors import Reason, SetoutError
 from setout.model.frames import Frame, Mount, Placement
-from setout.model.groups import turned_together
+from setout.model.rigid import turned_together
 
 quick = settings(derandomize=True, database=None, deadline=None, max_examples=100)
 

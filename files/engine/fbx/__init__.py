@@ -11,7 +11,7 @@ from ....scene.snapshot.nodes import Node
 from ....scene.snapshot.surfaces import Surface
 from ....scene.store.meshes import UV_NAME
 from .. import exporters, staging
-from ..level import Level
+from ..job import Job
 from ..staging import Part, Stage
 from . import objects
 from .records import File, Id, Record, encoded, record
@@ -27,7 +27,7 @@ def problem() -> str | None:
     return "Blender's FBX add-on is turned off. Turn on 'FBX format' in Preferences > Add-ons"
 
 
-def write(level: Level, path: Path) -> None:
+def write(level: Job, path: Path) -> None:
     stage = staging.set_up(level, _BARE)
     assert stage.collection is not None
     exporters.call(
@@ -60,7 +60,7 @@ def write(level: Level, path: Path) -> None:
 class _Scene:
     """The level's objects and connections. Blender's are taken over under new ids, as its own differ on each run."""
 
-    def __init__(self, root: Record, stage: Stage, level: Level) -> None:
+    def __init__(self, root: Record, stage: Stage, level: Job) -> None:
         self.objects: list[Record] = []
         self.connections: list[Record] = []
         self._level = level

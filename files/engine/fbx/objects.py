@@ -11,7 +11,7 @@ from ....model import rotations
 from ....model.vectors import Array
 from ....scene.snapshot.nodes import IDENTITY, UNSCALED, Y_UP, Node
 from ....scene.snapshot.surfaces import Surface
-from ..level import Level
+from ..job import Job
 from .records import Id, Record, record
 
 # Blender's lights and cameras look along -Z. In FBX a light looks along -Y, and a camera along +X.
@@ -27,7 +27,7 @@ def titled(name: str, kind: str) -> str:
     return f"{name}\0\1{kind}"
 
 
-def model(identity: Id, node: Node, staged: Record, level: Level) -> Record:
+def model(identity: Id, node: Node, staged: Record, level: Job) -> Record:
     """After the model that Blender wrote for a part of the same kind."""
     kind = staged.text(2) if node.surface or node.device else "Null"
     settings = staged.child(b"Properties70")
@@ -88,7 +88,7 @@ def _layer_list(*kinds: bytes) -> Record:
     return record("Layer", 0, children=[record("Version", 100), *listed])
 
 
-def _transform(node: Node, kind: str, level: Level) -> list[Record]:
+def _transform(node: Node, kind: str, level: Job) -> list[Record]:
     """Vertices stay in scene units, Z up. Each root turns and scales them to centimetres, Y up."""
     translation, rotation, scale = (
         np.array(node.relative_to(level.origin.position)),

@@ -13,7 +13,7 @@ import numpy as np
 from ....model import rotations
 from ....scene.snapshot.nodes import IDENTITY, UNSCALED, Y_UP, Node
 from .. import exporters, staging
-from ..level import Level
+from ..job import Job
 from . import library
 from .meshes import Meshes
 
@@ -28,7 +28,7 @@ def problem() -> str | None:
     return "Blender's glTF add-on is turned off. Turn on 'glTF 2.0 format' in Preferences > Add-ons"
 
 
-def write(level: Level, path: Path) -> None:
+def write(level: Job, path: Path) -> None:
     stage = staging.set_up(level)
     document, content, parts = library.exported(stage, path, candela=level.options.candela)
     _convert_devices(document, level)
@@ -54,7 +54,7 @@ def write(level: Level, path: Path) -> None:
     _save(document, meshes.content, path)
 
 
-def _transform(node: Node, level: Level) -> dict[str, Any]:
+def _transform(node: Node, level: Job) -> dict[str, Any]:
     x, y, z = node.relative_to(level.origin.position)
     metres, found = level.metres_per_unit, dict[str, Any]()
     if x or y or z:
@@ -83,7 +83,7 @@ def _attach_device(entry: dict[str, Any], staged: dict[str, Any], document: dict
     return True
 
 
-def _convert_devices(document: dict[str, Any], level: Level) -> None:
+def _convert_devices(document: dict[str, Any], level: Job) -> None:
     """Blender's exporter takes a scene unit for a metre."""
     metres = level.metres_per_unit
     for camera in document.get("cameras", ()):

@@ -17,7 +17,7 @@ from ....model.errors import Reason, SetoutError
 from ....scene.snapshot.nodes import Node
 from ....scene.snapshot.surfaces import Surface
 from .. import exporters, staging
-from ..level import Level
+from ..job import Job
 from ..staging import Part, Stage
 from . import prims
 from .prims import INDENT
@@ -38,7 +38,7 @@ def binary_problem() -> str | None:
     return "A .usdc needs USD's Python module, pxr, which this Blender lacks. Install usd-core, or export .usda"
 
 
-def write(level: Level, path: Path) -> None:
+def write(level: Job, path: Path) -> None:
     """A .usd may be either kind, and is binary where that can be written."""
     sdf = None if path.suffix == ".usda" else _sdf()
     parts, materials = _library(staging.set_up(level), path.with_suffix(".usda"))
@@ -54,7 +54,7 @@ def write(level: Level, path: Path) -> None:
         text_path.unlink()
 
 
-def _tree(level: Level, parts: dict[Part, str]) -> Iterator[str]:
+def _tree(level: Job, parts: dict[Part, str]) -> Iterator[str]:
     children: dict[Node | None, list[Node]] = {}
     for node in reversed(level.nodes):
         children.setdefault(node.parent, []).append(node)

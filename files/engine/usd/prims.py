@@ -12,7 +12,7 @@ from ....model.vectors import Array, Vector
 from ....scene.snapshot.nodes import IDENTITY, UNSCALED, Node
 from ....scene.snapshot.surfaces import Surface
 from .. import names
-from ..level import Level
+from ..job import Job
 from ..staging import Swatch, swatches_of
 
 INDENT = "    "
@@ -22,7 +22,7 @@ _COLLIDING = ' (\n    prepend apiSchemas = ["PhysicsCollisionAPI", "PhysicsMeshC
 _ESCAPED = re.compile(r'[\x00-\x1f\x7f"\\]')
 
 
-def header(level: Level) -> str:
+def header(level: Job) -> str:
     lines = (
         "customLayerData = {",
         f"    string crs = {_quoted(level.origin.crs)}",

@@ -20,7 +20,7 @@ def remembered(brush: Brush, at: Vec3, axes_and_size: str) -> str:
     return f"{at[0]} {at[1]} {at[2]} {axes_and_size}\n{syntax.brush_text(brush)}"
 
 
-class Face(NamedTuple):
+class BrushFace(NamedTuple):
     # Its place among the faces of the brush that was read.
     order: float
     points: str
@@ -52,7 +52,7 @@ class Original:
             self._shift = np.zeros(3)
         self._outward = units(self._normals @ self._back)
 
-    def faces(self, corners: Array, normals: Array) -> list[Face]:
+    def faces(self, corners: Array, normals: Array) -> list[BrushFace]:
         """For planes that are each given by three corners, which run clockwise."""
         if self._brush is None:
             return list(map(_new_face, corners.tolist(), normals.tolist()))
@@ -69,7 +69,7 @@ class Original:
                 found.append(_new_face(chosen[face], normals[face].tolist()))
                 continue
             values = values if text.startswith("[") else _from_standard(values, before[face].tolist())
-            found.append(Face(index, _points_text(chosen[face]), _text(self._carried(values))))
+            found.append(BrushFace(index, _points_text(chosen[face]), _text(self._carried(values))))
         return found
 
     def _carried(self, values: list[float]) -> list[float]:
@@ -86,8 +86,8 @@ class Original:
         return values
 
 
-def _new_face(points: list[list[float]], normal: list[float]) -> Face:
-    return Face(math.inf, _points_text(points), _text(_from_standard([0, 0, 0, 1, 1], normal)))
+def _new_face(points: list[list[float]], normal: list[float]) -> BrushFace:
+    return BrushFace(math.inf, _points_text(points), _text(_from_standard([0, 0, 0, 1, 1], normal)))
 
 
 def _from_standard(values: list[float], normal: list[float]) -> list[float]:

@@ -10,7 +10,7 @@ from ....model.errors import Reason, SetoutError
 from ....model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
 from ....model.solids import Block
 from ....model.vectors import ZERO, Vec3, vec3
-from ..level import MAP_KEY, Group, Item, Level, Setting
+from ..level import MAP_KEY, Collection, Item, Level, Setting
 from ..limits import MAX_NESTING
 from . import alignment, keys, shapes, syntax
 from .brushes import Polytope, polytopes
@@ -28,7 +28,7 @@ def read(
     if not any(entity.keys.get("classname") == keys.WORLD for entity in entities):
         entities.insert(0, Entity(keys={"classname": keys.WORLD}))
     game = syntax.game_of(text)
-    homes = _homes(entities, Group(name), level)
+    homes = _homes(entities, Collection(name), level)
     brushes = [brush for entity in entities for brush in entity.brushes]
     maker, solids = _Maker(level, scale * scene.metres_per_unit, len(brushes)), iter(polytopes(brushes))
     for entity, home in zip(entities, homes, strict=True):
@@ -52,10 +52,10 @@ def read(
     return level
 
 
-def _homes(entities: list[Entity], world: Group, level: Level) -> list[Group]:
+def _homes(entities: list[Entity], world: Collection, level: Level) -> list[Collection]:
     """The collection that each entity's objects go in. Those of the layers and groups are added to the level."""
     groups = {
-        index: Group(entity.keys.get(keys.NAME) or "Group", world, _own_keys(entity, level))
+        index: Collection(entity.keys.get(keys.NAME) or "Group", world, _own_keys(entity, level))
         for index, entity in enumerate(entities)
         if entity.keys.get("classname") == keys.GROUPING
     }
@@ -69,7 +69,7 @@ def _homes(entities: list[Entity], world: Group, level: Level) -> list[Group]:
         homes.append(groups.get(index, container))
 
     def depth(index: int) -> int:
-        group: Group | None = groups[index]
+        group: Collection | None = groups[index]
         for steps in range(MAX_NESTING + 1):
             if group is world or group is None:
                 return steps
@@ -129,7 +129,7 @@ class _Maker:
         self._places: dict[Item | None, tuple[Vec3, Mount]] = {None: (ZERO, WORLD)}
         self.count = 0
 
-    def add_empty(self, entity: Entity, at: Vec3, home: Group) -> Item:
+    def add_empty(self, entity: Entity, at: Vec3, home: Collection) -> Item:
         name = " ".join(filter(None, map(entity.keys.get, ("classname", "targetname")))) or "Entity"
         placement = self._placement(at, rotations.IDENTITY, None, f"The entity at line {entity.line}")
         item = Item(name, placement, groups=(home,), properties=_own_keys(entity, self._level))
@@ -138,7 +138,7 @@ class _Maker:
         return item
 
     def add_block(
-        self, brush: Brush, polytope: Polytope | str, classname: str, parent: Item | None, home: Group
+        self, brush: Brush, polytope: Polytope | str, classname: str, parent: Item | None, home: Collection
     ) -> None:
         self.count += 1
         if isinstance(polytope, str):

@@ -10,7 +10,7 @@ import numpy as np
 
 from ....model.errors import SetoutError
 from ....model.vectors import ZERO, Array
-from ..level import MAP_KEY, Group, Item, Level
+from ..level import MAP_KEY, Collection, Item, Level
 from . import keys, syntax
 from .brushes import on_grid
 from .pieces import brushes_of
@@ -44,8 +44,8 @@ class _Writer:
         self.entities = [self._world]
         self.losses: dict[str, list[str]] = {}
         # Which entity takes the brushes of a collection or of an object's children, and the key that puts one in it.
-        self._owners: dict[Group | Item | None, Entity] = {}
-        self._memberships: dict[Group | None, dict[str, str]] = {}
+        self._owners: dict[Collection | Item | None, Entity] = {}
+        self._memberships: dict[Collection | None, dict[str, str]] = {}
         self._with_brushes: set[Item | None] = set()
         for item in reversed(level.items):
             if item.block or item in self._with_brushes:
@@ -56,7 +56,7 @@ class _Writer:
         if worlds:
             self._world.keys |= self._keys(worlds[0])
         self._world.keys["mapversion"] = "220"
-        above: set[Group | None] = {group for item in worlds for group in item.groups}
+        above: set[Collection | None] = {group for item in worlds for group in item.groups}
         for group in reversed(self._level.groups):
             if group in above:
                 above.add(group.parent)
@@ -142,7 +142,7 @@ class _Writer:
         self.entities.append(Entity(keys={"classname": own["classname"]} | own))
         return self.entities[-1]
 
-    def _keys(self, owner: Item | Group) -> dict[str, str]:
+    def _keys(self, owner: Item | Collection) -> dict[str, str]:
         left_out = ("", MAP_KEY, keys.LAYER, keys.GROUP)
         own = {key: _value(value) for key, value in owner.properties.items() if key not in left_out}
         if any(syntax.quotable(text) != text for pair in own.items() for text in pair):

@@ -28,7 +28,7 @@ CHANGES = {
 }
 
 
-class Handle(NamedTuple):
+class Grip(NamedTuple):
     """The arrow that changes a feature's amount: the face that it stands on, where, and the way that adds to it."""
 
     face: Face
@@ -134,11 +134,11 @@ class Feature(_Listed):
             return sweep.stops(self.profile(solid)) if self.pushes else ()
         return ()
 
-    def handle(self, solid: Solid) -> Handle:
+    def handle(self, solid: Solid) -> Grip:
         face = self.face_on(solid) or max(solid.faces, key=lambda each: (each.normal[2], each.area))
         normal = np.array(face.normal)
         foot = face.inner_point + normal * ((self.amount or 0.0) if self.pushes else 0.0)
-        return Handle(face, foot, -normal if self.inward else normal)
+        return Grip(face, foot, -normal if self.inward else normal)
 
 
 def _names(values: object) -> tuple[str, ...]:

@@ -14,7 +14,7 @@ from ..shapes import Box
 from ..shapes.rings import checked_points
 from .cutter import without
 from .drift import Drift
-from .feature import Feature, Handle
+from .feature import Feature, Grip
 from .outcome import Outcome
 
 
@@ -71,7 +71,7 @@ class Split(Feature):
             point=list(map(limits.tidy, point.tolist())), normal=drift.carry.direction(self.normal) + 0.0
         )
 
-    def handle(self, solid: Solid) -> Handle:
+    def handle(self, solid: Solid) -> Grip:
         topology, heights = solid.topology, self.plane.heights(solid.vertices)
         a, b = heights[topology.corners], heights[topology.ends]
         cut = (a <= 0) & (b > 0)
@@ -79,4 +79,4 @@ class Split(Feature):
         section = starts + (ends - starts) * (a[cut] / (a[cut] - b[cut]))[:, None]
         middle = (section.min(axis=0) + section.max(axis=0)) / 2 if cut.any() else np.array(self.point)
         normal, facing = np.array(self.normal), solid.faces[int((topology.normals @ self.normal).argmax())]
-        return Handle(facing, middle - normal * self.plane.heights(middle), normal)
+        return Grip(facing, middle - normal * self.plane.heights(middle), normal)

@@ -8,11 +8,11 @@ from setout.model import rotations
 from setout.model.commands import Copy, Reshape, held_still
 from setout.model.errors import Reason, SetoutError
 from setout.model.frames import WORLD, Frame, Placement
+from setout.model.geometry import rays
 from setout.model.lengths import Units
 from setout.model.level.members import Member
 from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
-from setout.session import intersections
 from setout.session.pick_index import PickIndex, Points
 from setout.session.targets import edges_in
 from setout.session.world import Subject
@@ -79,7 +79,7 @@ class Triangles:
         self.casts.append(entry)
         solid = self._solids[entry]
         triangles = solid.vertices[solid.triangles]
-        if (found := intersections.first_triangle(ray, triangles)) is None:
+        if (found := rays.first_triangle(ray, triangles)) is None:
             return None
         a, b, c = triangles[found[1]]
         return found[0], cross(b - a, c - a)

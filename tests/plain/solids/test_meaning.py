@@ -191,7 +191,7 @@ def test_n3_a_feature_whose_face_was_muted_away_is_skipped_and_comes_back():
     boss = block_of(Box((2, 2, 2)), Inset("+Z", 0.5), Extrude("inset1", 1))
     muted = changed(boss, 1, muted=True)
     assert (list(build(muted).problems), changed(muted, 1, muted=False)) == ([2], boss)
-    assert edits.news(boss, muted)[0].startswith("Extrude 2 is skipped")
+    assert edits.warnings(boss, muted)[0].startswith("Extrude 2 is skipped")
 
 
 def test_n3_openings_keep_their_place_on_walls_whose_path_is_edited():
@@ -208,7 +208,7 @@ def test_n3_openings_keep_their_place_on_walls_whose_path_is_edited():
 def test_n4_a_window_that_becomes_a_slit_is_marked_until_it_is_a_window_again():
     walls = block_of(Box((10, 8, 3)), *FOUR_WALLS, Opening("-Y", (0.25, 1), (0.2, 1)))
     thick = changed(walls, 1, amount=0.5)
-    assert edits.news(walls, thick) == ["Opening 3 has changed. It now runs along a wall rather than through it"]
+    assert edits.warnings(walls, thick) == ["Opening 3 has changed. It now runs along a wall rather than through it"]
     assert list(build(block_from_text(block_to_text(thick))).marks) == [3]
     assert changed(thick, 1, amount=0.25) == walls
     assert not build(changed(thick, 3, size=(0.25, 1.1))).marks
@@ -229,7 +229,7 @@ def test_n4_a_niche_that_becomes_a_hole_is_marked_and_is_a_niche_again_in_a_thic
 def test_n4_a_door_that_no_longer_fits_is_skipped_and_comes_back_in_its_place():
     wall = block_of(Box((6, 0.3, 3)), Opening("-Y", DOOR, (0.5, 0)))
     short, _ = moved(wall, "-X", -2)
-    assert "does not fit" in edits.news(wall, short)[0]
+    assert "does not fit" in edits.warnings(wall, short)[0]
     assert moved(short, "-X", 2)[0] == wall
 
 

@@ -13,7 +13,7 @@ from ...brep.solid import Face, Solid
 from ...parameters import SIGNED, Choice, Count, Data, Length
 from .. import sweep
 from ..drift import Drift, face_named
-from ..feature import FACE, Feature, Handle
+from ..feature import FACE, Feature, Grip
 from ..outcome import Outcome
 from ..profile import Profile
 from . import anchors, passage, placing
@@ -155,7 +155,7 @@ class Opening(Feature):
     def face_on(self, solid: Solid) -> Face:
         return placing.find_face(solid, self.face) or solid.face(self.face)
 
-    def handle(self, solid: Solid) -> Handle:
+    def handle(self, solid: Solid) -> Grip:
         face = self.face_on(solid)
         middle, normal = face.frame[0] + self.offset + np.divide(self.size, 2), np.array(face.normal)
-        return Handle(face, face.lifted(middle) + normal * (self.amount or 0.0), normal)
+        return Grip(face, face.lifted(middle) + normal * (self.amount or 0.0), normal)

@@ -17,7 +17,7 @@ from ..profile import Profile
 from .outlines import Figure, outward_of
 
 
-class Placed(NamedTuple):
+class Placing(NamedTuple):
     profile: Profile
     # Whether it reaches onto faces in other planes.
     overhangs: bool
@@ -33,7 +33,7 @@ def is_bevel(face: Face) -> bool:
 
 
 @lru_cache(maxsize=4)
-def placed(solid: Solid, name: str, figure: Figure) -> Placed:
+def placed(solid: Solid, name: str, figure: Figure) -> Placing:
     face = find_face(solid, name) or solid.face(name)
     stem, corner = family(name), face.frame[0]
     pieces = [
@@ -61,7 +61,7 @@ def placed(solid: Solid, name: str, figure: Figure) -> Placed:
         surface, np.split(profile.points @ face.axes.T, profile.loop_starts[1:-1])
     ) <= solid.tolerance * sum(figure.size):
         raise SetoutError(Reason.OFF_FACE, f"The opening lies where face {name} has no surface")
-    return Placed(profile, overhangs)
+    return Placing(profile, overhangs)
 
 
 def profile_in(face: Face, figure: Figure, boxes: list[tuple[Array, Array]]) -> Profile:

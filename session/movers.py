@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 
 from ..model.commands import SetFrame
-from ..model.groups import turned_together
+from ..model.rigid import turned_together
 from ..model.rotations import Quat
 from ..model.vectors import Vector
 from .snapping import tidied
 from .world import Change, Subject, World
 
 
-class Group:
+class Movers:
     def __init__(self, world: World, lead: Subject, others: Iterable[int] = ()) -> None:
         self.lead = lead
         found = (world.subject(id) for id in sorted(others) if id != lead.id)

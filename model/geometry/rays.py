@@ -1,14 +1,23 @@
 """Rays against planes, boxes and triangles."""
 
+from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 
-from ..model.vectors import Array, Vector, cross, unit
-from .view import Ray
+from ..vectors import Array, Vector, cross, unit
 
 _CORNER_CHOICES = np.array(list(product((False, True), repeat=3)))
 BOX_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
+
+
+@dataclass(frozen=True, eq=False)
+class Ray:
+    origin: Array
+    direction: Array
+
+    def at(self, distance: float) -> Array:
+        return self.origin + distance * self.direction
 
 
 def box_corners(low: Vector, high: Vector) -> Array:

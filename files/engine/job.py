@@ -11,7 +11,7 @@ _MOST_NAMED = 5
 
 
 @dataclass(frozen=True)
-class Options:
+class ExportOptions:
     # None leaves it to the format.
     collision: bool | None = None
     world_uvs: bool = False
@@ -20,11 +20,11 @@ class Options:
 
 
 @dataclass(frozen=True)
-class Level:
+class Job:
     nodes: list[Node]
     origin: Origin
     metres_per_unit: float
-    options: Options
+    options: ExportOptions
     scratch: Scratch
     warnings: list[str] = field(default_factory=list)
 
