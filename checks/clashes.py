@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..model.errors import SetoutError
+from ..model.geometry.tolerances import UNSEEN
 from ..model.level import clashes
 from ..scene.snapshot import boxes
 from ..scene.store import blocks, roles
@@ -71,7 +72,7 @@ def _placed(obj: bpy.types.Object) -> clashes.Placed | None:
     placement = placements.shown(obj)
     if (
         any(modifier.type == "BOOLEAN" for modifier in obj.modifiers)
-        or not abs(np.linalg.det(placement.linear)) > 1e-18
+        or not abs(np.linalg.det(placement.linear)) > UNSEEN**3
     ):
         return None
     try:

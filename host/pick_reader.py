@@ -5,6 +5,7 @@ import numpy as np
 
 from ..model.geometry import rays
 from ..model.geometry.rays import Ray
+from ..model.geometry.tolerances import FOLDED
 from ..model.vectors import Array, cross
 from ..scene.origin import origins
 from ..scene.store import meshes
@@ -93,7 +94,7 @@ def read_wire(obj: bpy.types.Object) -> tuple[Array, Array]:
 def _is_straight(start: bpy.types.BezierSplinePoint, end: bpy.types.BezierSplinePoint) -> bool:
     run = end.co - start.co
     return all(
-        run.cross(handle - start.co).length <= 1e-5 * run.length_squared
+        run.cross(handle - start.co).length <= FOLDED * run.length_squared
         for handle in (start.handle_right, end.handle_left)
     )
 

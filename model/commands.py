@@ -6,6 +6,7 @@ import numpy as np
 
 from . import rotations
 from .frames import Frame, Placement
+from .geometry.tolerances import ROUNDING
 from .solids import Block, limits
 from .vectors import Vector, vec3
 
@@ -66,7 +67,7 @@ def moved(placement: Placement, delta: Vector) -> Frame:
     """As `Placement.moved`, but a coordinate that lands a hair from a round one becomes that."""
     old, new = placement.frame, placement.moved(delta)
     pairs = zip(old.translation, new.translation, strict=True)
-    return Frame(vec3(was if abs(now - was) < 1e-13 else limits.tidy(now) for was, now in pairs), new.rotation)
+    return Frame(vec3(was if abs(now - was) < ROUNDING else limits.tidy(now) for was, now in pairs), new.rotation)
 
 
 def held_still(child: Placement, parent: Placement, frame: Frame) -> Frame:

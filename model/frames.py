@@ -7,6 +7,7 @@ import numpy as np
 
 from . import rotations
 from .errors import Reason, SetoutError
+from .geometry.tolerances import ROUNDING
 from .rotations import IDENTITY, Quat
 from .vectors import ZERO, Array, Vec3, Vector, finite_vec3, vec3
 
@@ -61,7 +62,7 @@ class Mount:
         if self.linear is _NO_CHANGE:
             return _NO_CHANGE
         sizes = np.linalg.svd(self.linear, compute_uv=False) if np.isfinite(self.linear).all() else np.zeros(3)
-        if sizes[2] <= 1e-12 * sizes[0]:
+        if sizes[2] <= ROUNDING * sizes[0]:
             raise SetoutError(Reason.FLAT_PARENT, "The object's parent is scaled to nothing along an axis")
         return np.linalg.inv(self.linear)
 

@@ -5,21 +5,21 @@ import math
 import numpy as np
 
 from .errors import Reason, SetoutError
+from .geometry.tolerances import LAST_DIGITS, NEGLIGIBLE, SLIGHT
 from .vectors import AXIS_NAMES, Array, Vec3, Vector, finite_numbers, vec3
 
 Quat = tuple[float, float, float, float]
 
 IDENTITY: Quat = (1.0, 0.0, 0.0, 0.0)
-SHORTEST_QUATERNION = 1e-9
 
 
 def normalised(values: object) -> Quat:
     w, x, y, z = finite_numbers(values, 4, "An orientation")
     length = math.hypot(w, x, y, z)
-    if not SHORTEST_QUATERNION <= length < math.inf:
+    if not NEGLIGIBLE <= length < math.inf:
         raise SetoutError(Reason.BAD_VALUE, f"A quaternion of length {length:g} is no orientation")
     # Dividing again would flip last bits, and writing back what was read must change nothing.
-    if abs(length - 1.0) < 4e-16:
+    if abs(length - 1.0) < LAST_DIGITS:
         return (w, x, y, z)
     return (w / length, x / length, y / length, z / length)
 
@@ -67,7 +67,7 @@ def to_matrix(q: Quat) -> Array:
     )
     # A quarter turn must map axes onto axes, or a move along one would leak 1e-16 into the others.
     whole = np.rint(matrix)
-    return whole + 0.0 if np.abs(matrix - whole).max() < 1e-15 else matrix
+    return whole + 0.0 if np.abs(matrix - whole).max() < LAST_DIGITS else matrix
 
 
 def from_matrix(m: Array) -> Quat:
@@ -109,7 +109,7 @@ def to_euler(q: Quat, order: str = "XYZ", near: Vector = (0.0, 0.0, 0.0)) -> Vec
     m = to_matrix(q).tolist()
     cosine = math.hypot(m[i][i], m[j][i])
     second = math.atan2(-parity * m[k][i], cosine)
-    if cosine > 1e-8:
+    if cosine > SLIGHT**2:
         first = math.atan2(parity * m[k][j], m[k][k])
         third = math.atan2(parity * m[j][i], m[i][i])
         solutions = [(first, second, third), (first + math.pi, math.pi - second, third + math.pi)]

@@ -9,6 +9,7 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..model.geometry.tolerances import ROUNDING
 from ..model.vectors import Array
 from .colours import Colour
 
@@ -49,7 +50,7 @@ def within(ends: Array, low: Array, high: Array) -> Array:
     if ((ends >= low) & (ends <= high)).all():
         return ends
     starts, runs = ends[:, 0], ends[:, 1] - ends[:, 0]
-    slopes = np.where(np.abs(runs) < 1e-12, 1e-12, runs)
+    slopes = np.where(np.abs(runs) < ROUNDING, ROUNDING, runs)
     a, b = (low - starts) / slopes, (high - starts) / slopes
     shares = np.stack((np.minimum(a, b).max(axis=1).clip(0), np.maximum(a, b).min(axis=1).clip(max=1)), axis=1)
     return (starts[:, None] + shares[..., None] * runs[:, None])[shares[:, 0] < shares[:, 1]]
@@ -67,7 +68,7 @@ def dashes(ends: Array, period: float) -> Array:
 
 def _normals(runs: Array) -> Array:
     """To the right of each run, which is outward on an anticlockwise outline."""
-    return runs @ _QUARTER_TURN / np.maximum(np.hypot(runs[:, 0], runs[:, 1]), 1e-12)[:, None]
+    return runs @ _QUARTER_TURN / np.maximum(np.hypot(runs[:, 0], runs[:, 1]), ROUNDING)[:, None]
 
 
 def _mitres(points: Array, closed: bool) -> Array:

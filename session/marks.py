@@ -11,6 +11,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..model.geometry import rays
+from ..model.geometry.tolerances import ROUNDING
 from ..model.vectors import Array, Vec2, Vector
 from .view import View
 
@@ -159,6 +160,6 @@ def _outline(mark: Line | Segments | Cone | Dot, view: View) -> _Outline:
         half = mark.width / 2
     pixels, depths = view.project(ends[view.in_front(ends).all(axis=1)])
     runs, margin = pixels[:, 1] - pixels[:, 0], (half + GRAB_PIXELS) * view.ui_scale
-    slopes = runs / np.maximum((runs * runs).sum(axis=1, keepdims=True), 1e-12)
+    slopes = runs / np.maximum((runs * runs).sum(axis=1, keepdims=True), ROUNDING)
     low, high = pixels.min(axis=(0, 1), initial=np.inf) - margin, pixels.max(axis=(0, 1), initial=-np.inf) + margin
     return _Outline(pixels[:, 0], runs, slopes, depths.mean(axis=1), half, [low.tolist(), high.tolist()])

@@ -10,6 +10,7 @@ import numpy as np
 from ..model.geometry import rays
 from ..model.geometry.arrays import overlapping_boxes
 from ..model.geometry.rays import Ray
+from ..model.geometry.tolerances import FLOAT32, NEGLIGIBLE, SLIGHT, TINY, UNSEEN
 from ..model.solids import limits
 from ..model.vectors import Array, Vec2, Vec3, vec3
 from .view import View
@@ -95,7 +96,7 @@ class PickIndex:
                 best, hit = distance, Hit(id, view.ray(pixel).at(distance), -normal if slope > 0 else normal)
                 # What float32 leaves uncertain of a surface this large and this far from Blender's zero.
                 size = float(np.abs((lows[:, passed[index]], highs[:, passed[index]])).max())
-                tie = 1e-6 * size / max(abs(slope), 0.05)
+                tie = UNSEEN * size / max(abs(slope), 0.05)
         return hit
 
     def enclosed(self, view: View, low: Vec2, high: Vec2) -> Collection[int]:
@@ -153,7 +154,7 @@ class PickIndex:
         """The objects whose boxes touch those of these. Each of these is among them."""
         entries, lows, highs = self._world_boxes
         # Far from the working origin, float32 positions are this uncertain.
-        margins = limits.MIN_SIZE + 2e-7 * np.maximum(np.abs(lows), np.abs(highs))
+        margins = limits.MIN_SIZE + FLOAT32 * np.maximum(np.abs(lows), np.abs(highs))
         own = np.isin(self.ids[entries], list(ids))
         _, met = overlapping_boxes((lows - margins).T[own], (highs + margins).T[own], lows.T, highs.T)
         return set(self.ids[entries[met]].tolist())
@@ -181,7 +182,7 @@ class PickIndex:
         seen += (view.rotation @ view.relative(self.origin))[:, None]
         x, y, z = seen.reshape(3, 8, -1)
         if view.perspective:
-            seen[:2] /= np.maximum(-seen[2], 1e-30)
+            seen[:2] /= np.maximum(-seen[2], TINY)
         return x * view.zoom[0] + view.centre[0], y * view.zoom[1] + view.centre[1], -z
 
     def _pick_point(self, points: Points, view: View, pixel: Vec2, eligible: Callable[[int], bool]) -> Hit | None:
@@ -218,7 +219,7 @@ class PickIndex:
         centres = np.einsum("nij,nj->in", matrices[:, :3, :3], middles) + matrices[:, :3, 3].T
         reaches = np.einsum("nij,nj->in", np.abs(matrices[:, :3, :3]), halves)
         # The margin covers float32 bounds, and gives a flat mesh some thickness.
-        reaches += 1e-4 * reaches.max(axis=0, initial=0) + 1e-9
+        reaches += SLIGHT * reaches.max(axis=0, initial=0) + NEGLIGIBLE
         return entries, np.ascontiguousarray(centres - reaches), np.ascontiguousarray(centres + reaches)
 
     @cached_property

@@ -10,6 +10,7 @@ import numpy as np
 from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
+from ..model.geometry.tolerances import NEGLIGIBLE
 from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import warnings
 from ..model.vectors import Array, Vec2, Vec3
@@ -131,7 +132,9 @@ class State:
     def visible_step(self, least: float) -> float:
         """The finest round multiple of the grid step that is at least this long."""
         step = self.grid_step_in_metres
-        multiples = [each for each in self._grid_steps if each > step and abs(each / step - round(each / step)) < 1e-9]
+        multiples = [
+            each for each in self._grid_steps if each > step and abs(each / step - round(each / step)) < NEGLIGIBLE
+        ]
         for each in (step, *multiples):
             if (coarse := self.in_units(each)) >= least:
                 return coarse

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..model.frames import Placement
 from ..model.geometry import rays
+from ..model.geometry.tolerances import SQUARE, TINY
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec2, unit
 from .marks import Dot, Mark, Tone
@@ -36,7 +37,7 @@ class Target:
     def distance_along(self, placement: Placement, points: Array, direction: Array, free: float) -> float | None:
         """How far points, given from the placement's position, must travel to line up with the target."""
         gaps = self.seen_from(placement) - points
-        if self.along is not None and abs(self.along @ direction) > 1e-6:
+        if self.along is not None and abs(self.along @ direction) > SQUARE:
             return None
         if self.normal is None:
             distances = gaps @ direction
@@ -120,7 +121,7 @@ class Snapper:
         ray, starts = self._view.ray(pixel), wire.points[wire.edges[:, 0]]
         runs = wire.offsets[wire.edges[:, 1]] - wire.offsets[wire.edges[:, 0]]
         across = runs - np.outer(runs @ ray.direction, ray.direction)
-        shares = (((ray.origin - starts) * across).sum(axis=1) / np.maximum((across**2).sum(axis=1), 1e-30)).clip(0, 1)
+        shares = (((ray.origin - starts) * across).sum(axis=1) / np.maximum((across**2).sum(axis=1), TINY)).clip(0, 1)
         nearest = starts + shares[:, None] * runs
         for index, gap in self._within(self._view.project(nearest)[0], pixel, _EDGE_PIXELS):
             offset = wire.offsets[wire.edges[index, 0]] + shares[index] * runs[index]

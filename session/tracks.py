@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ..model.geometry import rays
+from ..model.geometry.tolerances import UNSEEN
 from ..model.vectors import Array, Vec2, Vector, cross, unit
 from .view import View
 
@@ -69,7 +70,7 @@ class RingTrack:
             self._plane = PlaneTrack(view, pivot + facing * radius, facing, pixel)
         else:
             self._plane = PlaneTrack(view, pivot, axis, pixel)
-        self._smallest = radius * 1e-6
+        self._smallest = radius * UNSEEN
         self.start = self._spoke(pixel)
         self._degrees = 0.0
 

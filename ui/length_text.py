@@ -7,6 +7,7 @@ from functools import lru_cache
 from .. import api
 from ..host import live
 from ..model import lengths
+from ..model.geometry.tolerances import NEGLIGIBLE
 
 _SHOWN_METRES = 1e-4
 # So that what was typed to a micrometre is shown as typed.
@@ -21,7 +22,7 @@ def shown(value: float) -> str:
 @lru_cache(maxsize=4096)
 def _shown(value: float, units: lengths.Units) -> str:
     unit_in_metres = lengths.parse_length(f"1 {units.symbol}")
-    decimals = max(0, math.ceil(math.log10(unit_in_metres / _SHOWN_METRES) - 1e-9))
+    decimals = max(0, math.ceil(math.log10(unit_in_metres / _SHOWN_METRES) - NEGLIGIBLE))
     exact = lengths.format_length(value, units)
     if exact == lengths.format_length(value, units, decimals + _MORE_DECIMALS_IF_EXACT):
         return exact

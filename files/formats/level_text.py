@@ -11,6 +11,7 @@ import numpy as np
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
 from ...model.frames import WORLD, Frame, Placement, coordinates
+from ...model.geometry.tolerances import FOLDED
 from ...model.records import short_text
 from ...model.solids import record
 from ...model.solids.parameters import one_of
@@ -97,7 +98,7 @@ def _frame_and_scale(item: Item) -> tuple[Frame, Vec3]:
 def _is_sheared(item: Item) -> bool:
     frame, scale = _frame_and_scale(item)
     kept = Placement(frame, scale=scale).linear
-    return not item.parent and not np.allclose(kept, item.placement.linear, atol=1e-5)
+    return not item.parent and not np.allclose(kept, item.placement.linear, atol=FOLDED)
 
 
 def _given(**values: Any) -> dict[str, Any]:

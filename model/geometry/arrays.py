@@ -3,9 +3,8 @@
 import numpy as np
 
 from ..vectors import Array
+from .tolerances import COINCIDENT, PARALLEL, TINY
 
-# Unit vectors closer than this are the same direction.
-PARALLEL = 1e-7
 # No edge of a real model is square to this, so it orders points without ties.
 SKEW = np.array((0.8137, 0.5113, 0.2764))
 _PAIRS_AT_ONCE = 60_000
@@ -13,7 +12,7 @@ _PAIRS_AT_ONCE = 60_000
 
 def tolerance_for(points: Array) -> float:
     """Points closer than this are one point. Ten times finer, and slanted flush faces stop being flush."""
-    return min(1e-7 * float(np.abs(points).max()), 1e-5)
+    return min(1e-7 * float(np.abs(points).max()), COINCIDENT)
 
 
 def dots(a: Array, b: Array) -> Array:
@@ -42,7 +41,7 @@ def lengths(vectors: Array) -> Array:
 
 
 def units(vectors: Array) -> Array:
-    result: Array = vectors / np.maximum(lengths(vectors), 1e-300)[..., None]
+    result: Array = vectors / np.maximum(lengths(vectors), TINY)[..., None]
     return result
 
 
@@ -75,7 +74,7 @@ def encloses(loop: Array, point: Array) -> bool:
 
 def segment_distances(points: Array, starts: Array, ends: Array) -> Array:
     along, offset = ends - starts, points - starts
-    share = np.clip(dots(offset, along) / np.maximum(dots(along, along), 1e-300), 0.0, 1.0)
+    share = np.clip(dots(offset, along) / np.maximum(dots(along, along), TINY), 0.0, 1.0)
     return lengths(offset - share[..., None] * along)
 
 

@@ -6,9 +6,7 @@ import numpy as np
 
 from ..errors import Reason, SetoutError
 from ..vectors import Array, Vec3, Vector, finite_vec3, unit, vec3
-
-# Directions that differ by less than this are one. Blender's float32 rotations are about this uncertain.
-SQUARE = 1e-6
+from .tolerances import LAST_DIGITS, SQUARE
 
 
 class Plane(NamedTuple):
@@ -20,7 +18,7 @@ class Plane(NamedTuple):
         way = np.array(finite_vec3(normal, what))
         if not way.any():
             raise SetoutError(Reason.BAD_VALUE, f"{what} cannot be zero")
-        return Plane(finite_vec3(point, "The point"), squared(unit(way / np.abs(way).max()), 1e-15))
+        return Plane(finite_vec3(point, "The point"), squared(unit(way / np.abs(way).max()), LAST_DIGITS))
 
     def heights(self, points: Vector) -> Array:
         """Above zero on the side that the normal points to."""

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from ..vectors import Array, Vector, cross, unit
+from .tolerances import NEGLIGIBLE, ROUNDING, TINY, UNSEEN
 
 _CORNER_CHOICES = np.array(list(product((False, True), repeat=3)))
 BOX_EDGES = np.array([(a, a | bit) for a in range(8) for bit in (1, 2, 4) if not a & bit])
@@ -27,7 +28,7 @@ def box_corners(low: Vector, high: Vector) -> Array:
 
 def on_plane(ray: Ray, point: Vector, normal: Vector, *, forward_only: bool) -> Array | None:
     slope = float(ray.direction @ normal)
-    if abs(slope) < 1e-9:
+    if abs(slope) < NEGLIGIBLE:
         return None
     distance = float((point - ray.origin) @ normal) / slope
     return None if forward_only and distance <= 0 else ray.at(distance)
@@ -35,7 +36,7 @@ def on_plane(ray: Ray, point: Vector, normal: Vector, *, forward_only: bool) -> 
 
 def through_boxes(ray: Ray, lows: Array, highs: Array, nearest: float, farthest: float) -> tuple[Array, Array]:
     """Which of the (3, n) axis-aligned boxes the ray passes through, and where it enters those."""
-    direction = np.where(np.abs(ray.direction) < 1e-30, 1e-30, ray.direction)
+    direction = np.where(np.abs(ray.direction) < TINY, TINY, ray.direction)
     enter, leave = nearest, farthest
     for axis in range(3):
         first, last = (lows, highs) if direction[axis] > 0 else (highs, lows)
@@ -77,7 +78,7 @@ def into_object(ray: Ray, linear: Array, position: Vector) -> Ray:
     except np.linalg.LinAlgError:
         # Scaled to nothing along an axis: it is given a little thickness, so that it can still be clicked.
         left, sizes, right = np.linalg.svd(linear)
-        inverse = right.T @ np.diag(1 / np.maximum(sizes, 1e-6 * max(sizes[0], 1e-6))) @ left.T
+        inverse = right.T @ np.diag(1 / np.maximum(sizes, UNSEEN * max(sizes[0], UNSEEN))) @ left.T
     return Ray(inverse @ (ray.origin - position), inverse @ ray.direction)
 
 
@@ -85,5 +86,5 @@ def world_normal(linear: Array, normal: Vector) -> Array:
     """An object's outward normal in world axes. Cofactors, unlike an inverse, exist for a flattened object too."""
     x, y, z = linear.T
     cofactors = np.array((cross(y, z), cross(z, x), cross(x, y)))
-    is_mirrored = cofactors[0] @ x < -1e-12 * np.linalg.norm(cofactors[0]) * np.linalg.norm(x)
+    is_mirrored = cofactors[0] @ x < -ROUNDING * np.linalg.norm(cofactors[0]) * np.linalg.norm(x)
     return unit(normal @ cofactors) * (-1 if is_mirrored else 1)

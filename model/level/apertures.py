@@ -11,6 +11,7 @@ from ..commands import SetBlock
 from ..errors import Reason, SetoutError
 from ..geometry.arrays import face_axes
 from ..geometry.planes import Plane
+from ..geometry.tolerances import FAR_ROUNDING, SLIGHT
 from ..solids import Block, Face, Opening, add_feature, edits, limits
 from ..solids.features.drift import distance_to
 from ..solids.kernel import manifold
@@ -174,7 +175,7 @@ def _same(a: Aperture, b: Aperture) -> bool:
         return opening.outline, opening.count, opening.muted, opening.amount is None, opening.count > 1 and opening.size
 
     moves = np.abs(np.append(a.axes[:2] @ (b.centre - a.centre), b.size - a.size))
-    return bool(moves.max() < 1e-8 and state(a.like) == state(b.like))
+    return bool(moves.max() < FAR_ROUNDING and state(a.like) == state(b.like))
 
 
 def _in_line(a: Aperture, b: Aperture) -> bool:
@@ -245,7 +246,7 @@ def _laid_on(member: Member, face: Face, aperture: Aperture) -> Opening | None:
     scales = np.linalg.norm(along, axis=1)
     turn = along / scales[:, None] @ aperture.axes[:2].T
     upright = turn[1, 1] > 0.5
-    if min(abs(turn[0, 1]), abs(turn[0, 0])) > 1e-4 or not (upright or (like.count == 1 and like.outline != "ARCH")):
+    if min(abs(turn[0, 1]), abs(turn[0, 0])) > SLIGHT or not (upright or (like.count == 1 and like.outline != "ARCH")):
         raise SetoutError(Reason.BAD_VALUE, "It is turned against the opening, which cannot go on through it")
     size = (aperture.size if abs(turn[0, 0]) > 0.5 else aperture.size[::-1]) / scales
     low = face.axes @ _entry(member, face, aperture) - face.frame[0] - size / 2

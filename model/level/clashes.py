@@ -8,6 +8,7 @@ import numpy as np
 
 from ..frames import Placement
 from ..geometry.arrays import components, overlapping_boxes
+from ..geometry.tolerances import NOTICEABLE
 from ..solids import Block, Opening, Solid, build
 from ..vectors import Array
 from .crossings import first_crossings
@@ -132,7 +133,7 @@ def _bounds(blocks: Sequence[Placed]) -> tuple[Array, Array]:
 def _same_space(a: Placed, b: Placed, tolerance: float) -> bool:
     """Equal volumes, and all the corners of one are the other's. An inset adds corners, but no space."""
     volumes = [each.figure.volume * abs(np.linalg.det(each.linear)) for each in (a, b)]
-    if abs(volumes[0] - volumes[1]) > 1e-3 * volumes[0]:
+    if abs(volumes[0] - volumes[1]) > NOTICEABLE * volumes[0]:
         return False
     corners = (each.figure.vertices @ each.linear.T + (each.position - a.position) for each in (a, b))
     few, many = sorted(corners, key=len)

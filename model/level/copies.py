@@ -10,6 +10,7 @@ from ..errors import Reason, SetoutError
 from ..frames import Frame
 from ..geometry.arrays import overlapping_boxes
 from ..geometry.planes import Plane
+from ..geometry.tolerances import ROUNDING
 from ..solids import Block, build, limits
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry
@@ -58,7 +59,7 @@ def _image(member: Member, plane: Plane) -> Reshape:
     turn = rotations.from_matrix(mirror @ rotations.to_matrix(placement.orientation) * flip)
     rotation = (
         placement.frame.rotation
-        if rotations.gap(turn, placement.orientation) < 1e-12
+        if rotations.gap(turn, placement.orientation) < ROUNDING
         else placement.oriented(turn).rotation
     )
     translation = moved(placement, -2 * float(plane.heights(placement.position)) * normal).translation

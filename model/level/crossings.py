@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..geometry.arrays import crosses, dots
+from ..geometry.tolerances import NEGLIGIBLE
 from ..vectors import Array
 
 _TESTS_AT_ONCE = 200_000
@@ -16,7 +17,7 @@ def first_crossings(
     first, second = triangles[:, 1] - corners, triangles[:, 2] - corners
     normals = crosses(first, second)
     slopes = normals @ direction
-    facing = (slopes if exits_only else np.abs(slopes)) > 1e-9 * np.sqrt(
+    facing = (slopes if exits_only else np.abs(slopes)) > NEGLIGIBLE * np.sqrt(
         dots(normals, normals) * (direction @ direction)
     )
     # Two barycentric coordinates and the distance, each a linear function of the ray's start.
@@ -29,6 +30,6 @@ def first_crossings(
     for begin in range(0, len(starts) if len(leaving) else 0, batch):
         rays = slice(begin, begin + batch)
         u, v, along = duals @ starts[rays].T - shifts
-        along[(u < -1e-9) | (v < -1e-9) | (u + v > 1 + 1e-9) | (along <= 0)] = np.inf
+        along[(u < -NEGLIGIBLE) | (v < -NEGLIGIBLE) | (u + v > 1 + NEGLIGIBLE) | (along <= 0)] = np.inf
         distances[rays], inside[rays] = along.min(axis=0), leaving[along.argmin(axis=0)]
     return distances, inside & np.isfinite(distances)

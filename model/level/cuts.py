@@ -7,6 +7,7 @@ import numpy as np
 from ..commands import Copy, Reshape, SetBlock
 from ..errors import Reason, SetoutError
 from ..geometry.planes import Plane
+from ..geometry.tolerances import FAR_ROUNDING
 from ..solids import Carve, Split, add_feature, limits
 from ..solids.parameters import one_of
 from ..vectors import vec3
@@ -62,4 +63,4 @@ def carve(members: Sequence[Member], cutter: Member) -> Plan:
 
 def _rounded(points: np.ndarray) -> np.ndarray:
     """Without what two true positions have been rounded by, so that faces which were flush still are."""
-    return np.where(np.abs(points.round(6) - points) < 4e-9, points.round(6), points)
+    return np.where(np.abs(points.round(6) - points) < FAR_ROUNDING, points.round(6), points)

@@ -6,7 +6,8 @@ import numpy as np
 
 from ..commands import Reshape, SetBlock, SetFrame, moved
 from ..errors import Reason, SetoutError
-from ..geometry.planes import SQUARE, Plane
+from ..geometry.planes import Plane
+from ..geometry.tolerances import SQUARE
 from ..solids import Block, build
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..geometry.arrays import face_axes
-from ..geometry.planes import SQUARE, Plane
+from ..geometry.planes import Plane
+from ..geometry.tolerances import SQUARE
 from ..solids import Carve, Face, Opening, Stairs
 from ..solids.features.drift import maker
 from ..vectors import Array, Vector, vec3

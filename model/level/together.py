@@ -7,7 +7,8 @@ import numpy as np
 from .. import rotations
 from ..commands import Reshape, SetBlock
 from ..geometry.arrays import components, overlapping_boxes
-from ..geometry.planes import SQUARE, Plane
+from ..geometry.planes import Plane
+from ..geometry.tolerances import SQUARE
 from ..solids import Block, Face, Feature, Solid, add_feature, edits, limits
 from ..vectors import vec3
 from .members import TOUCH, Member, Plan

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from ..geometry.arrays import crosses, dots, lengths
+from ..geometry.tolerances import TINY
 from ..vectors import Array
 from . import limits
 from .brep.ngons import Layout, divided_faces
@@ -64,9 +65,9 @@ def _upright_range(solid: Solid, amount: float, velocities: Array, faces: Array)
     da, db = velocities[triangles[1:]] - velocities[triangles[0]]
     square, linear = dots(crosses(da, db), normals), dots(crosses(a, db) + crosses(da, b), normals)
     area = dots(crosses(a, b), normals)
-    area = np.maximum(area - 4 * solid.tolerance * (lengths(a) + lengths(b)), np.abs(area) / 2 + 1e-100)
+    area = np.maximum(area - 4 * solid.tolerance * (lengths(a) + lengths(b)), np.abs(area) / 2 + TINY)
     discriminant = linear**2 - 4 * square * area
     real = discriminant >= 0
     # Solved for the reciprocal, which stays finite when the area changes linearly or not at all.
     rates = (np.sqrt(discriminant[real]) * np.array(((1,), (-1,))) - linear[real]) / (2 * area[real])
-    return amount + 1 / float(rates.min(initial=-1e-30)), amount + 1 / float(rates.max(initial=1e-30))
+    return amount + 1 / float(rates.min(initial=-TINY)), amount + 1 / float(rates.max(initial=TINY))

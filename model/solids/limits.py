@@ -3,6 +3,7 @@
 from numbers import Integral
 
 from ..errors import Reason, SetoutError
+from ..geometry.tolerances import NEARLY_ROUND
 from ..vectors import finite_number
 
 MAX_SIZE = 1_000_000.0  # A kilometre, even in a scene whose unit is the millimetre.
@@ -39,7 +40,7 @@ def length(value: object, what: str) -> float:
 def tidy(value: float) -> float:
     """0.1 + 0.2 as 0.3. A value that arithmetic has left a hair from a round one becomes that."""
     rounded = round(value, 8) + 0.0
-    return float(rounded if abs(rounded - value) < 1e-11 else value)
+    return float(rounded if abs(rounded - value) < NEARLY_ROUND else value)
 
 
 def whole_number(value: object, least: int, most: int, what: str) -> int:

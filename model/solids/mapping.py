@@ -7,6 +7,7 @@ import numpy as np
 
 from ..errors import SetoutError
 from ..geometry.arrays import lengths
+from ..geometry.tolerances import SQUARE, TINY
 from ..vectors import Array, Vec3, unit, vec3
 from .block import Block
 from .brep.solid import Face, Solid
@@ -26,7 +27,7 @@ def mapped(block: Block, rows: tuple[Vec3, ...]) -> Block | None:
     """`rows` is a matrix that is known to float32's precision. Each guess is built, and kept only if it is right."""
     linear = np.array(rows)
     solid = build(block).solid
-    if not np.isfinite(linear).all() or abs(np.linalg.det(linear)) < 1e-30:
+    if not np.isfinite(linear).all() or abs(np.linalg.det(linear)) < TINY:
         return None
     base = build_first(block, 0).solid
     noise = 2 * noise_of(np.concatenate((solid.vertices, base.vertices)) @ linear.T)
@@ -111,7 +112,7 @@ def _feature(feature: Feature, before: Solid, after: Solid, linear: Array, noise
 def counterpart(face: Face, solid: Solid, linear: Array) -> Face:
     leans = solid.topology.normals @ unit(face.normal @ np.linalg.inv(linear))
     point = linear @ face.inner_point
-    rivals = (solid.faces[index] for index in np.flatnonzero(leans >= leans.max() - 1e-6).tolist())
+    rivals = (solid.faces[index] for index in np.flatnonzero(leans >= leans.max() - SQUARE).tolist())
     return min(rivals, key=lambda other: distance_to(other, point))
 
 

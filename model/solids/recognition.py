@@ -10,14 +10,14 @@ from .. import rotations
 from ..errors import Reason, SetoutError
 from ..frames import Frame
 from ..geometry.arrays import crosses, following, lengths, segment_distances, signed_area, units
+from ..geometry.tolerances import FLOAT32, NEGLIGIBLE
 from ..vectors import Array, cross, unit, vec3
+from . import limits
 from .brep.solid import Solid
 from .features.drift import distance_to
 from .shapes import Box, Convex, Prism, Shape
 
 MAX_TRIANGLES = 20_000
-# What a few float32 operations cost, relative to the largest coordinate.
-_NOISE = 4e-7
 _AXES = np.identity(3)
 
 
@@ -28,7 +28,7 @@ class Recognised(NamedTuple):
 
 
 def noise_of(points: Array) -> float:
-    return _NOISE * max(float(np.abs(points).max()), 1e-3)
+    return FLOAT32 * max(float(np.abs(points).max()), limits.MIN_SIZE)
 
 
 def meant(values: Array | float, noise: float) -> Array:
@@ -183,7 +183,7 @@ def _convex(points: Array, triangles: Array, noise: float) -> Convex:
     # A point is a corner if the faces around it lean three ways.
     spread = np.zeros((len(points), 3, 3))
     np.add.at(spread, triangles[sound], (normals[:, :, None] * normals[:, None, :])[:, None])
-    tips = points[np.linalg.eigvalsh(spread)[:, 0] > 1e-9]
+    tips = points[np.linalg.eigvalsh(spread)[:, 0] > NEGLIGIBLE]
     for chunk in np.array_split(np.flatnonzero(sound), 1 + len(triangles) // 256):
         heights = points @ areas[chunk].T - (areas[chunk] * corners[chunk, 0]).sum(axis=1)
         reach = np.minimum(heights.max(axis=0), -heights.min(axis=0))

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..geometry.tolerances import NEGLIGIBLE
 from ..vectors import Array, Vec3, vec3
 from .arrays import Lists, dots, lengths, path_to, search
 from .player import Player
@@ -139,7 +140,7 @@ class Scout:
         axis, which = np.repeat(axis, len(which), axis=0), np.tile(which, len(axis))
         points = plan.triangles.nearest(which, axis)
         offsets: Array = points - axis
-        beside = (np.abs(offsets[:, 2]) < 0.5 * lengths(offsets)) & (points[:, 2] > feet[2] + player.step + 1e-9)
+        beside = (np.abs(offsets[:, 2]) < 0.5 * lengths(offsets)) & (points[:, 2] > feet[2] + player.step + NEGLIGIBLE)
         return which[beside], points[beside], lengths(offsets[beside, :2])
 
     def _narrowest(self, places: Array) -> Cause | None:

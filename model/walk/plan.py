@@ -9,6 +9,7 @@ from collections.abc import Callable
 import numpy as np
 
 from ..errors import Reason, SetoutError
+from ..geometry.tolerances import FOLDED, SQUARE
 from ..vectors import Array
 from .arrays import Lists, counting, dots, lengths
 from .player import Player
@@ -173,7 +174,7 @@ class Plan:
         room = triangles.plane(floor, xy) - triangles.plane(other, xy) + body
         room += radius / triangles.level[floor] - side * radius / triangles.level[other]
         steepness = lengths(tilt)
-        hit = np.flatnonzero((steepness > 1e-5) & (np.abs(room) <= steepness * size * self.cell / np.sqrt(2)))
+        hit = np.flatnonzero((steepness > FOLDED) & (np.abs(room) <= steepness * size * self.cell / np.sqrt(2)))
         room, steepness = room[hit], steepness[hit]
         points = xy[hit] + tilt[hit] * ((side * self.cell / 100 - room / steepness) / steepness)[:, None]
         # The planes meet there. The triangles may not.
@@ -192,7 +193,7 @@ class Plan:
         facing = dots((triangles.normals[which] + triangles.normals[across])[:, :2], out)
         lines = np.column_stack((start, along, run))
         reverses = np.column_stack((start + along * run[:, None], -along, run))
-        lines = np.concatenate((lines[(facing > -1e-6) | ~triangles.closed[which]], reverses[across < 0]))
+        lines = np.concatenate((lines[(facing > -SQUARE) | ~triangles.closed[which]], reverses[across < 0]))
         # Storeys, and the top and the foot of a wall, repeat the same lines.
         lines = lines[np.unique(np.round(lines / self.cell, 3), axis=0, return_index=True)[1]]
         start, along, run = lines[:, :2], lines[:, 2:4], lines[:, 4]

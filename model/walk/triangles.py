@@ -4,13 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..geometry.tolerances import SLIGHT, SQUARE, TINY
 from ..vectors import Array
 from .arrays import dots, lengths
 
-# The upward part of a normal, below which a face is a wall.
-_UPRIGHT = 1e-4
 # The cosine of a fold that is none to speak of.
-FLAT = 1 - 1e-8
+FLAT = 1 - SLIGHT**2
 
 
 class Triangles:
@@ -23,7 +22,7 @@ class Triangles:
         sides = np.roll(corners, -1, axis=1) - corners
         kept = (lengths(sides) > 0).all(axis=1) & np.isfinite(normals).all(axis=1)
         self.corners, self.sides, self.mesh, normals = corners[kept], sides[kept], mesh[kept], normals[kept]
-        self.normals = normals / np.maximum(lengths(normals), 1e-300)[:, None]
+        self.normals = normals / np.maximum(lengths(normals), TINY)[:, None]
         self.bottom, self.top = self.corners[..., 2].min(axis=1), self.corners[..., 2].max(axis=1)
 
         # The triangle across each side, or -1.
@@ -33,14 +32,14 @@ class Triangles:
 
         # Seen from above: each side's length and direction, and the way from it into the triangle.
         self.run = lengths(self.sides[..., :2])
-        plumb = self.run <= 1e-6 * np.abs(self.sides[..., 2])
+        plumb = self.run <= SQUARE * np.abs(self.sides[..., 2])
         self.run[plumb] = 0
         per_run = self.sides / np.where(plumb, np.inf, self.run)[..., None]
         self.along = np.where(plumb[..., None], (1.0, 0.0), per_run[..., :2])
         self.inward = self.along[..., ::-1] * (-1, 1) * np.where(normals[:, 2] < 0, -1, 1)[:, None, None]
 
         self.level = np.abs(self.normals[:, 2])
-        self.covers = self.level > _UPRIGHT
+        self.covers = self.level > SLIGHT
         self.gradient = -self.normals[:, :2] / np.where(self.covers, self.normals[:, 2], np.inf)[:, None]
         self._at_origin = self.corners[:, 0, 2] - dots(self.gradient, self.corners[:, 0, :2])
         self.fold = np.where(self.across < 0, -1, dots(self.normals[:, None], self.normals[self.across]))
@@ -102,7 +101,7 @@ class Triangles:
     def enclosing(self, point: Array) -> int | None:
         """The closed mesh that the point is inside, if any: its faces then fill the whole sphere of directions."""
         rays = self.corners[self.closed] - point
-        a, b, c = (rays / np.maximum(lengths(rays), 1e-300)[..., None]).transpose(1, 0, 2)
+        a, b, c = (rays / np.maximum(lengths(rays), TINY)[..., None]).transpose(1, 0, 2)
         angles = 2 * np.arctan2(dots(a, np.cross(b, c)), 1 + dots(a, b) + dots(b, c) + dots(c, a))
         found = np.flatnonzero(np.bincount(self.mesh[self.closed], angles) > 3 * np.pi)
         return int(found[0]) if len(found) else None

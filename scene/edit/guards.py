@@ -5,6 +5,7 @@ import bpy
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
+from ...model.geometry.tolerances import ROUNDING
 from ...model.vectors import AXIS_NAMES, vec3
 from .. import store
 from ..store import locks
@@ -53,13 +54,13 @@ def allowed_frame(obj: bpy.types.Object, old: Frame, new: Frame, *, yielding: bo
     rotation = channels.within_rotation_locks(obj, old.rotation, new.rotation)
     if not yielding:
         for axis, (allowed, asked) in enumerate(zip(translation, new.translation, strict=True)):
-            if abs(allowed - asked) > 1e-12:
+            if abs(allowed - asked) > ROUNDING:
                 raise SetoutError(Reason.LOCKED, f"The {AXIS_NAMES[axis]} location of '{obj.name}' is locked")
-        if rotations.gap(rotation, new.rotation) > 1e-12:
+        if rotations.gap(rotation, new.rotation) > ROUNDING:
             raise SetoutError(Reason.LOCKED, f"The rotation of '{obj.name}' is locked about that axis")
 
     if obj.constraints or obj.animation_data:
-        moved = [axis for axis in range(3) if abs(translation[axis] - old.translation[axis]) > 1e-12]
+        moved = [axis for axis in range(3) if abs(translation[axis] - old.translation[axis]) > ROUNDING]
         if moved:
             _check_free(obj, "location", set(moved) & set(constraints.driven_indices(obj, "location")))
         if rotation != old.rotation:

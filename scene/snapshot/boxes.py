@@ -3,6 +3,7 @@
 import bpy
 import numpy as np
 
+from ...model.geometry.tolerances import UNSEEN
 from ...model.vectors import Array
 from ..store import meshes
 
@@ -17,5 +18,5 @@ def of_view_layer() -> tuple[list[bpy.types.Object], Array, Array]:
     corners = meshes.values(objects, "bound_box", np.float32, 24).reshape(-1, 8, 3)
     with np.errstate(invalid="ignore"):
         points = corners @ matrices[:, :3, :3] + matrices[:, 3:, :3]
-        rounding = 1e-6 * np.abs(points).max(axis=(1, 2))[:, None]
+        rounding = UNSEEN * np.abs(points).max(axis=(1, 2))[:, None]
         return objects.values(), points.min(axis=1) - rounding, points.max(axis=1) + rounding

@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...model.errors import SetoutError
+from ...model.geometry.tolerances import FLOAT32
 from ...model.solids import Block, Solid, build, convex_pieces
 from ...model.vectors import Array
 from ..store import blocks, roles, units
@@ -20,7 +21,7 @@ _FINISHES = {"BEVEL", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL"}
 # Engines simplify or refuse larger hulls, and the test for convexity is quadratic.
 _MOST_HULL_POINTS = 1024
 # Relative to a mesh's size: a few roundings to float32.
-_NOISE = 2e-6
+_NOISE = 4 * FLOAT32
 # Physics engines cope badly with thinner pieces, so a piece may miss the surface by this much instead.
 _SLACK_IN_METRES = 0.005
 

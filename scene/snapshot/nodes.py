@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ...model import rotations
+from ...model.geometry.tolerances import NEGLIGIBLE, ROUNDING, SQUARE
 from ...model.vectors import ZERO, Array, Vec3, Vector, vec3
 from ..store import roles
 from .surfaces import Surface
@@ -15,9 +16,6 @@ IDENTITY = np.identity(3)
 UNSCALED = (1.0, 1.0, 1.0)
 # From Blender's axes to those of glTF and FBX.
 Y_UP = np.array(((1.0, 0, 0), (0, 0, 1), (0, -1, 0)))
-# Scales and parent inverses are float32, so axes that should be square are only about this square.
-_SHEAR_NOISE = 1e-6
-_ROUNDING = 1e-14
 
 
 @dataclass(eq=False, slots=True)
@@ -66,12 +64,12 @@ def placed(label: str, parent: Node | None, position: Vector, linear: Array) -> 
 
 def _split(linear: Array) -> tuple[Array, Vec3, Array | None]:
     mirror = np.diag((-1.0, 1.0, 1.0)) if np.linalg.det(linear) < 0 else None
-    if mirror is None and np.abs(linear.T @ linear - IDENTITY).max() < _ROUNDING:
+    if mirror is None and np.abs(linear.T @ linear - IDENTITY).max() < ROUNDING:
         return linear, UNSCALED, None
     upright = linear if mirror is None else linear @ mirror
     rotation = rotations.to_matrix(rotations.nearest_rotation(upright))
     rest = rotation.T @ upright
     scale = np.diag(rest)
-    if (np.abs(rest - np.diag(scale)) < _SHEAR_NOISE * scale).all() and scale.min() > 1e-9:
-        return rotation, vec3(np.where(np.abs(scale - 1) < _ROUNDING, 1.0, scale)), mirror
+    if (np.abs(rest - np.diag(scale)) < SQUARE * scale).all() and scale.min() > NEGLIGIBLE:
+        return rotation, vec3(np.where(np.abs(scale - 1) < ROUNDING, 1.0, scale)), mirror
     return rotation, UNSCALED, rotation.T @ linear

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...model.geometry.tolerances import UNSEEN
 from ...model.solids import Block, Stairs, Wedge, build, convex_pieces
 from ...model.solids.kernel import manifold
 from ...model.vectors import Array
@@ -31,7 +32,7 @@ def of_block(block: Block, slack: float) -> list[Piece]:
 def hull(points: Array) -> list[Piece]:
     """Nothing, if the points lie in a plane."""
     extents = np.linalg.svd(points - points.mean(axis=0), compute_uv=False)
-    if len(points) < 4 or extents[2] <= 1e-6 * extents[0]:
+    if len(points) < 4 or extents[2] <= UNSEEN * extents[0]:
         return []
     wrapped = manifold.hull(points)
     return [(wrapped.vertices, wrapped.triangles)]

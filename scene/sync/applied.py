@@ -6,6 +6,7 @@ import numpy as np
 from ...model import rotations
 from ...model.errors import SetoutError
 from ...model.frames import Frame, Placement
+from ...model.geometry.tolerances import FOLDED
 from ...model.solids import build
 from ...model.solids.recognition import meant, meant_rotation, noise_of
 from ...model.vectors import Array, Vec3, finite_numbers, vec3
@@ -114,7 +115,7 @@ def _seat(obj: bpy.types.Object, inner: Frame, scale: Vec3, noise: float) -> Pla
     stored, frame = record.frame, seat.frame
     slack = noise + noise_of(np.array(obj.location))
     near = np.abs(np.subtract(stored.translation, frame.translation)) <= slack
-    rotation = stored.rotation if rotations.gap(stored.rotation, frame.rotation) < 1e-5 else frame.rotation
+    rotation = stored.rotation if rotations.gap(stored.rotation, frame.rotation) < FOLDED else frame.rotation
     return Placement(
         Frame(vec3(np.where(near, stored.translation, frame.translation)), rotation), now.mount, seat.scale
     )

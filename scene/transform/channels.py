@@ -7,10 +7,8 @@ import numpy as np
 
 from ...model import rotations
 from ...model.errors import SetoutError
+from ...model.geometry.tolerances import FLOAT32, ROUNDING
 from ...model.rotations import IDENTITY, Quat
-
-# How far float32 storage, or Blender's conversion between modes, can take a rotation from the one written.
-ROTATION_NOISE = 3e-7
 
 
 def rotation_path(obj: bpy.types.Object) -> str:
@@ -24,15 +22,15 @@ def read_rotation(obj: bpy.types.Object) -> tuple[Quat, float]:
     mode = obj.rotation_mode
     try:
         if mode == "QUATERNION":
-            return rotations.normalised(obj.rotation_quaternion[:]), ROTATION_NOISE
+            return rotations.normalised(obj.rotation_quaternion[:]), FLOAT32
         if mode == "AXIS_ANGLE":
             angle, *axis = obj.rotation_axis_angle
-            return rotations.about(axis, math.degrees(_as_typed(angle))), ROTATION_NOISE * (1 + abs(angle) / 2)
+            return rotations.about(axis, math.degrees(_as_typed(angle))), FLOAT32 * (1 + abs(angle) / 2)
         angles = [_as_typed(angle) for angle in obj.rotation_euler]
-        return rotations.from_euler(angles, mode), ROTATION_NOISE * (1 + max(map(abs, angles)) / 2)
+        return rotations.from_euler(angles, mode), FLOAT32 * (1 + max(map(abs, angles)) / 2)
     except (SetoutError, ValueError):
         # A zero quaternion or axis, which Blender allows.
-        return IDENTITY, ROTATION_NOISE
+        return IDENTITY, FLOAT32
 
 
 def read_delta_rotation(obj: bpy.types.Object) -> Quat:
@@ -85,7 +83,7 @@ def within_rotation_locks(obj: bpy.types.Object, old: Quat, new: Quat) -> Quat:
         allowed = rotations.normalised(kept)
     else:
         allowed = rotations.about(kept[1:], math.degrees(kept[0]))
-    return next((same for same in (new, old) if rotations.gap(allowed, same) < 1e-12), allowed)
+    return next((same for same in (new, old) if rotations.gap(allowed, same) < ROUNDING), allowed)
 
 
 def _as_typed(radians: float) -> float:

@@ -14,14 +14,13 @@ import numpy as np
 from ...model import rotations
 from ...model.errors import SetoutError
 from ...model.frames import Frame, Mount, Placement
+from ...model.geometry.tolerances import FLOAT32
 from ...model.records import ObjectRecord
 from ...model.vectors import ZERO, Vec3, Vector, vec3
 from .. import store
 from ..origin import origins
 from . import channels, constraints, keyframes, mounts
 
-# The relative error of a few float32 matrix products: what parenting or shifting costs a value in Blender.
-ARITHMETIC_NOISE = 5e-7
 # From here on, float32's steps are about a thousandth of a unit.
 COARSE = 8192.0
 
@@ -168,7 +167,7 @@ class Reader:
         except SetoutError:
             return Frame(vec3(translation), rotation)
         gaps = np.abs(kept - base - location)
-        stayed = gaps <= ARITHMETIC_NOISE * np.maximum(np.maximum(np.abs(written), np.abs(location)), 1.0)
+        stayed = gaps <= FLOAT32 * np.maximum(np.maximum(np.abs(written), np.abs(location)), 1.0)
         if rehung:
             # Blender's matrix products spread the largest number's rounding over all three axes, once per ancestor.
             depths, farthest = zip(self._chain(obj.parent), self._chain(former_parent), strict=True)
@@ -176,7 +175,7 @@ class Reader:
             around = _largest(np.subtract(former.translation, origin.position), written, mount.offset)
             stretch = float(np.abs(mount.inverse).sum(axis=1).max())
             size = max(_largest(written, location), stretch * max(around, *farthest))
-            stayed |= gaps.max() <= ARITHMETIC_NOISE * size * steps / 2
+            stayed |= gaps.max() <= FLOAT32 * size * steps / 2
             kept_rotation = rotations.normalised(rotations.compose(rotations.inverse(mount.rotation), former.rotation))
             if rotations.gap(rotation, kept_rotation) <= 2 * steps * noise:
                 rotation = kept_rotation

@@ -9,6 +9,7 @@ import numpy as np
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
 from ...model.frames import MAX_COORDINATE, Frame, Placement
+from ...model.geometry.tolerances import LAST_DIGITS
 from ...model.records import ObjectRecord, Parentage
 from ...model.vectors import ZERO, Vec3
 from .. import store
@@ -67,6 +68,6 @@ def write(obj: bpy.types.Object, placement: Placement, origin: Vec3 | None = Non
         obj.location = location
     shown, noise = channels.read_rotation(obj)
     unturned = old is not None and old.frame.rotation == frame.rotation
-    if rotations.gap(shown, frame.rotation) > (noise if unturned else 1e-15):
+    if rotations.gap(shown, frame.rotation) > (noise if unturned else LAST_DIGITS):
         setattr(obj, channels.rotation_path(obj), channels.rotation_values(obj, frame.rotation))
     store.write(obj, ObjectRecord(frame, origin, parentage, old.flags_before_lock if old else None).to_plain())

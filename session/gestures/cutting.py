@@ -8,6 +8,7 @@ import numpy as np
 from ...model import lengths
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.planes import Plane, squared
+from ...model.geometry.tolerances import ROUNDING
 from ...model.level.together import plane_of
 from ...model.vectors import Vec2, cross, unit, vec3
 from ..grids import grid_marks
@@ -84,7 +85,7 @@ class Splitting(LevelGesture):
         if not way.any():
             return None
         point = surface.host.position + (surface.corner + self._first @ surface.axes[:2])
-        return Plane(vec3(point), squared(unit(cross(way @ surface.axes[:2], surface.axes[2])), 1e-12))
+        return Plane(vec3(point), squared(unit(cross(way @ surface.axes[:2], surface.axes[2])), ROUNDING))
 
     def _facing_the_smaller_part(self, plane: Plane) -> Plane:
         crossed = edits.crossed(self._whom, plane).members

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
+from ...model.geometry.tolerances import NEGLIGIBLE
 from ...model.solids import Block, Hollow, Prism, add_feature, build
 from ...model.solids.edits import warnings
 from ...model.vectors import Vec2
@@ -65,7 +66,7 @@ class Draw(Footprint):
         free = rise(view, corner, normal, self._height_from.pixel, self.pointer.pixel)
         if target := self.find_target():
             snapped = target.distance_along(plane.host, plane.corner[None], normal, free)
-            if snapped is not None and abs(snapped) > 1e-9:
+            if snapped is not None and abs(snapped) > NEGLIGIBLE:
                 self.target = target
                 return snapped
         if self.pointer.ctrl:

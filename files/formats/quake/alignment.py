@@ -7,6 +7,7 @@ import numpy as np
 
 from ....model.errors import SetoutError
 from ....model.geometry.arrays import dots, units
+from ....model.geometry.tolerances import ROUNDING, UNSEEN
 from ....model.vectors import Array, Vec3
 from . import syntax
 from .brushes import on_grid, plane_normals, plane_points
@@ -46,7 +47,7 @@ class Original:
         # From a point of the map now, to where that point of the block was.
         self._back = was[1:4] @ np.linalg.inv(linear)
         self._shift = on_grid(was[0] - self._back @ at)
-        self._unturned = np.abs(self._back - np.identity(3)).max() < 1e-12
+        self._unturned = np.abs(self._back - np.identity(3)).max() < ROUNDING
         if self._unturned and was[4].tolist() != list(size):
             # Dragging one side moves the block's origin, and the textures should not slide with that.
             self._shift = np.zeros(3)
@@ -61,7 +62,7 @@ class Original:
         # A face that has not moved keeps its own points, which are often whole numbers where its corners are not.
         points, before = self._points[nearest], self._normals[nearest]
         gaps = np.abs(dots(corners - points[:, :1], before[:, None])).max(axis=1)
-        unmoved = (gaps < 1e-6) & (dots(before, normals) > 0.5)
+        unmoved = (gaps < UNSEEN) & (dots(before, normals) > 0.5)
         found, chosen = [], np.where(unmoved[:, None, None], points, corners).tolist()
         for face, index in enumerate(nearest.tolist()):
             values = syntax.numbers(text := self._brush.alignments[index])

@@ -8,14 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.geometry.arrays import crosses, dots, lengths, units
+from ....model.geometry.tolerances import COINCIDENT, LAST_DIGITS, NEGLIGIBLE, ROUNDING
 from ....model.solids.brep.topology import starts_of
 from ....model.vectors import Array, Vec3
 from ..limits import MAX_BRUSH_FACES
 from .syntax import Brush, numbers
 
 _FARTHEST = 1e9
-# Far below what an editor can draw, and far above what arithmetic or printing adds.
-_NOISE = 1e-5
 _GRID = 64
 _VALUES_AT_ONCE = 200_000
 
@@ -34,7 +33,7 @@ class Polytope(NamedTuple):
 def on_grid(values: Array) -> Array:
     """Takes the noise off the values that were meant to be round."""
     rounded = np.rint(values * _GRID) / _GRID
-    return np.where(np.abs(values - rounded) < _NOISE / 10, rounded, values) + 0.0
+    return np.where(np.abs(values - rounded) < COINCIDENT / 10, rounded, values) + 0.0
 
 
 def plane_points(brushes: Sequence[Brush]) -> Array:
@@ -44,8 +43,8 @@ def plane_points(brushes: Sequence[Brush]) -> Array:
 def plane_normals(points: Array) -> Array:
     """The points run clockwise, seen from outside. Three in a line give zero."""
     normals = crosses(points[..., 0, :] - points[..., 1, :], points[..., 2, :] - points[..., 1, :])
-    normals = units(normals * (lengths(normals) > 1e-9)[..., None])
-    return np.where(np.abs(normals) < 1e-12, 0.0, normals)
+    normals = units(normals * (lengths(normals) > NEGLIGIBLE)[..., None])
+    return np.where(np.abs(normals) < ROUNDING, 0.0, normals)
 
 
 def polytopes(brushes: Sequence[Brush]) -> list[Polytope | str]:
@@ -84,7 +83,7 @@ def _polytopes(points: Array) -> list[Polytope | str]:
         low[solid] = np.minimum.reduceat(corners, starts[solid])
         corners -= low[owners]
         size[solid] = np.maximum.reduceat(corners, starts[solid])
-    repeats = np.tril(normals @ normals.swapaxes(1, 2) > 1 - 1e-15, -1) & (counts >= 3)[:, None]
+    repeats = np.tril(normals @ normals.swapaxes(1, 2) > 1 - LAST_DIGITS, -1) & (counts >= 3)[:, None]
     bounding = (counts >= 3) & ~repeats.any(axis=2)
 
     faults = {
@@ -112,20 +111,20 @@ def _edge_ends(normals: Array, offsets: Array) -> tuple[Array, Array, Array, Arr
     across = np.ascontiguousarray(normals.swapaxes(1, 2))
     for i, j in np.array_split(pairs, 1 + pairs.shape[1] * offsets.size // _VALUES_AT_ONCE, axis=1):
         along = crosses(normals[:, i], normals[:, j])
-        sines = np.maximum(lengths(along), 1e-9)[..., None]
+        sines = np.maximum(lengths(along), NEGLIGIBLE)[..., None]
         along /= sines
         base = crosses(offsets[:, i, None] * normals[:, j] - offsets[:, j, None] * normals[:, i], along) / sines
         slopes, room = along @ across, offsets[:, None] - base @ across
-        level = np.abs(slopes) < 1e-9
+        level = np.abs(slopes) < NEGLIGIBLE
         reach = room / np.where(level, 1.0, slopes)
-        low = np.where(slopes <= -1e-9, reach, -np.inf).max(axis=2)
-        high = np.where(slopes >= 1e-9, reach, np.inf).min(axis=2)
-        edges = (sines[..., 0] > 1e-9) & (high - low > _NOISE) & ~(level & (room < -_NOISE)).any(axis=2)
+        low = np.where(slopes <= -NEGLIGIBLE, reach, -np.inf).max(axis=2)
+        high = np.where(slopes >= NEGLIGIBLE, reach, np.inf).min(axis=2)
+        edges = (sines[..., 0] > NEGLIGIBLE) & (high - low > COINCIDENT) & ~(level & (room < -COINCIDENT)).any(axis=2)
         closed = high - low < _FARTHEST
         endless |= (edges & ~closed).any(axis=1)
         kept = np.nonzero(edges & closed)
         for end in (low[kept][:, None], high[kept][:, None]):
             owners.append(kept[0])
             ends.append(base[kept] + along[kept] * end)
-            planes.append(np.packbits(np.abs(room[kept] - slopes[kept] * end) < _NOISE, axis=1))
+            planes.append(np.packbits(np.abs(room[kept] - slopes[kept] * end) < COINCIDENT, axis=1))
     return np.concatenate(owners), np.concatenate(ends), np.concatenate(planes), endless

@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from ....model.geometry.arrays import PARALLEL, units
+from ....model.geometry.arrays import units
+from ....model.geometry.tolerances import NEGLIGIBLE, PARALLEL
 from ....model.solids import Solid, convex_pieces
 from ....model.solids.kernel import manifold
 from ....model.solids.shapes.convex import hull_planes
@@ -47,12 +48,14 @@ def _planes(vertices: Array, triangles: Array, tolerance: float) -> tuple[Array,
 def _faces_under(solid: Solid, normal: Array, points: Array) -> list[str]:
     """The faces of the block that share some area with a piece's face, the largest first."""
     normals = solid.topology.normals
-    in_plane = (normals @ normal > 1 - 1e-9) & (np.abs(normals @ points[0] - solid.offsets) <= 8 * solid.tolerance)
+    in_plane = (normals @ normal > 1 - NEGLIGIBLE) & (
+        np.abs(normals @ points[0] - solid.offsets) <= 8 * solid.tolerance
+    )
     faces = [solid.faces[index] for index in np.flatnonzero(in_plane).tolist()]
     if len(faces) > 1:
         flat = points @ faces[0].axes.T
         x, y = (flat - flat.mean(axis=0)).T
         outline = [flat[np.argsort(np.arctan2(y, x))]]
         areas = {face: manifold.shared_area(outline, face.flat_loops) for face in faces}
-        faces = sorted((face for face in faces if areas[face] > 1e-9), key=lambda face: -areas[face])
+        faces = sorted((face for face in faces if areas[face] > NEGLIGIBLE), key=lambda face: -areas[face])
     return [face.name for face in faces]

@@ -6,11 +6,10 @@ from typing import NamedTuple
 import numpy as np
 
 from ....model.geometry.arrays import face_axes
+from ....model.geometry.tolerances import NEGLIGIBLE
 from ....model.solids import Box, Convex, Prism, Shape
 from ....model.vectors import Array, Vec3, cross, vec3
 from .brushes import Polytope, on_grid
-
-_EXACTLY = 1e-9
 
 
 class Fit(NamedTuple):
@@ -29,8 +28,8 @@ def simplest(brush: Polytope, per_unit: float) -> Fit:
     rises = normals[:, 2].tolist()
     if rises.count(0) == len(rises) - 2 and 1 in rises and -1 in rises and not _is_square(normals):
         return Fit(_prism(brush.corners.tolist(), (x / 2, y / 2, z / 2), z, per_unit), (x / 2, y / 2, 0.0))
-    square = (np.abs(normals @ normals.T) < _EXACTLY).sum(axis=1) == len(normals) - 2
-    opposed = (np.abs(normals[:, None] + normals).max(axis=2) < _EXACTLY).any(axis=1)
+    square = (np.abs(normals @ normals.T) < NEGLIGIBLE).sum(axis=1) == len(normals) - 2
+    opposed = (np.abs(normals[:, None] + normals).max(axis=2) < NEGLIGIBLE).any(axis=1)
     if caps := normals[square & opposed].tolist():
         return _turned(brush.corners, caps, per_unit)
     points = ((brush.corners - (x / 2, y / 2, z / 2)) / per_unit).tolist()
@@ -38,7 +37,7 @@ def simplest(brush: Polytope, per_unit: float) -> Fit:
 
 
 def _is_square(normals: Array) -> bool:
-    return len(normals) == 6 and np.count_nonzero(np.abs(normals @ normals.T) < _EXACTLY) == 24
+    return len(normals) == 6 and np.count_nonzero(np.abs(normals @ normals.T) < NEGLIGIBLE) == 24
 
 
 def _turned(corners: Array, caps: list[list[float]], per_unit: float) -> Fit:

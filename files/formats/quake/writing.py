@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from ....model.errors import SetoutError
+from ....model.geometry.tolerances import UNSEEN
 from ....model.vectors import ZERO, Array
 from ..level import MAP_KEY, Collection, Item, Level
 from . import keys, syntax
@@ -124,14 +125,14 @@ class _Writer:
             if item.marker == "GOAL":
                 own.setdefault("targetname", item.name)
         is_point = item not in self._with_brushes
-        if (is_point or "origin" in own) and np.abs(at - (keys.triple(own.get("origin")) or ZERO)).max() > 1e-6:
+        if (is_point or "origin" in own) and np.abs(at - (keys.triple(own.get("origin")) or ZERO)).max() > UNSEEN:
             own["origin"] = spelled(*at.tolist())
         axes = item.placement.directions
-        if is_point and not np.allclose(axes, np.identity(3), atol=1e-6):
+        if is_point and not np.allclose(axes, np.identity(3), atol=UNSEEN):
             key = "angles" if "angles" in own else "angle"
             angles = keys.triple(own["angles"] if key == "angles" else f"0 {own.get(key, 0)} 0")
             # An angle of -1 or -2 is up or down, and which part of `mangle` is the turn depends on the class.
-            if angles is None or angles[1] in (-1, -2) or "mangle" in own or axes[2, 2] < 1 - 1e-6:
+            if angles is None or angles[1] in (-1, -2) or "mangle" in own or axes[2, 2] < 1 - UNSEEN:
                 self._lose("The rotation of {} was left out. Set its angle keys instead", item.name)
             else:
                 yaw = round(angles[1] + math.degrees(math.atan2(axes[1, 0], axes[0, 0])), 4) % 360

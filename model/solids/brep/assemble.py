@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ...geometry.arrays import (
-    PARALLEL,
     SKEW,
     crosses,
     dots,
@@ -18,6 +17,7 @@ from ...geometry.arrays import (
     segment_distances,
     tolerance_for,
 )
+from ...geometry.tolerances import NEGLIGIBLE, PARALLEL
 from ...vectors import Array
 from .naming import Tag
 from .solid import Solid
@@ -146,7 +146,7 @@ def successors_of(edges: Edges, normals: Array) -> Array:
         for edge in np.flatnonzero(arriving == key):
             back_x, back_y = axes @ (vertices[starts[edge]] - centre)
             # Going straight back is the last choice.
-            successors[edge] = exits[((math.atan2(back_y, back_x) - np.arctan2(y, x) - 1e-9) % math.tau).argmin()]
+            successors[edge] = exits[((math.atan2(back_y, back_x) - np.arctan2(y, x) - NEGLIGIBLE) % math.tau).argmin()]
         if len(set(successors[arriving == key].tolist())) < len(exits):
             raise Defect("a face's outline crosses itself")
     return successors

@@ -5,14 +5,13 @@ import math
 import numpy as np
 
 from ...geometry.arrays import crosses, dots, lengths, overlapping_boxes, segment_distances, units
+from ...geometry.tolerances import FOLDED, NOTICEABLE
 from ...vectors import Array
 from .solid import Solid
 from .topology import Contact, ranges, starts_of, twin_edges
 
 # Parts this many tolerances apart count as touching: rounding to Blender's float32 could bring them together.
 CLEARANCE = 5
-# Faces that leave a line within this angle of each other lie on each other.
-_FOLDED = 1e-5
 # A share of a length at which no vertex of a real model lies.
 _ODD_SHARE = 0.41372
 
@@ -127,7 +126,9 @@ def _check_around(solid: Solid, points: Array, directions: Array) -> None:
     sides = np.repeat((1, -1), on.sum())
     line, triangle, normals = np.tile(line[on], 2), np.tile(triangle[on], 2), np.tile(normals[on], (2, 1))
     away = units(crosses(normals, directions[line])) * sides[:, None]
-    there = np.flatnonzero(_depths(points[line] + step * away, corners[triangle], normals).min(axis=1) > -1e-3 * step)
+    there = np.flatnonzero(
+        _depths(points[line] + step * away, corners[triangle], normals).min(axis=1) > -NOTICEABLE * step
+    )
     keys = (line << 32) | (solid.triangle_faces[triangle] << 1) | (sides > 0)
     there = there[np.unique(keys[there], return_index=True)[1]]
     # Two faces are an ordinary edge.
@@ -139,7 +140,7 @@ def _check_around(solid: Solid, points: Array, directions: Array) -> None:
     order = np.lexsort((angles, line))
     onward = np.arange(1, len(line) + 1)
     onward = order[np.where(onward == np.searchsorted(line, line, "right"), firsts, onward)]
-    if ((angles[onward] - angles[order]) % math.tau < _FOLDED).any():
+    if ((angles[onward] - angles[order]) % math.tau < FOLDED).any():
         raise Contact("two faces lie on each other")
     if (sides[onward] == sides[order]).any():
         raise Contact("the surface crosses itself")

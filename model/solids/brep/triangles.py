@@ -7,14 +7,11 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import crosses, crosses_2d, dots, units
+from ...geometry.tolerances import ROUNDING, SLIGHT, TINY, UNSEEN
 from ...vectors import Array
 from ..kernel import manifold
 from .topology import Topology, ranges
 
-# A triangle lower than this share of its longest edge is worth flipping away.
-_FLAT = 1e-6
-# An outline whose corners all turn by more than this sine is cut into a fan.
-_LEAST_TURN = 1e-4
 _QUAD = np.array(((0, 1, 2), (0, 2, 3)))
 
 
@@ -23,7 +20,7 @@ def triangulate_faces(vertices: Array, topology: Topology) -> tuple[Array, Array
     corners, starts = topology.corners, topology.face_corner_starts
     along = units(vertices[topology.ends] - vertices[corners])
     turns = dots(crosses(along, along[topology.next_corners]), topology.normals[topology.corner_faces])
-    convex = (np.minimum.reduceat(turns, starts[:-1]) > _LEAST_TURN) & (np.diff(topology.face_starts) == 1)
+    convex = (np.minimum.reduceat(turns, starts[:-1]) > SLIGHT) & (np.diff(topology.face_starts) == 1)
 
     fans = np.flatnonzero(convex)
     counts = np.diff(starts)[fans] - 2
@@ -45,7 +42,7 @@ def triangulate_outline(points: Array, loop_starts: Sequence[int]) -> Array:
 def _is_convex(points: list[list[float]]) -> bool:
     ring = [complex(x, y) for x, y in points]
     turns = [(ring[at - 1] - ring[at - 2]).conjugate() * (ring[at] - ring[at - 1]) for at in range(len(ring))]
-    return all(turn.imag > _LEAST_TURN * abs(turn) for turn in turns)
+    return all(turn.imag > SLIGHT * abs(turn) for turn in turns)
 
 
 @lru_cache(maxsize=256)  # Most faces come through a feature unchanged.
@@ -53,13 +50,13 @@ def _triangulate(data: bytes, loop_starts: tuple[int, ...]) -> Array:
     points = np.frombuffer(data).reshape(-1, 2)
     points = points - points[0]
     triangles = manifold.triangulate([points[start:end] for start, end in pairwise(loop_starts)])
-    flat = _fullness(points[triangles]) < _FLAT
+    flat = _fullness(points[triangles]) < UNSEEN
     return _flip_flat(points, triangles, np.flatnonzero(flat).tolist()) if flat.any() else triangles
 
 
 def _fullness(triangles: Array) -> Array:
     edges = triangles[:, (1, 2, 0)] - triangles
-    fullness: Array = crosses_2d(edges[:, 0], edges[:, 1]) / np.maximum(dots(edges, edges).max(axis=1), 1e-300)
+    fullness: Array = crosses_2d(edges[:, 0], edges[:, 1]) / np.maximum(dots(edges, edges).max(axis=1), TINY)
     return fullness
 
 
@@ -70,7 +67,7 @@ def _flip_flat(points: Array, triangles: Array, flat: list[int]) -> Array:
 
     def fullness(a: int, b: int, c: int) -> float:
         ab, bc = places[b] - places[a], places[c] - places[b]
-        return float((ab.conjugate() * bc).imag / max(abs(ab), abs(bc), abs(ab + bc), 1e-150) ** 2)
+        return float((ab.conjugate() * bc).imag / max(abs(ab), abs(bc), abs(ab + bc), TINY) ** 2)
 
     # A flat triangle behind another flat one must wait for it. Each flip doubles the worst fullness, so this ends.
     while flat:
@@ -78,10 +75,10 @@ def _flip_flat(points: Array, triangles: Array, flat: list[int]) -> Array:
         row = rows[index]
         longest = max(range(3), key=lambda k: abs(places[row[k]] - places[row[k - 1]]))
         a, b, c = row[longest - 1], row[longest], row[longest - 2]
-        if (other := owner.get((b, a))) is None or fullness(a, b, c) >= _FLAT:
+        if (other := owner.get((b, a))) is None or fullness(a, b, c) >= UNSEEN:
             continue
         d = sum(rows[other]) - a - b
-        worst = max(min(fullness(a, b, c), fullness(b, a, d)), 1e-12)
+        worst = max(min(fullness(a, b, c), fullness(b, a, d)), ROUNDING)
         if min(fullness(c, a, d), fullness(d, b, c)) <= 2 * worst or (c, d) in owner or (d, c) in owner:
             continue
         rows[index], rows[other] = [c, a, d], [d, b, c]

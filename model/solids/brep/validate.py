@@ -4,6 +4,7 @@ import numpy as np
 
 from ...errors import Reason, SetoutError
 from ...geometry.arrays import components, crosses, dots, lengths
+from ...geometry.tolerances import FOLDED
 from ...vectors import Array
 from .. import limits
 from .contacts import CLEARANCE, check_only_touching, meeting_faces
@@ -45,7 +46,7 @@ def check_faces(solid: Solid) -> None:
     _check_sizes(solid, tolerance, slice(None))
     if np.abs(dots(points, normals) - solid.offsets[topology.corner_faces]).max() > 4 * tolerance:
         raise Defect("a face is not flat")
-    if dots(normals, normals[topology.twins]).min() < -1 + 1e-10:
+    if dots(normals, normals[topology.twins]).min() < -1 + FOLDED**2:
         raise Defect("two faces fold onto each other")
     if len(topology.index) < len(topology.tags):
         raise Defect("two faces have one name")

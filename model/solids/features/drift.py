@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import PARALLEL, encloses, following, lengths, segment_distances
+from ...geometry.arrays import encloses, following, lengths, segment_distances
 from ...geometry.planes import Plane
+from ...geometry.tolerances import NEGLIGIBLE, PARALLEL
 from ...vectors import ZERO, Array, Vec3, Vector, vec3
 from .. import limits
 from ..brep.naming import family
@@ -66,9 +67,11 @@ class Drift:
             turn = float(lengths(normals[other.index] - normal))
             # A namesake may have moved any distance. A stranger must be about where the face was.
             if kin or (unturned and named and _in_one_plane(named, other)):
-                return distance_to(other, point, level=turn < PARALLEL) + turn * reach / 8 - 1e-9 * (other == named)
+                return (
+                    distance_to(other, point, level=turn < PARALLEL) + turn * reach / 8 - NEGLIGIBLE * (other == named)
+                )
             far = distance_to(other, point) + turn * reach / 4
-            return far + 1e-9 if far < reach / 4 and normals[other.index] @ normal > GENTLE else np.inf
+            return far + NEGLIGIBLE if far < reach / 4 and normals[other.index] @ normal > GENTLE else np.inf
 
         rivals = [self.after.faces[index] for index in np.flatnonzero(normals @ normal > 0.1).tolist()]
         rivals = [other for other in rivals if maker(other) == maker(face)]

@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...geometry.tolerances import NEGLIGIBLE
 from .. import limits
 from ..brep.solid import Face
 from .drift import Drift
@@ -36,8 +37,8 @@ def carried_amount(old: Profile, new: Profile, amount: float, drift: Drift, *, b
     start, end = drift.carry.place(np.array((middle, middle + amount * old.normal)))
     stretched = limits.tidy(float((end - start) @ drift.carry.direction(old.normal)))
     if ahead is None:
-        return stretched if stretched * way > limits.NEAR_MISS and abs(stretched - amount) > 1e-9 else amount
-    if (gap := ahead.near - depth) > depth - limits.NEAR_MISS and abs(stretched - amount) < 1e-9:
+        return stretched if stretched * way > limits.NEAR_MISS and abs(stretched - amount) > NEGLIGIBLE else amount
+    if (gap := ahead.near - depth) > depth - limits.NEAR_MISS and abs(stretched - amount) < NEGLIGIBLE:
         return amount
     face = drift.counterpart(ahead.face)
     reach = next((each.near for each in _crossings(new, way) if each.face == face), None)

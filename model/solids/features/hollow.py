@@ -6,7 +6,8 @@ from typing import Annotated
 import numpy as np
 
 from ...errors import Reason, SetoutError
-from ...geometry.arrays import PARALLEL, crosses, dots, lengths, units
+from ...geometry.arrays import crosses, dots, lengths, units
+from ...geometry.tolerances import PARALLEL, ROUNDING, SLIGHT
 from ...vectors import Array
 from ..brep.assemble import labels_after
 from ..brep.naming import Tag
@@ -40,7 +41,7 @@ class Hollow(Feature):
     def apply(self, solid: Solid) -> Outcome:
         walls, bends = _Walls(solid, self), np.abs(solid.bends)
         # Between faces that are nearly flush, a mitre is thinner than the solid's own tolerance.
-        first, second = (1e-4, 1.0) if ((bends > PARALLEL) & (bends < _NEARLY_FLUSH)).any() else (1.0, 1e-4)
+        first, second = (SLIGHT, 1.0) if ((bends > PARALLEL) & (bends < _NEARLY_FLUSH)).any() else (1.0, SLIGHT)
         try:
             return _hollow(solid, self, walls, first * solid.tolerance)
         except Defect:
@@ -142,7 +143,7 @@ class _Walls:
 def _section(left: Array, right: Array) -> Array:
     """The gap between two unit slabs at an inside edge, from the directions in which they are thick."""
     cosine = float(left @ right)
-    if 2 / max(1 + cosine, 1e-12) <= _LONGEST_MITRE**2:
+    if 2 / max(1 + cosine, ROUNDING) <= _LONGEST_MITRE**2:
         return np.array((np.zeros(3), left, (left + right) / (1 + cosine), right))
     return np.array(
         (np.zeros(3), left, left + units(right - cosine * left), right + units(left - cosine * right), right)

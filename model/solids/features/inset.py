@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import Reason, SetoutError
 from ...geometry.arrays import dots, following, lengths, overlapping_boxes, segment_distances, signed_area, units
+from ...geometry.tolerances import ROUNDING
 from ...vectors import Array
 from .. import limits
 from ..brep.assemble import Assembly, Edges, assemble, labels_after
@@ -105,5 +106,5 @@ def _mitres(loop: Array) -> Array:
     """How each corner moves when every edge moves one unit to its left."""
     after = units(following(loop) - loop)[:, ::-1] * (-1, 1)
     before = np.roll(after, 1, axis=0)
-    mitres: Array = (before + after) / np.maximum(1 + dots(before, after), 1e-12)[:, None]
+    mitres: Array = (before + after) / np.maximum(1 + dots(before, after), ROUNDING)[:, None]
     return mitres

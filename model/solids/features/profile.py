@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...geometry.arrays import PARALLEL, crosses, dots, lengths, units
+from ...geometry.arrays import crosses, dots, lengths, units
+from ...geometry.tolerances import NOTICEABLE, PARALLEL
 from ...vectors import Array, vec3
 from ..brep.naming import Border
 from ..brep.solid import Face
@@ -57,7 +58,7 @@ def outline_of(face: Face) -> Profile:
     # The two planes give an edge's direction more exactly than its ends do, and flush faces must be found flush.
     beside = topology.normals[neighbours]
     across = beside - (beside @ normal)[:, None] * normal
-    creased = lengths(across) > 1e-3
+    creased = lengths(across) > NOTICEABLE
     outward[creased] = (units(across) * np.sign(dots(across, outward))[:, None])[creased]
 
     names = [topology.tags[neighbour].name for neighbour in neighbours.tolist()]

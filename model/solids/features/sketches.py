@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from ...geometry.arrays import PARALLEL, dots
+from ...geometry.arrays import dots
+from ...geometry.tolerances import PARALLEL, ROUNDING
 from ...vectors import Array
 from .. import limits
 from ..brep.ngons import Layout
@@ -36,7 +37,7 @@ def sketched_push(solid: Solid, feature: "Feature", keep_seam: bool) -> Outcome 
     own, twins, ahead = old.corners[span], old.twins[span], old.next_corners[span] - span.start
     facing = way * profile.outward
     misses = np.abs(old.normals[old.neighbours[span]] - facing).max(axis=1)
-    flush = (misses < 1e-12) & (not keep_seam)
+    flush = (misses < ROUNDING) & (not keep_seam)
     sides = (~flush).nonzero()[0]
     tags = [face.tag.child(f"{feature.stem}.{profile.names[at]}", feature.id * keep_seam) for at in sides.tolist()]
     if (

@@ -5,6 +5,7 @@ import numpy as np
 
 from ...geometry.arrays import face_axes
 from ...geometry.planes import Plane
+from ...geometry.tolerances import LAST_DIGITS
 from ...vectors import ZERO, Vec3, finite_vec3, vec3
 from .. import limits
 from ..brep.solid import Solid
@@ -21,7 +22,7 @@ from .outcome import Outcome
 def _direction(value: object) -> Vec3:
     given = finite_vec3(value, "The normal")
     # Normalising again would flip last bits, and a record must read back as it was.
-    return given if abs(np.linalg.norm(given) - 1) < 1e-15 else Plane.checked(ZERO, given, "The normal").normal
+    return given if abs(np.linalg.norm(given) - 1) < LAST_DIGITS else Plane.checked(ZERO, given, "The normal").normal
 
 
 @dataclass(frozen=True)

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...geometry.tolerances import ROUNDING
 from .. import limits
 from ..brep.solid import Face, Solid
 from ..brep.validate import check_limits
@@ -16,7 +17,10 @@ def square_push(face: Face, amount: float) -> Outcome | None:
     solid, topology = face.solid, face.solid.topology
     span, normal = topology.corners_of(face.index), topology.normals[face.index]
     own, neighbours = topology.corners[span], topology.neighbours[span]
-    if np.abs(topology.normals[neighbours] @ normal).max() > 1e-12 or (np.bincount(topology.corners)[own] != 3).any():
+    if (
+        np.abs(topology.normals[neighbours] @ normal).max() > ROUNDING
+        or (np.bincount(topology.corners)[own] != 3).any()
+    ):
         return None
     # A seam between two neighbours may be slanted, and would not stay straight.
     onward = topology.next_corners[topology.twins[span]]

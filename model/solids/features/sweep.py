@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import PARALLEL, crosses, dots, lengths
+from ...geometry.arrays import crosses, dots, lengths
+from ...geometry.tolerances import PARALLEL, ROUNDING
 from ...vectors import Array
 from .. import limits
 from ..brep.assemble import Assembly, labels_after
@@ -132,7 +133,7 @@ def stops(profile: Profile) -> tuple[float, ...]:
     """The amounts, nearest first, at which a push meets an opposite face."""
     triangles, facing, _ = facing_triangles(profile, -1)
     found: list[float] = []
-    for height in sorted(profile.heights(triangles[facing < -1 + 1e-12, 0]).tolist(), reverse=True):
+    for height in sorted(profile.heights(triangles[facing < -1 + ROUNDING, 0]).tolist(), reverse=True):
         if height < (found[-1] if found else 0.0) - 4 * profile.face.solid.tolerance:
             found.append(height)
     return tuple(found)

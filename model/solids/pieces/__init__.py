@@ -3,7 +3,7 @@
 from contextlib import suppress
 
 from ...errors import Reason, SetoutError
-from ...geometry.arrays import PARALLEL
+from ...geometry.tolerances import PARALLEL
 from ...vectors import Array, finite_number
 from ..brep.solid import Solid
 from ..brep.topology import Defect

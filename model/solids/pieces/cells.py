@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...geometry.arrays import PARALLEL, clip_loop, crosses, lengths, overlapping_boxes, units
+from ...geometry.arrays import clip_loop, crosses, lengths, overlapping_boxes, units
+from ...geometry.tolerances import PARALLEL
 from ...vectors import Array
 from ..brep.solid import Solid
 from ..kernel import manifold

@@ -6,6 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...geometry.arrays import dots, encloses, signed_area
+from ...geometry.tolerances import ROUNDING
 from ...vectors import Array
 from ..brep.assemble import Edges, successors_of
 from ..brep.solid import Face, Solid
@@ -14,7 +15,6 @@ from ..kernel.repair import imprinted
 from .cells import thickened
 from .outlines import convex_parts, width
 
-_SQUARE = 1e-12
 _UP = np.array(((0.0, 0.0, 1.0),))
 
 
@@ -23,9 +23,9 @@ def level_faces(solid: Solid) -> list[Face]:
     normals, starts = solid.topology.normals, solid.topology.face_corner_starts
     found = []
     for axis in (normals[(starts[1:] - starts[:-1]).argmax()], _UP[0]):
-        level = np.abs(normals @ axis) > _SQUARE
+        level = np.abs(normals @ axis) > ROUNDING
         faces = [Face(solid, index) for index in level.nonzero()[0].tolist()]
-        if np.abs(normals[level] @ faces[0].axes.T).max() <= _SQUARE:
+        if np.abs(normals[level] @ faces[0].axes.T).max() <= ROUNDING:
             if len(faces) == 2:
                 return faces
             found = faces

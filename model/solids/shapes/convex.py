@@ -7,6 +7,7 @@ import numpy as np
 from ...errors import Reason, SetoutError
 from ...geometry.arrays import crosses, dots, face_axes, lengths, tolerance_for, units
 from ...geometry.planes import Plane
+from ...geometry.tolerances import ROUNDING, SLIGHT
 from ...vectors import ZERO, Array, Vec3, Vector
 from .. import limits
 from ..brep.assemble import Labels
@@ -21,8 +22,6 @@ from .shape import SIZE, Shape
 from .swept import whole_faces
 
 _PYRAMID = ((-1, -1, 0), (1, -1, 0), (1, 1, 0), (-1, 1, 0), (0, 0, 2))
-# As a share of the size.
-_CLEAR = 1e-4
 # In tolerances. The last is far below the smallest size.
 _WELDS = (0, 10, 30)
 
@@ -112,7 +111,7 @@ def _hull(points: Array) -> Solid:
     hull = manifold.hull(points)
     vertices, tolerance = hull.vertices, tolerance_for(points)
     normals, depths, leaders = hull_planes(vertices, hull.triangles, 2 * tolerance)
-    normals[np.abs(normals) < 1e-14] = 0.0
+    normals[np.abs(normals) < ROUNDING] = 0.0
     faces = sorted(set(leaders.tolist()), key=normals.round(6).tolist().__getitem__)
     planes = normals[faces]
     tags = [Tag(_name(normal, rank)) for rank, normal in enumerate(planes.tolist())]
@@ -144,7 +143,7 @@ def _if_clear_cut(vertices: Array, normals: Array, tags: list[Tag], depths: Arra
     within = depths <= 2 * tolerance
     faces, corners = np.nonzero(within)
     closed = 2 * (len(vertices) + len(tags) - 2) == len(corners) and np.bincount(corners).min() >= 3
-    if not closed or np.count_nonzero(depths < _CLEAR * np.abs(vertices).max()) > len(corners):
+    if not closed or np.count_nonzero(depths < SLIGHT * np.abs(vertices).max()) > len(corners):
         return None
     axes, sizes = face_axes(normals), np.bincount(faces)
     x, y = dots(axes[faces], (vertices[corners] - (within @ vertices / sizes[:, None])[faces])[:, None]).T

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...errors import Reason, SetoutError
 from ...geometry.arrays import crosses_2d, lengths, overlapping_boxes, segment_distances, tolerance_for
+from ...geometry.tolerances import NOTICEABLE
 from ...vectors import Array, Vec2, finite_numbers
 from .. import limits
 from ..brep.topology import next_in_loops, starts_of
@@ -73,7 +74,7 @@ def check_simple(rings: Sequence[Ring | Array], numbers: Sequence[int] = ()) -> 
     a, b, c, d = starts[i], ends[i], starts[j], ends[j]
     touching = (segment_distances(a, c, d) <= gap) & (i != j) & (i != ahead[j])
     # The margin keeps rounding from making two sides on one line cross.
-    margin = gap * 1e-3 * (sizes[i] + sizes[j])
+    margin = gap * NOTICEABLE * (sizes[i] + sizes[j])
     sides = crosses_2d(b - a, c - a), crosses_2d(b - a, d - a), crosses_2d(d - c, a - c), crosses_2d(d - c, b - c)
     crossing = (sides[0] * sides[1] < 0) & (sides[2] * sides[3] < 0) & (np.abs(sides).min(axis=0) > margin)
     if len(bad := np.flatnonzero(touching | crossing)):

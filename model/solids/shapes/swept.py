@@ -6,6 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ...geometry.arrays import units
+from ...geometry.tolerances import SQUARE
 from ...vectors import Array, Vec3
 from ..brep.naming import Tag
 from ..brep.ngons import Layout
@@ -27,7 +28,7 @@ def swept(
     tags = [*map(Tag, names), Tag("+" + "XYZ"[axis]), Tag("-" + "XYZ"[axis])]
     if keep_seams:
         # Sides in a line stay apart, so that a point added on a side makes a face that can be pulled out alone.
-        for side in ahead[np.abs(along[ahead] - along).max(axis=1) < 1e-6].tolist():
+        for side in ahead[np.abs(along[ahead] - along).max(axis=1) < SQUARE].tolist():
             tags[side] = Tag(names[side], seam=-side - 1)
     corners, loop_starts, face_starts = connections
     topology = Topology(corners, loop_starts, face_starts, normals + 0.0, tags)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...errors import Reason, SetoutError
 from ...geometry.arrays import dots, following, lengths, signed_area, units
+from ...geometry.tolerances import ROUNDING
 from ...vectors import Array, Vec3, Vector
 from .. import limits
 from ..brep.solid import Solid
@@ -47,7 +48,7 @@ class Walls(Outlined):
         normals = units(runs)[:, ::-1] * (1, -1)
         after = normals if self.closed else np.vstack((normals, normals[-1:]))
         before = np.roll(normals, 1, axis=0) if self.closed else np.vstack((normals[:1], normals))
-        mitres = (before + after) / np.maximum(1 + dots(before, after), 1e-12)[:, None] * self.thickness / 2
+        mitres = (before + after) / np.maximum(1 + dots(before, after), ROUNDING)[:, None] * self.thickness / 2
         for edge in (path + mitres, path - mitres):
             if (left := dots((following(edge) - edge)[: len(runs)], runs)).min() <= 0:
                 message = f"The wall from point {left.argmin()} is too short for its thickness and its corners"
@@ -67,7 +68,7 @@ class Walls(Outlined):
         # Mitres change with the angles, so a slanted path takes a few rounds.
         for _ in range(50):
             spans, missing = np.ptp(np.array(walls.points), axis=0), np.subtract(wanted, walls.size[:2])
-            if np.abs(missing).max() < 1e-12 * max(wanted):
+            if np.abs(missing).max() < ROUNDING * max(wanted):
                 break
             if ((spans > 0) & (spans + missing <= 0)).any():
                 raise SetoutError(Reason.TOO_LARGE, "That size leaves no room for the walls' own thickness")

@@ -5,6 +5,7 @@ from itertools import pairwise
 import numpy as np
 
 from ....geometry.arrays import components, dots, lengths
+from ....geometry.tolerances import NEGLIGIBLE
 from ....vectors import Array
 from ...brep.assemble import Edges
 from ...brep.topology import Defect, Topology
@@ -30,7 +31,7 @@ class Widening:
             starts, ends, faces = np.array(rows).T
             closing = self.velocities[ends] - self.velocities[starts]
             along = self.origins[ends] - self.origins[starts] + start * closing
-            shrinks = (dots(along, closing) < -1e-9 * lengths(along)) & (lengths(along) > self.tolerance)
+            shrinks = (dots(along, closing) < -NEGLIGIBLE * lengths(along)) & (lengths(along) > self.tolerance)
             step = float((lengths(along[shrinks]) / lengths(closing[shrinks])).min(initial=np.inf))
             if (start := start + step) > amount:
                 return Edges(self.origins + amount * self.velocities, starts, ends, faces)
@@ -72,5 +73,5 @@ class Widening:
     def _velocity(self, faces: list[int]) -> Array | None:
         if len(faces) < 3:
             return None
-        velocity: Array = np.linalg.lstsq(self.normals[faces], self.rates[faces], rcond=1e-9)[0]
-        return velocity if np.abs(self.normals[faces] @ velocity - self.rates[faces]).max() < 1e-8 else None
+        velocity: Array = np.linalg.lstsq(self.normals[faces], self.rates[faces], rcond=NEGLIGIBLE)[0]
+        return velocity if np.abs(self.normals[faces] @ velocity - self.rates[faces]).max() < 10 * NEGLIGIBLE else None

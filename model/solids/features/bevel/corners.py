@@ -8,11 +8,12 @@ from itertools import pairwise
 import numpy as np
 
 from ....geometry.arrays import crosses, crosses_2d, dots, lengths, segment_distances, units
+from ....geometry.tolerances import NOTICEABLE, SLIGHT, SQUARE
 from ....vectors import Array, cross, unit
 from ...brep.topology import Defect
 from .mitres import clipped, zipped
 from .patches import patched
-from .spokes import SAME, Corner, Spoke, arc_weights
+from .spokes import Corner, Spoke, arc_weights
 
 
 @lru_cache(maxsize=1024)  # A block has few kinds of corner, however many it has.
@@ -37,8 +38,8 @@ def solve_corner(
         spokes.append(Spoke(rails[-1], along, left, True, False))
 
     # Where three edges meet, the first choice is known to be sound.
-    is_plain = len(bevelled) == 3 and lengths(crosses(normals, normals[[2, 0, 1]])).min() > 1e-3
-    is_convex = dots(crosses(normals, np.roll(normals, 1, axis=0)), directions).min() > 1e-3
+    is_plain = len(bevelled) == 3 and lengths(crosses(normals, normals[[2, 0, 1]])).min() > NOTICEABLE
+    is_convex = dots(crosses(normals, np.roll(normals, 1, axis=0)), directions).min() > NOTICEABLE
     too_long: list[Corner] = []
     for corner in _candidates(spokes, firsts, bevelled, segments, is_convex):
         if corner and ((is_plain and not too_long) or _is_sound(corner, spokes)):
@@ -72,7 +73,7 @@ def _is_sound(corner: Corner, spokes: list[Spoke]) -> bool:
     facing = {(b, a): spoke.normal for spoke, path in zip(spokes, corner.paths, strict=True) for a, b in pairwise(path)}
     for a, b, c in corner.patches:
         normal = cross(points[b] - points[a], points[c] - points[a])
-        if math.hypot(*normal) < SAME:
+        if math.hypot(*normal) < SQUARE:
             return False
         facing |= dict.fromkeys(((a, b), (b, c), (c, a)), unit(normal))
     return all((b, a) in facing and normal @ facing[b, a] > -0.999 for (a, b), normal in facing.items())
@@ -88,11 +89,11 @@ def _is_simple(path: Array, spoke: Spoke, after: Spoke) -> bool:
     turns = np.arctan2(crosses_2d(along[:-1], along[1:]), dots(along[:-1], along[1:]))
     x, y = after.direction @ axes
     opening = 0.0 if spoke.starts_strip else math.atan2(y, x) % math.tau
-    if np.abs(turns).max() > math.pi - 1e-4 or abs(turns.sum() + opening - math.pi) > 1e-3:
+    if np.abs(turns).max() > math.pi - SLIGHT or abs(turns.sum() + opening - math.pi) > NOTICEABLE:
         return False
     i, j = np.nonzero(np.abs(np.subtract.outer(range(len(starts)), range(len(starts)))) > 1)
     straddles = np.zeros((len(starts), len(starts)), bool)
     start_side, end_side = (crosses_2d(along[i], tips[j] - starts[i]) for tips in (starts, ends))
-    straddles[i, j] = start_side * end_side < -(SAME**2)
+    straddles[i, j] = start_side * end_side < -(SQUARE**2)
     gaps = np.minimum(*(segment_distances(tips[j], starts[i], ends[i]) for tips in (starts, ends)))
-    return not ((straddles & straddles.T).any() or (gaps < SAME).any())
+    return not ((straddles & straddles.T).any() or (gaps < SQUARE).any())

@@ -5,8 +5,9 @@ import math
 import numpy as np
 
 from ....geometry.arrays import clip_loop
+from ....geometry.tolerances import NEGLIGIBLE, SQUARE
 from ....vectors import Array, cross
-from .spokes import SAME, Corner, Spoke, meeting
+from .spokes import Corner, Spoke, meeting
 
 _FAR = 1e5
 
@@ -21,7 +22,7 @@ def clipped(spokes: list[Spoke]) -> Corner | None:
         loop = spoke.point + np.array((along - across, -along - across, across - along, along + across))
         for other, (normal, offset) in enumerate(zip(normals, offsets, strict=True)):
             if other != own and len(loop):
-                loop = clip_loop(loop, loop @ normal - offset, 1e-9)
+                loop = clip_loop(loop, loop @ normal - offset, NEGLIGIBLE)
         near = np.abs(loop).max(axis=1, initial=0) < _FAR / 10
         if near.all() or not near.any():
             return None
@@ -33,7 +34,7 @@ def clipped(spokes: list[Spoke]) -> Corner | None:
 
 def _piercing(spoke: Spoke, sector: Spoke) -> Array | None:
     slope = spoke.direction @ sector.normal
-    if abs(slope) < 1e-6:
+    if abs(slope) < SQUARE:
         return None
     point: Array = spoke.point + spoke.direction * ((sector.point - spoke.point) @ sector.normal) / slope
     return point
@@ -50,7 +51,7 @@ def zipped(around: list[Spoke], start: int) -> Corner | None:
     paths[-1], paths[low], paths[high] = [0], [0], [0]
     while low + 1 < high:
         on_low, on_high = _piercing(spokes[low + 1], spokes[high]), _piercing(spokes[high], spokes[low])
-        if on_low is not None and on_high is not None and math.dist(on_low, on_high) > SAME:
+        if on_low is not None and on_high is not None and math.dist(on_low, on_high) > SQUARE:
             if (on_low - here) @ (on_high - here) > 0:
                 low_first = math.dist(on_low, here) < math.dist(on_high, here)
             elif spokes[low].starts_strip != spokes[high].starts_strip:

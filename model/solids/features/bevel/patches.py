@@ -6,8 +6,9 @@ from itertools import pairwise
 
 import numpy as np
 
+from ....geometry.tolerances import NEGLIGIBLE, SQUARE
 from ....vectors import Array, cross
-from .spokes import SAME, Corner, Spoke, arc_weights, meeting
+from .spokes import Corner, Spoke, arc_weights, meeting
 
 
 def patched(spokes: list[Spoke], firsts: list[int], bevelled: tuple[bool, ...], segments: int, slide: bool) -> Corner:
@@ -24,7 +25,7 @@ def patched(spokes: list[Spoke], firsts: list[int], bevelled: tuple[bool, ...], 
     for index, spoke in enumerate(spokes):
         after = spokes[(index + 1) % count]
         path = [ends[index], ends[(index + 1) % count]]
-        is_reflex = cross(spoke.direction, after.direction) @ spoke.normal < 1e-6
+        is_reflex = cross(spoke.direction, after.direction) @ spoke.normal < SQUARE
         between_sharp = not (spoke.is_rail or after.is_rail)
         if (between_sharp and (is_reflex or sum(bevelled) == 1)) or not (slide or spoke.starts_strip):
             path.insert(1, origin)
@@ -61,7 +62,7 @@ def _spoke_ends(spokes: list[Spoke]) -> list[Array]:
                 ends[sharp] = point
     # Two rails can reach one edge at different points. The nearer backs off, or the patch would have no area there.
     for rail, sharp in reached:
-        if (gap := math.dist(ends[rail], ends[sharp])) > SAME:
+        if (gap := math.dist(ends[rail], ends[sharp])) > SQUARE:
             ends[rail] = ends[rail] + spokes[rail].direction * gap
     return ends
 
@@ -83,7 +84,7 @@ def _fill(corner: Corner, hole: list[tuple[int, int]], segments: int) -> None:
         hub = at_vertex[0] if at_vertex else hole[0][0]
     else:
         centre = rim.mean(axis=0)
-        is_flat = np.linalg.svd(rim - centre)[1][-1] < 1e-9
+        is_flat = np.linalg.svd(rim - centre)[1][-1] < NEGLIGIBLE
         hub = corner.add(centre if is_flat or segments == 1 else 0.8 * centre)
     corner.patches = [[hub, a, b] for a, b in hole if hub not in (a, b)]
 

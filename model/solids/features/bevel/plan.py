@@ -14,6 +14,7 @@ import numpy as np
 
 from ....errors import Reason, SetoutError
 from ....geometry.arrays import crosses, dots, lengths, units
+from ....geometry.tolerances import NEGLIGIBLE, NOTICEABLE
 from ....vectors import Array, cross, unit
 from ... import limits
 from ...brep.assemble import Edges, Labels, assemble, labels_after
@@ -29,8 +30,6 @@ from .corners import solve_corner
 if TYPE_CHECKING:
     from . import Bevel
 
-# Faces that differ by less than about a twentieth of a degree have no edge worth bevelling between them.
-_LEAST_BEND = 1e-3
 # How far apart, in tolerances, corner points are joined in each further try. Validation decides which will do.
 _HAIRS = (11, 6, 20)
 # In widths of the bevel.
@@ -134,7 +133,7 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
     along = origins[ends] - origins[starts]
     sizes = lengths(along)
     shrinking = -dots(velocities[ends] - velocities[starts], units(along))
-    closing = shrinking > 1e-9
+    closing = shrinking > NEGLIGIBLE
     limit = float(((sizes[closing] - 10 * solid.tolerance) / shrinking[closing]).min(initial=limits.MAX_SIZE))
     fullest = float((sizes[closing] / shrinking[closing]).min(initial=limits.MAX_SIZE))
     if limit < limits.NEAR_MISS:
@@ -153,7 +152,7 @@ def _plan(solid: Solid, face: str | None, segments: int, feature_id: int, weld: 
 def _chosen_edges(solid: Solid, face: str | None) -> Array:
     topology, bends = solid.topology, solid.bends
     left, right = topology.normals[topology.corner_faces], topology.normals[topology.neighbours]
-    chosen: Array = (bends > _LEAST_BEND) | ((bends > 0) & (dots(left, right) < 0))
+    chosen: Array = (bends > NOTICEABLE) | ((bends > 0) & (dots(left, right) < 0))
     if face is not None:
         index = solid.face(face).index
         chosen &= (topology.corner_faces == index) | (topology.neighbours == index)
@@ -186,7 +185,7 @@ class _Builder:
         along = solid.edge_directions
         # The planes give an edge's direction more exactly than its ends do.
         creases = crosses(left, right)
-        creased = lengths(creases) > _LEAST_BEND
+        creased = lengths(creases) > NOTICEABLE
         along[creased] = (units(creases) * np.sign(dots(creases, along))[:, None])[creased]
         self.geometry = np.stack((along, left), axis=1) + 0.0
         turn = np.empty_like(topology.twins)

@@ -11,9 +11,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ....geometry.tolerances import FOLDED, SQUARE
 from ....vectors import Array, cross
-
-SAME = 1e-6
 
 
 class Spoke(NamedTuple):
@@ -33,7 +32,7 @@ class Corner:
 
     def index(self, point: Array) -> int:
         for index, known in enumerate(self.points):
-            if math.dist(known, point) < SAME:
+            if math.dist(known, point) < SQUARE:
                 return index
         return self.add(point)
 
@@ -64,7 +63,7 @@ def arc_weights(left: Array, right: Array, segments: int) -> Array:
 
 def meeting(a: Spoke, b: Spoke) -> Array | None:
     across = cross(a.direction, b.direction)
-    if across @ across < 1e-10:
+    if across @ across < FOLDED**2:
         return None
     point: Array = a.point + a.direction * (cross(b.point - a.point, b.direction) @ across) / (across @ across)
     return point

@@ -4,6 +4,7 @@ import numpy as np
 
 from ....errors import Reason, SetoutError
 from ....geometry.arrays import dots
+from ....geometry.tolerances import NEARLY_ROUND
 from ....vectors import Array
 from ... import limits
 from ...brep.solid import Face
@@ -51,7 +52,7 @@ def carried(face: Face, figure: Figure, reach: tuple[float, float] | None, drift
 
 
 def _kept(new: float, old: float) -> float:
-    return old if abs(new - old) < 1e-11 else limits.tidy(new)
+    return old if abs(new - old) < NEARLY_ROUND else limits.tidy(new)
 
 
 def _touched(face: Face, span: Array, axis: int, side: int, reach: tuple[float, float]) -> Face | None:

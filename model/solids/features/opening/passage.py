@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import Reason, SetoutError
-from ....geometry.arrays import PARALLEL, crosses_2d, overlapping_boxes
+from ....geometry.arrays import crosses_2d, overlapping_boxes
+from ....geometry.tolerances import NEGLIGIBLE, PARALLEL
 from ....vectors import Array
 from ... import limits
 from ...brep.solid import Face
@@ -111,7 +112,7 @@ class Wall:
         planes, faces, level = self._triangles
         # For each triangle, the middle's three weights and its height there.
         found = planes @ ((left + right) / 2, (bottom + top) / 2, 1.0)
-        hit = found[:, :3].min(axis=1) >= -1e-9
+        hit = found[:, :3].min(axis=1) >= -NEGLIGIBLE
         hits = list(zip(found[hit, 3].tolist(), faces[hit].tolist(), level[hit].tolist(), strict=True))
         behind = [each for each in hits if each[0] < -4 * face.solid.tolerance]
         if not behind or not any(index == face.index for _, index, _ in hits):
@@ -168,7 +169,7 @@ def _behind(flat: Array, depths: Array, covers: Array, cover_depths: Array, tole
     spokes = covers[j] - centres[i, None]
     weights = crosses_2d(spokes[:, (1, 2, 0)], spokes[:, (2, 0, 1)])
     weights /= weights.sum(axis=1, keepdims=True)
-    covered = (weights.min(axis=1) >= -1e-9) & (
+    covered = (weights.min(axis=1) >= -NEGLIGIBLE) & (
         (weights * cover_depths[j]).sum(axis=1) < depths[i].mean(axis=1) - tolerance
     )
     hidden = np.zeros(len(flat), bool)

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....errors import Reason, SetoutError
+from ....geometry.tolerances import NOTICEABLE
 from ....vectors import Array
 from ... import limits
 from ...brep.naming import family
@@ -91,7 +92,7 @@ def _wall_around(face: Face) -> list[Face]:
         for index in np.unique(topology.neighbours[topology.corners_of(known.index)]).tolist():
             other = solid.faces[index]
             facet = maker(other) == maker(face) and np.dot(other.normal, known.normal) > GENTLE
-            if other not in found and np.dot(other.normal, face.normal) > 1e-3 and (facet or is_bevel(other)):
+            if other not in found and np.dot(other.normal, face.normal) > NOTICEABLE and (facet or is_bevel(other)):
                 found.append(other)
     return found[1:]
 
