@@ -20,7 +20,7 @@ class _Options:
     about: str = ""
     # What a menu entry or a key starts it from, if that is not its default. Lengths are in metres.
     start: Any = ...
-    # The first stored format that has it. At its default it is left out of a record, which then stays older.
+    # The first stored format that has it. Older records lack a later one, so at its default it is left out.
     since: int = 1
     # Bookkeeping that no user edits.
     hidden: bool = False

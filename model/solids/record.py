@@ -11,25 +11,17 @@ from .features import FEATURES
 from .parameters import Declared, Kind
 from .shapes import SHAPES
 
-VERSION = 2
+VERSION = 3
 _ENCODER = json.JSONEncoder(separators=(",", ":"))
 
 
 def block_to_plain(block: Block) -> dict[str, Any]:
-    """In the lowest version that holds the block, so that older releases read all that they can."""
-    versions = [1]
-
-    def entry(value: Declared) -> dict[str, Any]:
-        stored = [each for each in value.parameters() if each.since == 1 or getattr(value, each.name) != each.default]
-        versions.extend([value.since, *(each.since for each in stored)])
-        return {"kind": value.kind} | {each.name: getattr(value, each.name) for each in stored}
-
-    record: dict[str, Any] = {"shape": entry(checked_block(block).shape)}
+    record: dict[str, Any] = {"version": VERSION, "shape": _entry(checked_block(block).shape)}
     if block.features:
-        record["features"] = [entry(feature) for feature in block.features]
+        record["features"] = [_entry(feature) for feature in block.features]
     if block.next_id > 1:
         record["next_id"] = block.next_id
-    return {"version": max(versions)} | record
+    return record
 
 
 def block_from_plain(record: Any) -> Block:
@@ -69,6 +61,11 @@ def _within_limit(text: str) -> str:
     if len(text) > limits.MAX_RECORD_LENGTH:
         raise SetoutError(Reason.OVER_LIMIT, f"A block's record can be {limits.MAX_RECORD_LENGTH} characters at most")
     return text
+
+
+def _entry(value: Declared) -> dict[str, Any]:
+    stored = (each for each in value.parameters() if each.since == 1 or getattr(value, each.name) != each.default)
+    return {"kind": value.kind} | {each.name: getattr(value, each.name) for each in stored}
 
 
 def _value(entry: Any, kinds: Mapping[str, type[Kind]]) -> Kind:

@@ -16,4 +16,4 @@ def test_a_released_record_builds_the_same_solid_and_is_written_back_the_same(fr
     assert not built.problems
     assert sorted(built.solid.face_names) == frozen["faces"]
     assert built.solid.volume == pytest.approx(frozen["volume"], rel=1e-9)
-    assert block_to_text(block) == frozen["record"]
+    assert json.loads(block_to_text(block)) == json.loads(frozen["record"]) | {"version": 3}

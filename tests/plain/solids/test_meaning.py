@@ -1,7 +1,5 @@
 """Section N: an edit changes what was asked, and the later features keep their meaning."""
 
-import json
-
 import numpy as np
 import pytest
 from setout.model.errors import Reason
@@ -176,7 +174,7 @@ def test_n3_an_extrude_takes_every_piece_of_its_face_and_lets_go_again():
     wall = block_of(Box((4, 0.3, 3)), Opening("-Y", (1, 1), (1, 1)), Extrude("-Z", 0.5))
     door = changed(wall, 1, size=(1, 2), offset=(1, 0))
     assert clean(door).volume == exactly((4 * 3.5 - 2.5) * 0.3)
-    assert json.loads(block_to_text(door))["version"] == 2 and block_from_text(block_to_text(door)) == door
+    assert block_from_text(block_to_text(door)) == door
     assert changed(door, 1, size=(1, 1), offset=(1, 1)) == wall
 
 

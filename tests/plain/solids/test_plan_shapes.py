@@ -110,9 +110,7 @@ def test_drawn_stairs_keep_their_riser_until_their_steps_are_counted_by_hand():
     assert drawn.edited(steps=10).resized((1, 4, 3.6)).steps == 10
 
 
-@pytest.mark.parametrize(
-    ("shape", "version"), [(ELL, 1), (Stairs((1, 2, 3), 4), 1), (COURT, 2), (BEND, 2), (PYRAMID, 2)]
-)
-def test_a_record_has_the_lowest_version_that_holds_it(shape, version):
+@pytest.mark.parametrize("shape", [ELL, Stairs((1, 2, 3), 4), COURT, BEND, PYRAMID])
+def test_a_record_is_written_in_the_current_version(shape):
     text = block_to_text(Block(shape))
-    assert (json.loads(text)["version"], block_from_text(text)) == (version, Block(shape))
+    assert (json.loads(text)["version"], block_from_text(text)) == (3, Block(shape))

@@ -54,7 +54,7 @@ def test_a_block_comes_back_bit_for_bit(shape):
 
 def test_the_stored_format():
     text = (
-        '{"version":1,"shape":{"kind":"BOX","size":[2.0,2.0,2.0]},"features":'
+        '{"version":3,"shape":{"kind":"BOX","size":[2.0,2.0,2.0]},"features":'
         '[{"kind":"EXTRUDE","id":1,"muted":false,"face":"+X","amount":1.0,"keep_seam":false}],"next_id":2}'
     )
     assert block_to_text(block_of(CUBE, Extrude("+X", 1))) == text
@@ -83,7 +83,7 @@ BAD_RECORDS = {
     "no id": (with_features(HOLLOW | {"id": 0}), Reason.DAMAGED_RECORD),
     "nan": (with_features(HOLLOW | {"amount": float("nan")}), Reason.DAMAGED_RECORD),
     "unknown value": (with_features(HOLLOW | {"self": 1}), Reason.DAMAGED_RECORD),
-    "newer": ('{"version":3,"anything":[]}', Reason.NEWER_FORMAT),
+    "newer": ('{"version":4,"anything":[]}', Reason.NEWER_FORMAT),
     "long": (" " * (limits.MAX_RECORD_LENGTH + 1), Reason.OVER_LIMIT),
     "many features": (with_features(*[0] * (limits.MAX_FEATURES + 1)), Reason.OVER_LIMIT),
 }
