@@ -17,6 +17,7 @@ from ...vectors import Array
 
 OLDEST_VERSION = (4, 0, 0)
 Body = Any  # a manifold3d.Manifold
+Region = Any  # a manifold3d.CrossSection
 
 
 class Soup(NamedTuple):
@@ -117,6 +118,12 @@ def hull(points: Array) -> Soup:
 def triangulate(loops: Sequence[Array]) -> Array:
     with _library() as library:
         return np.array(library.triangulate(loops, allow_convex=False), np.intp).reshape(-1, 3)
+
+
+def region(loops: Sequence[Array]) -> Region:
+    """What 2D loops wind counter-clockwise around."""
+    with _library() as library:
+        return library.CrossSection(loops)
 
 
 def shrink(loops: Sequence[Array], distance: float, tolerance: float) -> list[Array]:

@@ -1,5 +1,6 @@
 """What every base shape can be asked."""
 
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Annotated, Any, ClassVar, Literal, Self
@@ -11,6 +12,8 @@ from .. import limits
 from ..brep.solid import Face, Solid
 from ..brep.topology import Defect
 from ..brep.validate import validate
+from ..cutouts import Cutout
+from ..kernel.manifold import Soup
 from ..parameters import Declared, Length
 
 XYZ = (("size_x", "X"), ("size_y", "Y"), ("size_z", "Z"))
@@ -86,6 +89,18 @@ class Shape(Declared):
     def reflected(self, axis: int) -> Self | None:
         """Its mirror image along one of its own axes, if that is a shape of this kind."""
         raise NotImplementedError
+
+    def cutouts(self, metre: float) -> list[Cutout]:
+        """The doors and windows that are part of the shape itself."""
+        return []
+
+    def with_cutouts(self, changes: Mapping[Hashable, Cutout | None]) -> Self:
+        """With those of these keys at a new `centre` and `size`, or removed."""
+        raise NotImplementedError
+
+    def interior(self) -> tuple[Soup, Soup] | None:
+        """If it has rooms of its own: the space in them, and that space together with its walls and slabs."""
+        return None
 
     def check(self) -> None:
         """For a shape that is new. One that is stored already has to open, whatever its proportions."""
