@@ -4,7 +4,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from ..model.geometry.rays import crossings, world_normal
+from ..model.geometry import slices
+from ..model.geometry.rays import world_normal
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec3, vec3
 from .marks import Fill, Mark, Segments, Tone, edges_of
@@ -74,18 +75,5 @@ def section_marks(state: State, view: View) -> list[Mark]:
 def _cap(solid: Solid, linear: tuple[Vec3, ...], height: float) -> tuple[Array, Array]:
     """Triangles and their outline, from the block's position in world axes."""
     vertices = solid.vertices @ np.transpose(linear)
-    edges = vertices[np.stack((solid.triangles, np.roll(solid.triangles, -1, axis=1)), axis=-1)]
-    # From its lower end, so that an edge is cut at the very same point in both of its triangles.
-    edges = np.take_along_axis(edges, np.argsort(edges[..., 2:], axis=2), axis=2)
-    low, high = edges[(edges[..., 0, 2] <= height) & (edges[..., 1, 2] > height)].transpose(1, 0, 2)
-    rim = (low + (high - low) * ((height - low[:, 2]) / (high - low)[:, 2])[:, None]).reshape(-1, 2, 3)
-    # Between two neighbouring values of x, the inside is a stack of trapezia.
-    xs = np.unique(rim[..., 0])
-    strip, pairs = crossings(rim[..., :2], (xs[:-1] + xs[1:]) / 2)
-    start, end = rim[pairs, 0], rim[pairs, 1]
-    left, right = (
-        start + (end - start) * ((x[:, None] - start[..., 0]) / (end - start)[..., 0])[..., None]
-        for x in (xs[strip], xs[strip + 1])
-    )
-    corners = np.concatenate((left, right), axis=1)
-    return corners[:, ((0, 2, 3), (0, 3, 1))].reshape(-1, 3, 3), rim
+    rim, _ = slices.rim(vertices, solid.triangles, vertices[:, 2] - height)
+    return slices.cap(rim), rim

@@ -5,11 +5,13 @@ from functools import cached_property
 
 import numpy as np
 
-from ..model.geometry.rays import Ray
+from ..model.geometry.rays import Ray, on_plane
 from ..model.vectors import Array, Vec2, Vec3, Vector, unit
 
 # In perspective, anything nearer than this counts as behind the eye.
 NEAREST_DEPTH = 1e-6
+# The cosine of 14 degrees.
+_FROM_ABOVE = 0.97
 _PIXEL_SIZES = (1e-12, 1e12)
 
 
@@ -42,6 +44,18 @@ class View:
     @cached_property
     def forward(self) -> Array:
         return unit(-self._to_world[:, 2])
+
+    @property
+    def is_from_above(self) -> bool:
+        """So nearly a plan that heights cannot be told apart."""
+        return bool(self.forward[2] < -_FROM_ABOVE)
+
+    def on_section(self, pixel: Vec2) -> Array | None:
+        """Where the ray comes down through the section's plane."""
+        ray = self.ray(pixel)
+        if self.section is None or ray.direction[2] >= 0:
+            return None
+        return on_plane(ray, np.array((0, 0, self.section - self.eye[2])), (0, 0, 1), forward_only=self.perspective)
 
     def relative(self, position: Vector) -> Array:
         return np.subtract(position, self.eye)

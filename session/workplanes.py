@@ -8,10 +8,12 @@ import numpy as np
 from ..model import rotations
 from ..model.frames import Frame, Placement
 from ..model.geometry import rays
-from ..model.solids import Face, Shape
-from ..model.vectors import Array, Vec2, Vector, cross, unit, vec3
+from ..model.geometry.tolerances import SQUARE
+from ..model.solids import Face, Shape, limits
+from ..model.vectors import ZERO, Array, Vec2, Vec3, Vector, cross, unit, vec3
 from .marks import edges_of
-from .picking import face_under
+from .pick_index import Hit
+from .picking import face_under, surface_under
 from .snapping import decimal_sum, tidied
 from .view import View
 from .world import Subject, World
@@ -19,7 +21,7 @@ from .world import Subject, World
 
 @dataclass(frozen=True, eq=False)
 class Workplane:
-    # The block that is drawn on, or the working origin.
+    # The grid's frame: the working origin, or a corner of a turned building.
     host: Placement
     # From the host to the plane's zero, where its grid starts.
     corner: Array
@@ -29,6 +31,22 @@ class Workplane:
     block: Subject | None = None
     face: Face | None = None
     outline: Array | None = None
+    # Whether it is the floor being worked on, carried on to where that has no slab.
+    in_the_open: bool = False
+
+    @property
+    def is_level(self) -> bool:
+        return bool(self.axes[2, 2] > 1 - SQUARE)
+
+    @property
+    def height(self) -> float:
+        """The true height of its zero."""
+        return float(self.host.position[2] + self.corner[2])
+
+    def coordinates(self, placement: Placement, offsets: Vector) -> Array:
+        """Of world offsets from a placement's position. The last digits of a true position are only its rounding."""
+        found: Array = ((self.host.offset_to(placement) + offsets - self.corner) @ self.axes.T).round(8) + 0.0
+        return found
 
     def relative(self, view: View, points: Vector) -> Array:
         return view.relative(self.host.position) + self.corner + np.asarray(points) @ self.axes
@@ -44,27 +62,67 @@ class Workplane:
         return tidied(Frame(vec3(position), rotations.from_matrix((basis @ self.axes).T)))
 
 
-def workplane_of(subject: Subject, face: Face) -> Workplane:
-    linear = subject.shown.linear
+def level_plane(world: World, height: float) -> Workplane:
+    corner = np.array((0.0, 0.0, decimal_sum(height, -world.origin[2])))
+    return Workplane(Placement(Frame(world.origin)), corner, np.identity(3))
+
+
+def workplane_of(world: World, subject: Subject, face: Face) -> Workplane:
+    """Level and upright faces share one grid. A slope's starts at its lower left."""
+    shown, linear = subject.shown, subject.shown.linear
     normal, right = rays.world_normal(linear, face.normal), unit(linear @ face.u)
-    corner, axes = linear @ face.corner, np.array((right, cross(normal, right), normal))
-    outline = np.concatenate([edges_of((loop @ linear.T - corner) @ axes[:2].T) for loop in face.loops])
-    return Workplane(subject.shown, corner, axes, subject, face, outline)
+    axes = np.array((right, cross(normal, right), normal))
+    host = Placement(Frame(_grid_zero(world, subject), shown.orientation))
+    offset = host.offset_to(shown)
+    corner = offset + linear @ face.corner
+    if not SQUARE < abs(normal[2]) < 1 - SQUARE:
+        corner = normal * limits.tidy(float(corner @ normal))
+    outline = np.concatenate([edges_of((offset + loop @ linear.T - corner) @ axes[:2].T) for loop in face.loops])
+    return Workplane(host, corner, axes, subject, face, outline)
+
+
+def _is_square(directions: Array) -> bool:
+    return bool((np.minimum(np.abs(directions), 1 - np.abs(directions)) < SQUARE).all())
+
+
+def _grid_zero(world: World, subject: Subject) -> Vec3:
+    """A turned building's grid starts at a corner of its main block, which is found by stepping to larger ones."""
+    directions = subject.shown.directions
+    if _is_square(directions):
+        return world.origin
+    main = None
+    while subject is not main:
+        main = subject
+        near = map(world.subject, {*world.pick_index().touching([main.id]), *main.ancestors} - {main.id})
+        alike = [each for each in near if each and each.solid and _is_square(directions.T @ each.shown.directions)]
+        subject = max((main, *alike), key=_footprint)
+    assert main.block is not None
+    shape = main.block.shape
+    # An outline is drawn from its origin. No feature moves the base shape's corner.
+    x, y, _ = main.shown.to_world(ZERO if shape.footprint in ("POLYGON", "PATH") else shape.solid().bounds[0])
+    return vec3((x, y, world.origin[2]))
+
+
+def _footprint(subject: Subject) -> tuple[float, Vec3]:
+    assert subject.block is not None
+    return subject.block.shape.size[0] * subject.block.shape.size[1], vec3(np.negative(subject.shown.position))
+
+
+def workplane_at(world: World, view: View, pixel: Vec2, hit: Hit) -> Workplane:
+    subject = world.subject(hit.id)
+    if subject and subject.solid and (face := face_under(subject.solid, subject.shown, view, pixel)):
+        return workplane_of(world, subject, face)
+    normal = hit.normal
+    assert normal is not None
+    right = unit(cross((0, 0, 1), normal) if abs(normal[2]) < 0.999 else cross((0, 1, 0), normal))
+    height = (hit.point - view.relative(world.origin)) @ normal
+    return Workplane(Placement(Frame(world.origin)), normal * height, np.array((right, cross(normal, right), normal)))
 
 
 def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
     """A block's face, any other surface, or else the ground. Locked objects can be drawn on."""
-    origin = Placement(Frame(world.origin))
-    hit = world.pick_index().pick_surface(view, pixel, lambda id: world.is_visible(id, view))
-    if hit is None or hit.normal is None:
-        return Workplane(origin, np.zeros(3), np.identity(3))
-    subject = world.subject(hit.id)
-    if subject and subject.solid and (face := face_under(subject.solid, subject.shown, view, pixel)):
-        return workplane_of(subject, face)
-    normal = hit.normal
-    right = unit(cross((0, 0, 1), normal) if abs(normal[2]) < 0.999 else cross((0, 1, 0), normal))
-    height = (hit.point - view.relative(world.origin)) @ normal
-    return Workplane(origin, normal * height, np.array((right, cross(normal, right), normal)))
+    hit = surface_under(world, view, pixel, lambda id: world.is_visible(id, view))
+    return workplane_at(world, view, pixel, hit) if hit else level_plane(world, world.origin[2])
 
 
 def shape_on(

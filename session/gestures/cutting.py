@@ -53,9 +53,9 @@ class Splitting(LevelGesture):
     def update(self) -> None:
         self._plane = None
         if self._first is None and not (self.typed and self._picked):
-            self._picked = self.pick()
+            self._picked = self.pick(to_draw_on=True)
             subject = self.world.subject(self._id) if self._picked else None
-            self._surface = workplane_of(subject, self._picked.face) if subject and self._picked else None
+            self._surface = workplane_of(self.world, subject, self._picked.face) if subject and self._picked else None
         if self._picked is None or self._surface is None:
             return
         # Corners and midpoints always draw the pointer: a ridge is in the middle, wherever the grid is.

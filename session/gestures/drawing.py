@@ -143,7 +143,8 @@ class DrawHole(Footprint):
         self._subject, self._before, self._prism = subject, subject.block, subject.block.shape
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
-        offsets = self.plane.corner + np.array(outline) @ self.plane.axes[:2]
+        offsets = self._subject.shown.offset_to(self.plane.host) + self.plane.corner
+        offsets = offsets + np.array(outline) @ self.plane.axes[:2]
         hole = (offsets @ np.linalg.pinv(self._subject.shown.linear).T)[:, :2].round(9) + 0.0
         self._after, self._changes = reshape(
             self._subject, self._prism.edited(holes=[*self._prism.holes, hole.tolist()])

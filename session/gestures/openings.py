@@ -40,7 +40,7 @@ class RectangleDrag(OperationDrag):
         self.extent, self.offset, self.size = face.extent, list(self.before.offset), list(self.before.size)
         self._corner = self.view.relative(placement.position) + placement.linear @ face.corner
         self._rest_of_row = (self.before.count - 1) * self.before.spacing
-        self._plane = workplane_of(subject, face)
+        self._plane = workplane_of(self.world, subject, face)
         self._to_face = np.array((face.u, face.v)) @ np.linalg.pinv(placement.linear)
         self._track = PlaneTrack(self.view, self._corner, world_normal(placement.linear, face.normal), self.start.pixel)
 
@@ -93,7 +93,7 @@ class NewRectangle(RectangleDrag):
         room = [max(decimal_sum(self.extent[i], -last["size"][i]), 0.0) for i in range(2)]
         left, up = (min(self.on_grid(self.pressed()[i] - last["size"][i] / 2, i), room[i]) for i in range(2))
         if self._plane.axes[1, 2] > 0.99 and (sill := self.state.options.last_sill) is not None:
-            level = round(sill - self._plane.host.position[2] - self._plane.corner[2], 6)
+            level = round(sill - self.view.eye[2] - self._corner[2], 6)
             up = level if 0 <= level <= room[1] else min(last["offset"][1], room[1])
         self.operation.change(**last | {"offset": (left, up)})
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ...model.geometry import slices
 from ...model.geometry.arrays import face_axes
 from ...model.geometry.planes import Plane
 from ...model.geometry.rays import BOX_EDGES, box_corners
@@ -83,21 +84,11 @@ def cut(members: Sequence[Member], plane: Plane) -> tuple[Array, Array]:
     """Where the plane meets their surfaces, and the parts of their edges that are in front of it."""
     rims, fronts = [NO_EDGES], [NO_EDGES]
     for member in _nearest(members, plane)[0]:
-        points, triangles = member.seen_from(plane.point), member.solid.triangles
-        sides = points[np.stack((triangles, np.roll(triangles, -1, axis=1)), axis=-1)].reshape(-1, 2, 3)
-        rims.append(_crossing(sides, plane)[:, 0].reshape(-1, 2, 3))
-        edges = points[edges_in(member.solid)]
-        fronts += [edges[(edges @ plane.normal > TOUCH).all(axis=1)], _crossing(edges, plane)]
+        points, edges = member.seen_from(plane.point), edges_in(member.solid)
+        heights = points @ plane.normal - TOUCH
+        rims.append(slices.rim(points, member.solid.triangles, heights)[0])
+        fronts += [points[edges[(heights[edges] > 0).all(axis=1)]], slices.cut_edges(points, edges, heights)[1]]
     return np.concatenate(rims), np.concatenate(fronts)
-
-
-def _crossing(edges: Array, plane: Plane) -> Array:
-    """Of the edges that pass through the plane, the part from there forward."""
-    heights = edges @ plane.normal - TOUCH
-    through = (heights > 0).sum(axis=1) == 1
-    edges, (a, b) = edges[through], heights[through].T
-    met = edges[:, 0] + (edges[:, 1] - edges[:, 0]) * (a / (a - b))[:, None]
-    return np.stack((met, np.where(a[:, None] > 0, edges[:, 0], edges[:, 1])), axis=1)
 
 
 def _edges_around(solid: Solid, faces: Array) -> Array:
