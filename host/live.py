@@ -153,6 +153,8 @@ def _on_change(change: Occasion) -> None:
         if _redo_pending:
             _last_jump().property_unset("item")
         _drop_everything()
+    if change is Occasion.LOADED:
+        state.locked_floor = state.cut = None
     world.invalidate(objects=change is not Occasion.SCENE)
     if change in (Occasion.UNDONE, Occasion.LOADED):
         state.follow_scene()

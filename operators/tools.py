@@ -105,7 +105,7 @@ class SETOUT_OT_next_shape(OnAKey, bpy.types.Operator):
 
 
 class SETOUT_OT_section(OnAKey, bpy.types.Operator):
-    """Hide what is above the ceiling of the active room, to work on its storey from above, or show it again"""
+    """Cut 1.2 m above the floor of the selection, or the one under the pointer, to work on it from above"""
 
     bl_idname = "setout.section"
     bl_label = "Section"

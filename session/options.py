@@ -31,6 +31,7 @@ class Options:
     imperial_step_in_metres: float = 0.0508
     angle_step: float = 15.0
     snap_to_blocks: bool = False
+    draw_snaps_to_blocks: bool = True
     snap_to_grid_lines: bool = False
     through_neighbours: bool = True
     plane_handles: bool = False

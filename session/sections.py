@@ -5,33 +5,41 @@ from functools import lru_cache
 import numpy as np
 
 from ..model.geometry import slices
-from ..model.geometry.rays import world_normal
+from ..model.geometry.tolerances import SLIGHT
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec3, vec3
+from .floors import CUT_IN_METRES, floor_of, floor_under, floors_of
 from .marks import Fill, Mark, Segments, Tone, edges_of
 from .state import Sectioned, State
 from .view import View
 from .world import Subject
 
-_STOREY_IN_METRES, _UNDER_THE_CEILING_IN_METRES, _FRAME_MARGIN_IN_METRES = 2.5, 0.05, 0.5
+_FRAME_MARGIN_IN_METRES = 0.5
 # Each is read again for every redraw of a drag.
 _MOST_CAPS = 100
+# Each is read again for every move of the pointer.
+_MOST_VOTERS = 16
 
 
-def first_height(state: State, room: Subject | None) -> float:
-    """Just under the ceiling of the room, so that its walls show whole. Without one, a storey above the 3D cursor."""
-    if room is None or room.solid is None:
-        return state.world.cursor[2] + state.in_units(_STOREY_IN_METRES)
-    heights = room.shown.to_world(room.solid.vertices)[:, 2]
-    low, high = float(heights.min()), float(heights.max())
-    ceilings = [
-        (face.area, z)
-        for face in room.solid.faces
-        if world_normal(room.shown.linear, face.normal)[2] < -0.99
-        and (z := float(room.shown.to_world(face.points[0])[2])) > (low + high) / 2
-    ]
-    top = max(ceilings)[1] if ceilings else max(high, low + state.in_units(_STOREY_IN_METRES))
-    return round(top - state.in_units(_UNDER_THE_CEILING_IN_METRES), 6)
+def first_height(state: State, subject: Subject | None) -> float:
+    """Above the locked floor, the floor of an object, or else the 3D cursor."""
+    floor = state.locked_floor
+    if floor is None:
+        floor = floor_of(state.world, subject) if subject else state.world.cursor[2]
+    return round(floor + state.in_units(CUT_IN_METRES), 6)
+
+
+def working_floor(state: State, view: View) -> float | None:
+    """The locked floor, or the one under the view's section."""
+    if state.locked_floor is not None or view.section is None:
+        return state.locked_floor
+    return floor_shown(state, view.section, view.eye)
+
+
+def floor_shown(state: State, height: float, near: Vec3) -> float:
+    if state.cut is None or state.cut.height != height:
+        survey(state, height, near)
+    return state.cut.floor if state.cut else round(height - state.in_units(CUT_IN_METRES), 6)
 
 
 def frame_of(state: State, view: View) -> Array | None:
@@ -44,8 +52,19 @@ def frame_of(state: State, view: View) -> Array | None:
 
 
 def survey(state: State, height: float, near: Vec3) -> None:
-    index = state.world.pick_index()
-    state.cut = index.bounds and Sectioned(index.bounds, frozenset(index.crossing(height, near)[:_MOST_CAPS]))
+    world, usual = state.world, round(height - state.in_units(CUT_IN_METRES), 6)
+    index = world.pick_index()
+    ids = index.crossing(height, near)[:_MOST_CAPS]
+
+    def blocks(among: list[int]) -> list[Subject]:
+        return [each for id in among[:_MOST_VOTERS] if (each := world.subject(id)) and each.solid]
+
+    # A floor that lies just where C would have taken it from wins, such as a gallery in a hall.
+    heights = (each.height for block in blocks(index.crossing(usual, near)) for each in floors_of(block, state.metre))
+    floor = next((each for each in heights if abs(each - usual) < SLIGHT * state.metre), None)
+    if floor is None:
+        floor = floor_under(blocks(ids), height, state.metre)
+    state.cut = index.bounds and Sectioned(index.bounds, frozenset(ids), height, usual if floor is None else floor)
 
 
 def section_marks(state: State, view: View) -> list[Mark]:

@@ -23,7 +23,8 @@ from .snapping import decimal_sum, to_step
 from .workplanes import Workplane
 from .world import Subject, World
 
-READOUT_DECIMALS = 4
+# Enough for a millimetre, by the unit that is shown.
+_READOUT_DECIMALS = {"km": 6, "cm": 1, "mm": 0, "µm": 0, "mi": 6, "in": 2, "thou": 0}
 
 
 def maker_of(face: str) -> str:
@@ -75,6 +76,9 @@ class Sectioned:
 
     bounds: tuple[Vec3, Vec3]
     ids: frozenset[int]
+    # The true heights of the section, and of the floor that it shows.
+    height: float
+    floor: float
 
 
 @dataclass
@@ -99,6 +103,8 @@ class State:
     # The feature whose row in the sidebar is under the pointer.
     highlighted: int | None = None
     cut: Sectioned | None = None
+    # The true height that Draw is held to, whatever the pointer is over.
+    locked_floor: float | None = None
     # What the user should be told, for the host to collect.
     notices: list[str] = field(default_factory=list)
 
@@ -113,6 +119,15 @@ class State:
     @grid_step_in_metres.setter
     def grid_step_in_metres(self, step: float) -> None:
         setattr(self.options, "imperial_step_in_metres" if self._is_imperial else "grid_step_in_metres", step)
+
+    @property
+    def snaps_to_blocks(self) -> bool:
+        """Draw has a setting of its own, because it starts on."""
+        return self.options.draw_snaps_to_blocks if self.tool is Tool.DRAW else self.options.snap_to_blocks
+
+    @snaps_to_blocks.setter
+    def snaps_to_blocks(self, on: bool) -> None:
+        setattr(self.options, "draw_snaps_to_blocks" if self.tool is Tool.DRAW else "snap_to_blocks", on)
 
     @property
     def _is_imperial(self) -> bool:
@@ -166,7 +181,8 @@ class State:
         return self.last_typed if is_current else None
 
     def readout(self, length: float) -> str:
-        return lengths.format_length(length, self.world.units, READOUT_DECIMALS)
+        units = self.world.units
+        return lengths.format_length(length, units, _READOUT_DECIMALS.get(units.symbol, 3))
 
     def group_led_by(self, lead: Subject) -> Movers:
         return Movers(self.world, lead, self.world.selected() if self.options.affect == "SELECTION" else ())

@@ -16,7 +16,7 @@ from .view import View
 from .world import Subject, World
 
 CORNER_PIXELS = 12
-_MIDPOINT_PIXELS, _EDGE_PIXELS = 8, 6
+_MIDPOINT_PIXELS, EDGE_PIXELS = 8, 6
 # Looking down a street, hundreds of boxes can lie under the pointer. Reading them all would stall the drag.
 _MOST_CANDIDATES = 24
 
@@ -123,7 +123,7 @@ class Snapper:
         across = runs - np.outer(runs @ ray.direction, ray.direction)
         shares = (((ray.origin - starts) * across).sum(axis=1) / np.maximum((across**2).sum(axis=1), TINY)).clip(0, 1)
         nearest = starts + shares[:, None] * runs
-        for index, gap in self._within(self._view.project(nearest)[0], pixel, _EDGE_PIXELS):
+        for index, gap in self._within(self._view.project(nearest)[0], pixel, EDGE_PIXELS):
             offset = wire.offsets[wire.edges[index, 0]] + shares[index] * runs[index]
             yield gap, nearest[index], Target(wire.placement, offset, along=unit(runs[index]))
 

@@ -31,18 +31,18 @@ def test_a_section_shows_the_room_from_above_and_its_arrow_drags_the_height(ui):
     roofed = yield from ui.image()
     yield from ui.move(crate)
     yield from ui.key("C")
-    assert sections.height(ui.space) == 2.75 and (ui.rv3d.view_matrix, raw(obj), steps(ui)) == (view, before, [])
+    assert sections.height(ui.space) == 1.4 and (ui.rv3d.view_matrix, raw(obj), steps(ui)) == (view, before, [])
     assert (around(roofed, crate, 40) != around((yield from ui.image(redraw=False)), crate, 40)).any()
     yield from ui.click(crate)
     assert selected() == ["Crate"]
-    corner = (-2.5, -2.5, 2.75)
+    corner = (-2.5, -2.5, 1.4)
     assert count(around((yield from ui.image()), ui.pixel(corner)), SECTION)
     yield from ui.press(ui.pixel(corner))
     yield from ui.type("0.1")
     assert sections.height(ui.space) == 0.1
     yield from ui.key("ESC")
     yield from ui.let_go()
-    assert sections.height(ui.space) == 2.75
+    assert sections.height(ui.space) == 1.4
     yield from ui.key("C")
     yield from ui.click(crate)
     assert (selected(), steps(ui)) == (["Room"], ["Select", "Select"])
@@ -183,7 +183,7 @@ def test_the_preferences_keep_the_options_and_rebind_a_key_for_every_tool(ui):
     try:
         yield from ui.tick(2)
         yield from ui.key("J")
-        assert sections.height(ui.space) == 2.5
+        assert sections.height(ui.space) == 1.2
     finally:
         bpy.context.window_manager.keyconfigs.user.keymaps[keymap.name].restore_to_default()
     menu = bpy.types.VIEW3D_MT_snap

@@ -70,10 +70,10 @@ def test_s1_dragging_the_section_changes_no_object_and_cancel_restores_it():
     assert (desk.world.section, desk.world.revision, desk.steps) == (MAP[2] + 2, 0, [])
 
 
-def test_a_section_starts_under_the_ceiling_or_a_storey_above_the_cursor():
+def test_a_section_starts_above_the_floor_or_the_cursor():
     desk, room, _ = indoors()
     heights = [first_height(desk.state, each) - MAP[2] for each in (desk.world.subject(room), None)]
-    assert heights == near([2.75, 2.5])
+    assert heights == near([1.4, 1.2])
 
 
 @pytest.mark.parametrize(("eye", "area"), [((1, -2, 12), 2 * (16 - 3.6**2) - 0.2), ((9, -2, 1), 0)])
