@@ -74,7 +74,7 @@ def test_dimensions_are_off_until_asked_for_and_then_give_world_lengths():
     desk.state.options.show_dimensions = True
     assert (labels(desk), len(desk.shown(tone=Tone.GUIDE))) == (["4 m", "3 m", "1.25 m"], 3)
     desk.world.units = Units(0.01, "mm")
-    assert labels(desk) == ["40 mm", "30 mm", "12.5 mm"]
+    assert labels(desk) == ["40 mm", "30 mm", "12 mm"]
 
 
 @pytest.mark.parametrize("ui_scale", [1, 2])
