@@ -1,5 +1,6 @@
 """How the primary's features read in the sidebar."""
 
+import math
 from contextlib import suppress
 from functools import lru_cache
 from typing import NamedTuple
@@ -27,7 +28,11 @@ class Row(NamedTuple):
     warning: str
 
 
+ROWS_ON_A_PAGE = 6
+
 _last: tuple[object, list[Row]] = (None, [])
+# The page that is shown, with the block, its next id, and the feature that was open or pointed out at the time.
+_page: tuple[int, tuple[int, int] | None, int] = (0, None, 0)
 
 
 def rows() -> list[Row]:
@@ -41,6 +46,37 @@ def rows() -> list[Row]:
         titles = ((each, _reading(each, solid, linear).title) for each, solid in features_on_solids(block))
         _last = key, [Row(each, title, warnings.get(each.id, "")) for each, title in titles]
     return _last[1]
+
+
+def page_count() -> int:
+    primary = live.world.primary()
+    return max(1, math.ceil(len(primary.block.features) / ROWS_ON_A_PAGE)) if primary and primary.block else 1
+
+
+def page() -> int:
+    """It turns by itself to a feature that is opened or pointed out, and to one that has just been added."""
+    global _page
+    primary, state = live.world.primary(), live.state
+    if not (primary and primary.block and primary.block.features):
+        return 0
+    ids = [each.id for each in primary.block.features]
+    block = (primary.id, primary.block.next_id)
+    if block != _page[1]:
+        _page = (page_count() - 1 if _page[1] and _page[1][0] == primary.id else 0, block, 0)
+    wanted = state.highlighted or (state.operation.feature.id if state.operation else 0)
+    if wanted != _page[2]:
+        _page = (ids.index(wanted) // ROWS_ON_A_PAGE if wanted in ids else _page[0], block, wanted)
+    return min(_page[0], page_count() - 1)
+
+
+def turn_to(number: int) -> None:
+    global _page
+    page()
+    _page = (min(number, page_count() - 1), *_page[1:])
+
+
+def rows_on_page() -> list[Row]:
+    return rows()[page() * ROWS_ON_A_PAGE :][:ROWS_ON_A_PAGE]
 
 
 def reading(feature: Feature) -> Reading:

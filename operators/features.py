@@ -7,7 +7,7 @@ import bpy
 from bpy.props import BoolProperty, IntProperty, StringProperty
 
 from .. import api
-from ..host import inspection, live
+from ..host import feature_rows, inspection, live
 from ..model.solids.edits import warnings
 from ..session.gestures.points import remove_chosen_point
 from .base import Edit, OnABlock, reporting
@@ -36,7 +36,8 @@ class SETOUT_OT_edit_feature(OnABlock, bpy.types.Operator):
     def description(cls, context: bpy.types.Context, properties: bpy.types.OperatorProperties) -> str:
         # Asking for the tooltip is the only word that Blender gives of the pointer resting on a button.
         live.highlight(properties.id)
-        return str(cls.__doc__)
+        warnings = (row.warning for row in feature_rows.rows() if row.feature.id == properties.id)
+        return next(warnings, "") or str(cls.__doc__)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         return open_session(self, context, self._open)

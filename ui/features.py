@@ -9,22 +9,34 @@ from . import length_text, widgets
 
 
 class SETOUT_PT_operation(widgets.Sidebar, bpy.types.Panel):
-    bl_label = "Face"
+    bl_label = ""
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         primary = live.world.primary()
-        return primary is not None and primary.block is not None and not primary.locked
+        return bool(live.state.operation and primary and primary.block)
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        operation = live.state.operation
+        assert operation is not None
+        feature = operation.feature
+        title = feature_rows.reading(feature).title if operation.placed else feature.kind.title()
+        self.layout.label(text=title, translate=False)
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        column = layout.column(align=True)
-        widgets.operation_buttons(column.row(align=True), "EXTRUDE", "INSET", "BEVEL")
-        widgets.operation_buttons(column.row(align=True), "OPENING", "HOLLOW")
-        if live.state.operation:
-            _draw_open(layout.box().column(), context)
-        elif live.state.face is not None:
-            _draw_face(layout, live.state.face)
+        _draw_open(self.layout.column(), context)
+
+
+class SETOUT_PT_face(widgets.Sidebar, bpy.types.Panel):
+    bl_label = "Face"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        primary, state = live.world.primary(), live.state
+        return bool(primary and primary.block and not primary.locked and state.face and not state.operation)
+
+    def draw(self, context: bpy.types.Context) -> None:
+        _draw_face(self.layout, str(live.state.face))
 
 
 def _draw_face(layout: bpy.types.UILayout, face: str) -> None:
@@ -41,8 +53,7 @@ def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     operation, fields = live.state.operation, context.window_manager.setout_fields
     assert operation is not None
     feature = operation.feature
-    title, labels = feature_rows.reading(feature)
-    layout.label(text=title if operation.placed else feature.kind.title(), icon=feature.icon, translate=False)
+    labels = feature_rows.reading(feature).labels
     if not operation.placed:
         widgets.message(layout, context, "Drag a rectangle on a face", "INFO")
     for parameter in feature.editable():
@@ -59,9 +70,7 @@ def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
             widgets.fields(layout, context, rows, widgets.LABEL_SHARE)
         elif isinstance(parameter, Flag):
             widgets.flag(layout, fields, parameter.name)
-    layout.separator(factor=0.5)
-    widgets.apply_and_cancel(layout.row(align=True))
-    # Under the buttons, which would otherwise jump as a drag goes in and out of what is possible.
+    # Under the fields, which would otherwise jump as a drag goes in and out of what is possible.
     if operation.problem:
         widgets.message(layout, context, operation.problem)
 
@@ -77,10 +86,17 @@ class SETOUT_PT_features(widgets.Sidebar, bpy.types.Panel):
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.box().column(align=True)
         column.enabled = not api.is_locked(inspection.primary_object())
-        for row in feature_rows.rows():
+        pages, rows = feature_rows.page_count(), feature_rows.rows_on_page()
+        for row in rows:
             _draw_row(column, context, row)
-            if row.warning:
-                widgets.message(column, context, row.warning)
+        if pages > 1:
+            # A short last page would pull the field from under the pointer.
+            for _ in range(feature_rows.ROWS_ON_A_PAGE - len(rows)):
+                column.label(text="")
+            self.layout.prop(context.window_manager.setout_fields, "feature_page", text=f"Page (of {pages})")
+        # Each red row has its own reason in its tooltip, and Problems has those of the other pages.
+        if warning := next((row.warning for row in rows if row.warning), None):
+            widgets.message(self.layout, context, warning)
 
 
 def _draw_row(layout: bpy.types.UILayout, context: bpy.types.Context, row: feature_rows.Row) -> None:

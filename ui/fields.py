@@ -13,7 +13,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, StringProperty
 
 from .. import api
-from ..host import inspection, live, undo
+from ..host import feature_rows, inspection, live, undo
 from ..model.solids import FEATURES, SHAPES
 from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
 from . import length_text, shape_edits
@@ -212,6 +212,13 @@ class SetoutFields(bpy.types.PropertyGroup):
         description="The name of the coordinate reference system, such as EPSG:25832. It goes into exports",
         get=lambda self: api.crs(),
         set=lambda self, name: attempt(lambda: api.set_crs(name), "Set CRS"),
+    )
+    feature_page: IntProperty(
+        name="Page",
+        description="Which of the features are listed. Opening one in the viewport turns to its page",
+        min=1,
+        get=lambda self: feature_rows.page() + 1,
+        set=lambda self, page: feature_rows.turn_to(page - 1),
     )
     point_page: IntProperty(
         name="Page",

@@ -8,7 +8,7 @@ class SETOUT_MT_level(bpy.types.Menu):
     bl_description = "Edit several blocks at once"
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout, options = self.layout, context.window_manager.setout
+        layout = self.layout
         layout.operator_context = "INVOKE_REGION_WIN"
         layout.operator("setout.stretch", icon="MOD_LENGTH")
         layout.operator("setout.mirror", icon="MOD_MIRROR")
@@ -18,9 +18,6 @@ class SETOUT_MT_level(bpy.types.Menu):
         layout.operator("setout.resize", text="Move Sides", icon="FULLSCREEN_ENTER")
         layout.operator("setout.repeat", icon="MOD_ARRAY")
         layout.operator("setout.repeat_opening", icon="MOD_BOOLEAN")
-        layout.separator()
-        layout.prop_menu_enum(options, "affect")
-        layout.prop(options, "through_neighbours")
 
 
 def _entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

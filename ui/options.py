@@ -127,7 +127,20 @@ class SetoutOptions(bpy.types.PropertyGroup):
     )
 
 
-CLASSES = (SetoutOptions,)
+class SETOUT_PT_options(bpy.types.Panel):
+    bl_label = "Snapping and Display"
+    bl_description = "Setout's other options for snapping and display"
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        for name in ("snap_to_grid_lines", "start_from_last", "plane_handles", "show_dimensions"):
+            column.prop(context.window_manager.setout, name)
+        self.layout.operator("setout.grid_material", icon="TEXTURE")
+
+
+CLASSES = (SetoutOptions, SETOUT_PT_options)
 
 
 def draw_section(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
@@ -135,27 +148,6 @@ def draw_section(layout: bpy.types.UILayout, context: bpy.types.Context) -> None
     layout.operator("setout.section", depress=is_on)
     if is_on:
         layout.prop(context.window_manager.setout, "section_height", text="")
-
-
-def draw_all(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
-    options, column = context.window_manager.setout, layout.column()
-    column.use_property_split, column.use_property_decorate = True, False
-    for name in ("grid_step", "angle_step", "affect", "pivot"):
-        column.prop(options, name)
-    column.prop(options, "thickness", text="Walls")
-    column = layout.column(align=True)
-    for name in (
-        "snap_to_blocks",
-        "snap_to_grid_lines",
-        "through_neighbours",
-        "plane_handles",
-        "start_from_last",
-        "show_dimensions",
-    ):
-        column.prop(options, name)
-    if context.area.type == "VIEW_3D":
-        draw_section(layout.row(align=True), context)
-        layout.operator("setout.snap_to_grid")
 
 
 def _snap_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

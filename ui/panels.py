@@ -5,30 +5,28 @@ import math
 import bpy
 
 from .. import api
-from ..host import inspection, live, tools
+from ..host import inspection, live
 from ..model.solids import Shape
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
-from . import features, fields, length_text, options, shape_edits, widgets
+from . import features, fields, length_text, shape_edits, widgets
 
 
-class SETOUT_PT_tools(widgets.Sidebar, bpy.types.Panel):
-    bl_label = "Tools"
+class SETOUT_PT_start(widgets.Sidebar, bpy.types.Panel):
+    """What there is to say before anything else. Mostly there is nothing."""
+
+    bl_label = "Setout"
+    bl_options = {"HIDE_HEADER"}
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return bool(inspection.missing_kernel() or live.field_message or inspection.primary_object() is None)
 
     def draw(self, context: bpy.types.Context) -> None:
-        layout = self.layout
-        column = layout.column(align=True)
-        widgets.tool_row(column.row(align=True), context)
-        row = column.row(align=True)
-        tool = tools.active(context.window)
-        row.operator("setout.choose_tool", text="Draw", depress=tool is not None and tool.value == "DRAW").tool = "DRAW"
-        row.prop(context.window_manager.setout, "local", toggle=True)
-        if problem := inspection.missing_kernel():
-            widgets.message(layout.box(), context, problem)
-        if live.field_message:
-            widgets.message(layout.box(), context, live.field_message)
+        for text in filter(None, (inspection.missing_kernel(), live.field_message)):
+            widgets.message(self.layout.box(), context, text)
         if inspection.primary_object() is None:
-            layout.operator("setout.add_block", icon="ADD")
+            self.layout.operator("setout.add_block", icon="ADD")
 
 
 class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
@@ -50,9 +48,7 @@ class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
         self._draw_warnings(layout, context, obj)
         column = layout.column()
         column.enabled = not primary.locked
-        if block := primary.block:
-            _draw_shape(column, context, block.shape, "Base Dimensions" if block.features else "Dimensions")
-        elif inspection.is_plain_mesh(obj):
+        if inspection.is_plain_mesh(obj):
             column.operator("setout.to_block", icon="MESH_CUBE")
         widgets.xyz(column, context, "position", "Position")
         if any(angles := [round(each, 2) + 0.0 for each in inspection.euler_degrees(primary)]):
@@ -84,8 +80,28 @@ class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
             widgets.message(layout.box(), context, text)
 
 
-def _draw_shape(layout: bpy.types.UILayout, context: bpy.types.Context, shape: Shape, heading: str) -> None:
-    layout.label(text=heading)
+class SETOUT_PT_shape(widgets.Sidebar, bpy.types.Panel):
+    bl_label = ""
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        """An open operation's fields take its place."""
+        return shape_edits.shape() is not None and live.state.operation is None
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        primary = live.world.primary()
+        self.layout.label(
+            text="Base Dimensions" if primary and primary.block and primary.block.features else "Dimensions"
+        )
+
+    def draw(self, context: bpy.types.Context) -> None:
+        primary, column = live.world.primary(), self.layout.column()
+        assert primary and primary.block
+        column.enabled = not primary.locked
+        _draw_shape(column, context, primary.block.shape)
+
+
+def _draw_shape(layout: bpy.types.UILayout, context: bpy.types.Context, shape: Shape) -> None:
     row = layout.row(align=True)
     for name, _ in XYZ:
         row.prop(context.window_manager.setout_fields, name, text="")
@@ -102,6 +118,8 @@ def _draw_shape(layout: bpy.types.UILayout, context: bpy.types.Context, shape: S
 
 class SETOUT_PT_points(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Points"
+    bl_parent_id = "SETOUT_PT_shape"
+    bl_options = {"DEFAULT_CLOSED"}
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -126,22 +144,13 @@ class SETOUT_PT_points(widgets.Sidebar, bpy.types.Panel):
         line.operator("setout.delete_point", text="Delete Point" if pages == 1 else "", icon="REMOVE")
 
 
-class SETOUT_PT_options(widgets.Sidebar, bpy.types.Panel):
-    bl_label = "Snapping and Display"
-    bl_options = {"DEFAULT_CLOSED"}
-    # Last, after the other modules' panels.
-    bl_order = 1
-
-    def draw(self, context: bpy.types.Context) -> None:
-        options.draw_all(self.layout, context)
-        self.layout.operator("setout.grid_material", icon="TEXTURE")
-
-
+# What comes and goes is below the features, so that their rows stay under the pointer.
 CLASSES = (
-    SETOUT_PT_tools,
-    features.SETOUT_PT_operation,
-    features.SETOUT_PT_features,
+    SETOUT_PT_start,
     SETOUT_PT_object,
+    features.SETOUT_PT_features,
+    features.SETOUT_PT_operation,
+    SETOUT_PT_shape,
     SETOUT_PT_points,
-    SETOUT_PT_options,
+    features.SETOUT_PT_face,
 )

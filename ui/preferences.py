@@ -1,10 +1,10 @@
-"""The add-on's preferences: the tool options, which they keep between runs, and the keys."""
+"""The add-on's preferences: the keys. They also keep the tool options between runs."""
 
 import bpy
 from bpy.props import StringProperty
 
 from ..host import settings
-from . import options, tools
+from . import tools
 
 _KEYMAPS = (tools.KEYMAP_NAME, "3D View Generic", "Screen")
 # These follow the pointer or the text that is typed, and have no key to rebind.
@@ -17,7 +17,6 @@ class SetoutPreferences(bpy.types.AddonPreferences):
     options: StringProperty(options={"HIDDEN"})
 
     def draw(self, context: bpy.types.Context) -> None:
-        options.draw_all(self.layout, context)
         self.layout.label(text="Keys, while a Setout tool is active")
         keymaps = filter(None, map(context.window_manager.keyconfigs.user.keymaps.get, _KEYMAPS))
         items = [item for keymap in keymaps for item in keymap.keymap_items if item.idname.startswith("setout.")]

@@ -15,7 +15,6 @@ attach, detach = survey.start, survey.stop
 
 class SETOUT_PT_problems(widgets.Sidebar, bpy.types.Panel):
     bl_label = "Problems"
-    bl_options = {"DEFAULT_CLOSED"}
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
         survey.refresh(context.window)

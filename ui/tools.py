@@ -1,5 +1,6 @@
 """The toolbar's tools, with their header and their keys."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -61,37 +62,50 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
             row.ui_units_x = width
         return row
 
-    widgets.tool_row(group(11), context)
-    group(2.6).operator("setout.choose_tool", text="Draw", depress=name == "draw").tool = "DRAW"
-    if name == "draw":
+    widgets.tool_row(group(12.6), context)
+    operation = live.state.operation
+    if operation:
+        _draw_operation(group, context)
+    elif name == "select":
+        widgets.operation_buttons(group(13.6), *widgets.OPERATIONS)
+    elif name == "draw":
         group(5).prop(options, "shape", text="")
         if options.shape in ("ROOM", "WALLS"):
             group(4.2).prop(options, "thickness", text="", icon="MOD_SOLIDIFY")
     else:
         group(2.6).prop(options, "local", toggle=True)
-    operation = live.state.operation
     if operation and operation.feature.needs_placing:
-        group(4.2).prop(options, "through_neighbours", text="Neighbours", toggle=True)
+        group(4).prop(options, "through_neighbours", text="Neighbours", toggle=True)
     elif name != "draw":
-        group(5).prop(options, "affect", text="")
-    if name == "rotate" and not live.state.operation:
+        # As an icon where room is short, like Blender's own pivot.
+        is_short = in_header and (name == "select" or operation is not None)
+        group(1.6 if is_short else 5).prop(options, "affect", text="", icon_only=is_short)
+    turns = name == "rotate" and not operation
+    if turns:
         group(5).prop(options, "pivot", text="")
-        group(3).prop(options, "angle_step", text="")
+    snapping = group(5.4)
+    if turns:
+        snapping.prop(options, "angle_step", text="")
     else:
-        group(4.2).prop(options, "grid_step", text="", icon="SNAP_GRID")
-        group(5.2).prop(options, "snap_to_blocks", toggle=True)
+        snapping.prop(options, "snap_to_blocks", text="", icon="SNAP_ON" if options.snap_to_blocks else "SNAP_OFF")
+        snapping.prop(options, "grid_step", text="")
+    snapping.popover("SETOUT_PT_options", text="")
     if context.area.type == "VIEW_3D":
-        draw_section(group(3.2 if sections.height(context.space_data) is None else 6.6), context)
-    if operation and "amount" in operation.feature.values:
-        amount = group(8)
-        amount.label(text="Amount")
+        draw_section(group(3 if sections.height(context.space_data) is None else 6.2), context)
+    if not operation:
+        group(2.8).menu("SETOUT_MT_level")
+
+
+def _draw_operation(group: Callable[[float], bpy.types.UILayout], context: bpy.types.Context) -> None:
+    operation = live.state.operation
+    assert operation is not None
+    # The sidebar has the field, but it is closed in a new file.
+    if "amount" in operation.feature.values and not widgets.sidebar_shows(context):
+        amount = group(6.6)
+        amount.label(text=operation.feature.kind.title())
         amount.alert = bool(live.refusal())
         amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
-    if operation:
-        widgets.apply_and_cancel(group(8))
-    else:
-        widgets.operation_buttons(group(14.5), *widgets.OPERATIONS)
-        group(3).menu("SETOUT_MT_level")
+    widgets.apply_and_cancel(group(7))
 
 
 def _tool(name: str, description: str) -> type:

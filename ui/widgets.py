@@ -4,7 +4,7 @@ import blf
 import bpy
 
 from .. import api
-from ..host import inspection, live, tools
+from ..host import inspection, tools
 from ..model.solids import FEATURES
 
 # The first five have the keys 5 to 9.
@@ -18,21 +18,24 @@ _TEXT_MARGIN_PIXELS = 14
 
 def tool_row(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     active = tools.active(context.window)
-    for name in ("SELECT", "MOVE", "ROTATE"):
+
+    def button(name: str) -> None:
         pressed = active is not None and active.value == name
         layout.operator("setout.choose_tool", text=name.title(), depress=pressed).tool = name
+
+    for name in ("SELECT", "MOVE", "ROTATE"):
+        button(name)
     # Dimmed but not disabled, so that choosing it can say why it is unavailable.
     scale = layout.row(align=True)
     scale.active = False
     scale.operator("setout.scale")
+    button("DRAW")
 
 
 def operation_buttons(layout: bpy.types.UILayout, *kinds: str, icons: bool = False) -> None:
-    operation = live.state.operation
     layout.operator_context = "INVOKE_DEFAULT"
     for kind in kinds:
-        pressed = operation is not None and operation.feature.kind == kind
-        layout.operator(f"setout.{kind.lower()}", depress=pressed, icon=FEATURES[kind].icon if icons else "NONE")
+        layout.operator(f"setout.{kind.lower()}", icon=FEATURES[kind].icon if icons else "NONE")
 
 
 def apply_and_cancel(layout: bpy.types.UILayout) -> None:
@@ -94,6 +97,12 @@ class Sidebar:
     bl_region_type = "UI"
     bl_category = "Setout"
     bl_context = "objectmode"
+
+
+def sidebar_shows(context: bpy.types.Context) -> bool:
+    """Whether Setout's tab is open beside this header."""
+    sidebars = (each for each in context.area.regions if each.type == Sidebar.bl_region_type and each.width > 1)
+    return any(each.active_panel_category == Sidebar.bl_category for each in sidebars)
 
 
 def labelled(layout: bpy.types.UILayout, label: str, share: float = LABEL_SHARE) -> bpy.types.UILayout:

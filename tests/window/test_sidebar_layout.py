@@ -5,9 +5,9 @@ import pytest
 from setout import api
 from setout.host import feature_rows, live
 
-from stagehand import begin, show_sidebar, steps
+from stagehand import begin, fields, run, show_sidebar, steps
 
-EYES, TITLES, FIRST_ROW, ROW = 207, 60, 216, 20
+EYES, TITLES, FIRST_ROW, ROW = 207, 60, 241, 20
 
 
 def sidebar_of(ui, obj):
@@ -39,8 +39,8 @@ def test_tabbing_through_rounded_fields_changes_nothing_and_typing_changes_one(u
     place = (-7.0833330154418945, 1 / 3, 2 / 3)
     block = api.add_block((1 / 3, 2 / 3, 4 / 3), place)
     sidebar = yield from sidebar_of(ui, block)
-    yield from click(sidebar, 50, 258)
-    for _ in range(4):
+    yield from click(sidebar, 100, 88)
+    for _ in range(7):
         yield from sidebar.key("TAB")
     assert steps(ui) == []
     yield from sidebar.key("END")
@@ -48,3 +48,22 @@ def test_tabbing_through_rounded_fields_changes_nothing_and_typing_changes_one(u
     yield from sidebar.key("RET")
     assert api.size(bpy.context.object) == (1 / 3, 2 / 3, 4 / 3) and steps(ui) == ["Move"]
     assert api.position(bpy.context.object) == pytest.approx((place[0], 1, place[2]), abs=1e-15)
+
+
+def test_a_long_feature_list_has_pages_and_turns_to_what_is_opened_or_added(ui):
+    wall = api.add_block((20, 0.2, 3))
+    for index in range(8):
+        api.cut_opening(wall, "-Y", (1, 1), (1 + 2 * index, 1))
+    yield from sidebar_of(ui, wall)
+
+    def listed():
+        return [row.feature.id for row in feature_rows.rows_on_page()]
+
+    assert listed() == [1, 2, 3, 4, 5, 6]
+    run(ui, "setout.edit_feature", id=8)
+    assert listed() == [7, 8]
+    fields().feature_page = 1
+    assert listed() == [1, 2, 3, 4, 5, 6] and live.state.operation.feature.id == 8
+    run(ui, "setout.cancel")
+    run(ui, "setout.opening", face="-Y", size=(1, 1), offset=(18, 1))
+    assert listed() == [7, 8, 9]

@@ -16,6 +16,11 @@ def timeout(seconds):
     return lambda scenario: scenario
 
 
+def screen_size(width, height):
+    """Run in a window of this size, which takes a Blender of its own."""
+    return lambda scenario: scenario
+
+
 def each(*cases):
     """Run once per case, passed after `ui`. A tuple is spread over several parameters."""
     return lambda scenario: scenario

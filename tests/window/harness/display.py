@@ -9,13 +9,13 @@ WIDTH, HEIGHT = map(int, os.environ.get("SETOUT_SCREEN", "1120x720").split("x"))
 
 
 @contextmanager
-def virtual_display(folder):
+def virtual_display(folder, width, height):
     """Yields the value for DISPLAY. The pixels are in `folder`/Xvfb_screen0."""
     command = [
         "Xvfb",
         "-screen",
         "0",
-        f"{WIDTH}x{HEIGHT}x24",
+        f"{width}x{height}x24",
         "-dpi",
         "96",
         "-fbdir",

@@ -13,18 +13,19 @@ from blender_packages import pytest_folder, python_version
 from locations import IN_BLENDER, ROOT
 from scratch_profile import scratch_profile
 
-from .display import HEIGHT, WIDTH, virtual_display
+from .display import virtual_display
 
 START_UP_SECONDS = 120
 GRACE_SECONDS = 10
 
 
 class BlenderWindow:
-    def __init__(self, blender, real_input):
+    def __init__(self, blender, real_input, size):
         with ExitStack() as stack:
             folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="setout-window-")))
             self._env = os.environ | stack.enter_context(scratch_profile(blender))
-            self._env |= {"DISPLAY": stack.enter_context(virtual_display(folder)), "TMPDIR": str(folder)}
+            self._env |= {"DISPLAY": stack.enter_context(virtual_display(folder, *size)), "TMPDIR": str(folder)}
+            self._env["SETOUT_SCREEN"] = "x".join(map(str, size))
             self._env["WAYLAND_DISPLAY"] = ""  # or Blender would open on the desktop
             self._channel, far_end = multiprocessing.Pipe()
             stack.enter_context(self._channel)
@@ -35,7 +36,7 @@ class BlenderWindow:
                 f"import sys; sys.path[:0] = {json.dumps([str(path) for path in paths])}; "
                 f"from harness.runner import serve; serve(**{settings!r})"
             )
-            command = [blender, "--window-geometry", "0", "0", str(WIDTH), str(HEIGHT), "-noaudio"]
+            command = [blender, "--window-geometry", "0", "0", *map(str, size), "-noaudio"]
             command += [] if real_input else ["--enable-event-simulate"]
             log = folder / "blender.log"
             with far_end, log.open("w") as output:

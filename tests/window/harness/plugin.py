@@ -9,6 +9,7 @@ import pytest
 
 from blender_program import NoBlender, find_blender
 
+from .display import HEIGHT, WIDTH
 from .driver import BlenderWindow
 
 SCENARIOS = Path(__file__).parent.parent
@@ -37,7 +38,7 @@ class ScenarioFile(pytest.File):
 def _read_decorator(node):
     called = isinstance(node, ast.Call)
     name = ast.unparse(node.func if called else node).removeprefix("harness.")
-    if name not in ("real_input", "timeout", "each"):
+    if name not in ("real_input", "timeout", "each", "screen_size"):
         raise pytest.Collector.CollectError(f"line {node.lineno}: a scenario takes only the harness's decorators")
     return name, [ast.literal_eval(argument) for argument in node.args] if called else []
 
@@ -47,14 +48,16 @@ class Scenario(pytest.Item):
         super().__init__(**kwargs)
         self.definition, self.arguments = definition, arguments
         self.real_input = "real_input" in marks
+        self.size = tuple(marks.get("screen_size", (WIDTH, HEIGHT)))
         (self.seconds,) = marks.get("timeout", [DEFAULT_SECONDS])
 
     def setup(self):
         windows = self.config.stash.setdefault(WINDOWS, {})
-        if self.real_input not in windows or not windows[self.real_input].alive:
-            windows[self.real_input] = BlenderWindow(_blender_or_skip(self.real_input), self.real_input)
-            self.config.add_cleanup(windows[self.real_input].close)
-        self.window = windows[self.real_input]
+        key = (self.real_input, self.size)
+        if key not in windows or not windows[key].alive:
+            windows[key] = BlenderWindow(_blender_or_skip(self.real_input), *key)
+            self.config.add_cleanup(windows[key].close)
+        self.window = windows[key]
 
     def runtest(self):
         outcome, detail, printed = self.window.run(self.path, self.definition.name, self.arguments, self.seconds)
