@@ -15,6 +15,6 @@ def set_collision(obj: bpy.types.Object, role: str) -> None:
     """How exports and the walk check treat the object.
 
     "EXACT" collides as it looks. "RAMP" makes stairs a slope, and anything else its convex hull. "NONE" is only seen,
-    and "ONLY" only collides.
+    "ONLY" only collides, and "NEITHER" does neither.
     """
     roles.write([live_object(obj)], role)

@@ -49,7 +49,7 @@ def search(objects: Collection[bpy.types.Object]) -> Iterator[Problem | None]:
         obj, original = found[index], found[first]
         # An invisible collider may well lie on the block that it stands in for.
         is_copy = index != first and roles.read(obj) == roles.read(original)
-        if not is_copy and roles.read(obj) != roles.NONE:
+        if not is_copy and roles.read(obj) in roles.SOLID:
             obstacles.append(index)
         message = f"'{obj.name}' is in the same place as '{original.name}'"
         yield Problem(obj, "DUPLICATE", message) if is_copy and obj in asked else None

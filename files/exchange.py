@@ -57,7 +57,7 @@ def _text_of(path: Path) -> str:
             raise unreadable(f"There is no such file in '{path.parent}'")
         if path.stat().st_size > MAX_BYTES:
             raise SetoutError(Reason.OVER_LIMIT, f"It is over {MAX_BYTES // 10**6} MB. Divide it into several files")
-        text = path.read_text(encoding="utf-8-sig", errors="replace")
+        text = path.read_text(encoding="utf-8-sig", errors=formats.undecodable(path.suffix))
     except OSError as error:
         raise unreadable(error.strerror or str(error)) from None
     if "\0" in text:
@@ -71,7 +71,7 @@ def _write(suffix: str, objects: Sequence[bpy.types.Object], path: Path, **optio
     level = gathering.gather(objects, bpy.context.scene)
     if not level.items:
         raise SetoutError(Reason.BAD_VALUE, " ".join(["There are no blocks or empties to export.", *level.warnings]))
-    path.write_text(write(level, **options), encoding="utf-8", newline="\n")
+    path.write_text(write(level, **options), encoding="utf-8", errors=formats.undecodable(suffix), newline="\n")
     return Written({item.name: item.name for item in level.items}, tuple(level.warnings))
 
 

@@ -8,11 +8,11 @@ import bpy
 from ..model.errors import SetoutError
 from ..model.frames import Placement
 from ..scene import store
-from ..scene.store import blocks, locks, markers, materials, roles, units
+from ..scene.store import blocks, locks, maps, markers, materials, roles, units
 from ..scene.transform import placements
 from . import properties, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
-from .meshes import BRUSH_KEY, material_name
+from .meshes import material_name
 
 
 def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level:
@@ -80,7 +80,7 @@ def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> I
             item.parent_inverse = tuple(map(units.as_typed, placements.parent_inverse(obj)))
     if blocks.has_record(obj):
         item.block = blocks.read_intact(obj)
-        item.brush = brush if isinstance(brush := obj.data.get(BRUSH_KEY), str) else ""
+        item.brush = maps.alignment_text(obj.data)
         _read_materials(obj, item)
     return item
 

@@ -10,10 +10,9 @@ import numpy as np
 
 from ..model.solids import Solid
 from ..scene import store
-from ..scene.store import blocks, materials, meshes
+from ..scene.store import blocks, maps, materials, meshes
 from .formats.level import Item
 
-BRUSH_KEY = "setout_brush"
 # On a material whose name Blender has cut short.
 NAME_KEY = "setout_name"
 
@@ -58,7 +57,7 @@ def make(
         if item.material or item.face_materials:
             _paint(mesh, item, palette)
         if item.brush:
-            mesh[BRUSH_KEY] = storable(item.brush)
+            mesh[maps.BRUSH_KEY] = storable(item.brush)
     return found
 
 

@@ -14,7 +14,7 @@ from ..model.records import ObjectRecord, Parentage
 from ..model.vectors import ZERO, Vec3
 from ..scene import store
 from ..scene.origin import origins
-from ..scene.store import locks, markers, roles
+from ..scene.store import locks, maps, markers, roles
 from ..scene.transform import placements
 from . import meshes, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
@@ -88,7 +88,7 @@ def _put(obj: bpy.types.Object, item: Item, parent: bpy.types.Object | None, ori
 def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], taken: set[str], lost: list[str]) -> None:
     for given, value in properties.items():
         key = storable(given)
-        is_ours = key.partition("_")[0] == store.KEY and key != MAP_KEY
+        is_ours = key.partition("_")[0] == store.KEY and key not in (MAP_KEY, maps.MIRRORED_KEY)
         if is_ours or key in taken or not 0 < len(key.encode()) <= _LONGEST_KEY:
             lost.append(key[:80])
         elif isinstance(value, str):

@@ -6,7 +6,7 @@ from typing import Any
 import bpy
 
 from ..scene import store
-from ..scene.store import markers
+from ..scene.store import maps, markers
 
 # Older Blenders and Cycles left these in files.
 _BLENDERS_OWN = ("_RNA_UI", "cycles", "cycles_visibility")
@@ -19,7 +19,7 @@ def of(obj: bpy.types.Object) -> dict[str, Any]:
 
 
 def _is_record(key: str) -> bool:
-    return (key.partition("_")[0] == store.KEY and key != markers.KEY) or key in _BLENDERS_OWN
+    return (key.partition("_")[0] == store.KEY and key not in (markers.KEY, maps.MIRRORED_KEY)) or key in _BLENDERS_OWN
 
 
 def _is_registered(obj: bpy.types.Object, key: str) -> bool:

@@ -36,6 +36,7 @@ _ROLES = (
     ("RAMP", "Ramp", "Stairs collide as a slope, and anything else as its convex hull"),
     ("NONE", "None", "Is seen, but does not collide"),
     ("ONLY", "Collision Only", "Collides, but is not seen in the engine"),
+    ("NEITHER", "Neither", "Is not seen in the engine and does not collide, as a trigger or a guide"),
 )
 _BLEND_RELATIVE = ("PATH_SUPPORTS_BLEND_RELATIVE",) if bpy.app.version >= (4, 5) else ()
 _MOST_REPORTED = 20

@@ -15,9 +15,9 @@ from ...scene.snapshot import collision, evaluation, surfaces
 from ...scene.snapshot.nodes import IDENTITY, Node
 from ...scene.snapshot.scratch import Scratch
 from ...scene.snapshot.surfaces import Surface
-from ...scene.store import roles, units
+from ...scene.store import units
 from .. import properties
-from . import world_uvs
+from . import drawn, world_uvs
 from .formats import BY_SUFFIX, Format
 from .job import ExportOptions, Job
 from .names import Names
@@ -47,19 +47,19 @@ def write(
         instructing = _name(level, kind, names)
         progress(0.2)
 
+        seen = drawn.of_nodes(nodes, scratch)
         pieces: list[Node] = []
         if kind.collision_by_default if options.collision is None else options.collision:
             # An object whose name tells the engine what it is needs no pieces to say so.
             owners = [node for node in nodes if node not in instructing]
-            pieces = _pieces(level, owners, kind, names, lambda fraction: progress(0.2 + 0.3 * fraction))
+            pieces = _pieces(level, owners, seen, kind, names, lambda fraction: progress(0.2 + 0.3 * fraction))
         progress(0.5)
 
         for node in nodes:
             # What a modifier scatters has its own object for a source.
             if node.parent is None or node.source != node.parent.source:
                 node.properties = properties.of(node.source)
-            if node.role == roles.ONLY:
-                node.surface = None
+            node.surface = seen[node]
         _bake([*nodes, *pieces], lambda node: node.baked)
         world_uvs.apply(level)
         nodes += pieces
@@ -87,14 +87,16 @@ def _name(level: Job, kind: Format, names: Names) -> set[Node]:
     return set()
 
 
-def _pieces(level: Job, owners: list[Node], kind: Format, names: Names, progress: Progress) -> list[Node]:
+def _pieces(
+    level: Job, owners: list[Node], seen: dict[Node, Surface | None], kind: Format, names: Names, progress: Progress
+) -> list[Node]:
     """A child for each collision piece."""
     finder = collision.Finder()
     made: dict[int, Surface] = {}
     pieces, concave, unseen = [], [], []
     for index, owner in enumerate(owners):
         progress(index / len(owners))
-        namesake = _nearest_seen(owner) if kind.collision_by_name else owner
+        namesake = _nearest_seen(owner, seen) if kind.collision_by_name else owner
         for collider in finder.of(owner):
             name = names.for_piece((namesake or owner).name, partial(kind.collider_name, convex=collider.convex))
             if name is None:
@@ -112,8 +114,8 @@ def _pieces(level: Job, owners: list[Node], kind: Format, names: Names, progress
     return pieces
 
 
-def _nearest_seen(node: Node | None) -> Node | None:
-    while node and (node.surface is None or node.role == roles.ONLY):
+def _nearest_seen(node: Node | None, seen: dict[Node, Surface | None]) -> Node | None:
+    while node and seen[node] is None:
         node = node.parent
     return node
 

@@ -15,6 +15,11 @@ READERS: dict[str, Callable[..., Level]] = {".map": reading.read, ".geojson": ge
 WRITERS: dict[str, Callable[..., str]] = {".map": writing.write, ".setout": level_text.write}
 
 
+def undecodable(suffix: str) -> str:
+    """The codec's handler for bytes that are not UTF-8. In a .map they are Quake's own letters."""
+    return "surrogateescape" if suffix.lower() == ".map" else "replace"
+
+
 def check_options(function: Callable[..., object], options: Mapping[str, object], suffix: str) -> None:
     known = list(function.__kwdefaults__ or ())
     if unknown := options.keys() - known:

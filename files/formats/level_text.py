@@ -213,7 +213,7 @@ def _item(entry: Any, parent: Item | None, groups: dict[str, Collection], versio
         entry.get("hidden", False),
         entry.get("brush", ""),
     )
-    item.collision = one_of(entry.get("collision", "EXACT"), ("EXACT", "RAMP", "NONE", "ONLY"), "collision")
+    item.collision = one_of(entry.get("collision", "EXACT"), ("EXACT", "RAMP", "NONE", "ONLY", "NEITHER"), "collision")
     item.material, item.face_materials = entry.get("material") or None, entry.get("face_materials", {})
     if not all(name is None or (isinstance(name, str) and name) for name in item.face_materials.values()):
         raise unreadable("face_materials must give each face the name of a material, or null")

@@ -1,4 +1,4 @@
-"""The simplest shape that a mesh of float32 points is: a box, else an extruded outline, else a convex hull."""
+"""The simplest shape that a mesh or a brush is: a box, else an extruded outline, else a convex hull."""
 
 import math
 from collections.abc import Iterator
@@ -10,7 +10,7 @@ from .. import rotations
 from ..errors import Reason, SetoutError
 from ..frames import Frame
 from ..geometry.arrays import crosses, following, lengths, segment_distances, signed_area, units
-from ..geometry.tolerances import FLOAT32, NEGLIGIBLE
+from ..geometry.tolerances import FLOAT32, NEARLY_ROUND, NEGLIGIBLE
 from ..vectors import Array, cross, unit, vec3
 from . import limits
 from .brep.solid import Solid
@@ -44,7 +44,7 @@ def meant_rotation(matrix: Array, noise: float) -> rotations.Quat:
 
 
 def recognise(points: Array, triangles: Array) -> Recognised:
-    """Triangles may face either way, and need not share their corners."""
+    """The points are float32. Triangles may face either way, and need not share their corners."""
     if len(triangles) > MAX_TRIANGLES:
         raise SetoutError(Reason.OVER_LIMIT, f"It has more than {MAX_TRIANGLES:,} triangles")
     if not np.isfinite(points).all():
@@ -56,8 +56,26 @@ def recognise(points: Array, triangles: Array) -> Recognised:
         raise SetoutError(Reason.BAD_VALUE, "It is not a closed surface")
     noise = noise_of(points)
     for up in _extrusions(points, triangles, noise):
-        return _extruded(points, triangles, up, noise)
+        return _extruded(points, _ends(points, triangles, up, noise), up, noise)
     return Recognised(_convex(points, triangles, noise), Frame())
+
+
+def recognise_convex(corners: Array, normals: Array) -> Recognised:
+    """For exact corners around the middle of their bounds. The faces' normals spare it a search of triangles."""
+    if len(normals) == 6 == np.count_nonzero(normals):
+        return Recognised(Box(vec3((2 * corners.max(axis=0)).tolist())), Frame())
+    # An end is square to every face but itself and the one opposite.
+    leans = normals @ normals.T
+    ends = ((np.abs(leans) < NEGLIGIBLE).sum(axis=1) == len(normals) - 2).nonzero()[0].tolist()
+    ups = [normals[end] for end in ends if np.abs(normals[end] + normals[leans[end].argmin()]).max() < NEGLIGIBLE]
+    if not ups:
+        return Recognised(Convex(tuple(sorted(corners.tolist()))), Frame())
+    up = max(ups, key=lambda normal: (round(normal[2], 9), -round(normal[1], 9), normal[0]))
+    heights = corners @ up
+    ring = corners[heights < heights.mean()]
+    spokes = ring - ring.mean(axis=0)
+    ring = ring[np.argsort(np.arctan2(spokes @ cross(up, spokes[0]), spokes @ spokes[0]))]
+    return _extruded(corners, [ring], up, NEARLY_ROUND * float(corners.max()))
 
 
 def faces_under(solid: Solid, corners: Array) -> Array:
@@ -107,46 +125,62 @@ def _extrusions(points: Array, triangles: Array, noise: float) -> Iterator[Array
             yield up * np.sign(up[np.abs(up).argmax()])
 
 
-def _extruded(points: Array, triangles: Array, up: Array, noise: float) -> Recognised:
+def _ends(points: Array, triangles: Array, up: Array, noise: float) -> list[Array]:
+    """The outline and the holes of a mesh's lower end."""
     heights = points @ up
     if np.ptp(heights) <= 8 * noise:
         raise SetoutError(Reason.BAD_VALUE, "It is flat")
     base = triangles[heights[triangles].max(axis=1) <= heights.min() + 4 * noise]
-    rings = [_corners(points[ring], 4 * noise) for ring in _chained(_rim(base))]
-    turn_noise = noise / float(np.ptp(points, axis=0).max()) * 4
+    return [_corners(points[ring], 4 * noise) for ring in _chained(_rim(base))]
+
+
+def _extruded(points: Array, rings: list[Array], up: Array, noise: float) -> Recognised:
+    """A box or a prism, whose lower end is the rings."""
     if len(rings) == 1 and len(rings[0]) == 4:
         sides = following(rings[0]) - rings[0]
-        longest = unit(sides[lengths(sides).argmax()])
-        across = unit(cross(up, longest))
-        if (np.abs(sides @ np.column_stack((longest, across))).min(axis=1) <= 4 * noise).all():
-            return _box(points, np.array((cross(across, up), across, up)), noise, turn_noise)
-    right = unit(cross(_AXES[2], up) if abs(up[2]) < 0.7 else _AXES[0] - up * up[0])
-    rotation = meant_rotation(np.column_stack((right, cross(up, right), up)), turn_noise)
-    axes = rotations.to_matrix(rotation)
-    low, high = np.sort(points @ axes[:, 2])[[0, -1]]
-    outlines = [meant((ring @ axes)[:, :2], noise) for ring in rings]
-    outlines.sort(key=lambda ring: -abs(signed_area(ring)))
+        reaches = lengths(sides)
+        longest = sides[reaches.argmax()] / reaches.max()
+        along = sides @ longest
+        if (np.minimum(np.abs(along), lengths(sides - along[:, None] * longest)) <= 4 * noise).all():
+            across = unit(cross(up, longest))
+            return _box(points, np.array((cross(across, up), across, up)), noise)
+    rotation, axes = rotations.IDENTITY, _AXES
+    if up[2] != 1 or up[:2].any():
+        right = unit(cross(_AXES[2], up) if abs(up[2]) < 0.7 else _AXES[0] - up * up[0])
+        rotation, axes = _turn(np.column_stack((right, cross(up, right), up)), points, noise)
+    heights = (points @ axes[:, 2]).tolist()
+    low, height = meant(np.array((min(heights), max(heights) - min(heights))), noise).tolist()
+    outlines = [meant(ring @ axes[:, :2], noise) for ring in rings]
+    if len(outlines) > 1:
+        outlines.sort(key=lambda ring: -abs(signed_area(ring)))
     outline, *holes = [tuple(map(tuple, ring.tolist())) for ring in outlines]
     try:
-        shape = Prism(outline, float(meant(high - low, noise)), holes=tuple(holes))
+        shape = Prism(outline, height, holes=tuple(holes))
     except SetoutError as error:
         if error.reason is not Reason.BAD_OUTLINE:
             raise
         raise SetoutError(error.reason, "It is in several pieces, or its outline touches itself") from None
-    return Recognised(shape, Frame(vec3(axes[:, 2] * meant(low, noise)), rotation))
+    return Recognised(shape, Frame(vec3(axes[:, 2] * low + 0.0), rotation))
 
 
-def _box(points: Array, directions: Array, noise: float, turn_noise: float) -> Recognised:
+def _box(points: Array, directions: Array, noise: float) -> Recognised:
     """Of the 24 ways to name its directions, the one that is nearest to the mesh's own axes."""
     upright = int(np.abs(directions[:, 2]).argmax())
     level = np.delete(directions, upright, axis=0)
     x, z = level[np.abs(level[:, 0]).argmax()], directions[upright]
     x, z = x * np.copysign(1, x[0]), z * np.copysign(1, z[2])
-    rotation = meant_rotation(np.column_stack((x, cross(z, x), z)), turn_noise)
-    axes = rotations.to_matrix(rotation)
+    rotation, axes = _turn(np.column_stack((x, cross(z, x), z)), points, noise)
     low, high = (points @ axes).min(axis=0), (points @ axes).max(axis=0)
     centre = meant(axes @ (low + high) / 2, noise)
     return Recognised(Box(vec3(meant(high - low, 2 * noise))), Frame(vec3(centre), rotation))
+
+
+def _turn(axes: Array, points: Array, noise: float) -> tuple[rotations.Quat, Array]:
+    """The rotation that was meant, and its axes. Quarter turns need no rounding."""
+    if np.count_nonzero(axes) == 3:
+        return rotations.from_matrix(axes), axes
+    rotation = meant_rotation(axes, 4 * noise / float(np.ptp(points, axis=0).max()))
+    return rotation, rotations.to_matrix(rotation)
 
 
 def _chained(edges: Array) -> list[list[int]]:

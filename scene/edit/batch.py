@@ -14,7 +14,7 @@ from ...model.level import apertures
 from ...model.solids import Block, Solid, build
 from ...model.solids.features.drift import Carry, Drift
 from ..snapshot import members
-from ..store import blocks, materials
+from ..store import blocks, maps, materials
 from ..transform import keyframes, placements, transforms
 from . import guards, previews
 from .journal import Journal
@@ -37,11 +37,15 @@ class Batch:
         # Those whose origin moves while all else stays, and the axis that each is mirrored along.
         self._recentred: dict[Object, int | None] = {}
         self._keyed_children: dict[Object, np.ndarray] = {}
+        # For each mesh with texture alignment whose origin may move: an object that shows it, and where that was.
+        self._textured: dict[Mesh, tuple[Object, Placement]] = {}
 
     def plan(self, obj: Object, command: SetFrame | SetBlock | Reshape) -> None:
         carry = Carry()
         if not isinstance(command, SetBlock):
             old, frame = self._plan_frame(obj, command.frame)
+            if isinstance(command, Reshape) and command.block and maps.BRUSH_KEY in obj.data:
+                self._textured[obj.data] = obj, old
             if isinstance(command, Reshape) and (frame != old.frame or command.flip is not None):
                 self._recentred[obj] = command.flip
                 step = old.mount.linear @ np.subtract(frame.translation, old.frame.translation)
@@ -122,7 +126,25 @@ class Batch:
         flipped = list(filter(self._is_scaled_to_flip, self._recentred))
         for obj in flipped:
             obj.scale[self._recentred[obj]] *= -1
+        self._write_map_data(journal)
         return bool(solids or moving or flipped)
+
+    def _write_map_data(self, journal: Journal | None) -> None:
+        """Textures stay where they are in the world unless they are mirrored, as an entity's direction is."""
+        for mesh, new in self._solids.items():
+            if maps.BRUSH_KEY not in mesh:
+                continue
+            origin = np.zeros(3)
+            if mesh in self._textured and new.carry.flip is None:
+                # Not the frame's step: the block's parent may have moved too.
+                obj, old = self._textured[mesh]
+                origin = np.linalg.pinv(old.linear) @ old.offset_to(placements.read(obj))
+            if journal:
+                journal.note_block(new.obj, new.old)
+            maps.keep_textures(mesh, new.old.shape.size, origin, new.carry.direction(np.identity(3)))
+        for obj, axis in self._recentred.items():
+            if axis is not None and not self._is_scaled_to_flip(obj):
+                maps.note_mirrored(obj, axis)
 
     def _planned(self, obj: Object) -> Placement:
         if obj not in self._frames:

@@ -13,7 +13,7 @@ from ...model.solids import Block, Solid
 from ...model.solids.recognition import faces_under, noise_of, recognise
 from ...model.vectors import Array, vec3
 from .. import store
-from ..store import blocks, materials, meshes, units
+from ..store import blocks, maps, materials, meshes, units
 from ..transform import pivots, placements
 from . import guards, previews
 
@@ -41,6 +41,9 @@ def to_block(obj: bpy.types.Object) -> None:
     previews.cancel_on(obj.data)
     if obj.data.users > 1 or guards.is_linked(obj.data) or obj.data.override_library:
         obj.data = obj.data.copy()
+    if maps.BRUSH_KEY in obj.data and blocks.has_record(obj):
+        back, size = np.linalg.pinv(old.linear), blocks.stored(obj.data).shape.size
+        maps.keep_textures(obj.data, size, back @ old.offset_to(new), back @ new.linear)
     store.write(obj.data, None)
     blocks.write(obj.data, block, slots=slots)
     pivots.write(obj, new)

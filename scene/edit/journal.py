@@ -6,7 +6,7 @@ import bpy
 
 from ...model.solids import Block
 from .. import store
-from ..store import blocks, identity, locks
+from ..store import blocks, identity, locks, maps
 from ..transform import transforms
 
 
@@ -18,14 +18,14 @@ class _Before(NamedTuple):
 class Journal:
     def __init__(self) -> None:
         self._frames: dict[int, _Before] = {}
-        self._blocks: dict[int, Block] = {}
+        self._blocks: dict[int, tuple[Block, str]] = {}
 
     def note_frame(self, obj: bpy.types.Object) -> None:
         if obj.session_uid not in self._frames:
             self._frames[identity.of(obj)] = _Before(transforms.snapshot(obj), obj.delta_location[:])
 
     def note_block(self, obj: bpy.types.Object, block: Block) -> None:
-        self._blocks.setdefault(identity.of(obj), block)
+        self._blocks.setdefault(identity.of(obj), (block, maps.alignment_text(obj.data)))
 
     def revert(self) -> None:
         """Asks no guard: an object that was locked meanwhile is put back too, and stays locked."""
@@ -34,13 +34,14 @@ class Journal:
             if (obj := identity.find(uid)) is not None:
                 _put_back(obj, before)
         solids, self._blocks = self._blocks, {}
-        for uid, block in solids.items():
+        for uid, (block, alignment) in solids.items():
             if (
                 (obj := identity.find(uid)) is not None
                 and blocks.has_record(obj)
                 and not blocks.edited_outside(obj.data)
             ):
                 blocks.write(obj.data, block)
+                maps.set_alignment_text(obj.data, alignment)
                 store.raise_revision()
 
 

@@ -33,7 +33,7 @@ def cutters() -> set[bpy.types.Object]:
         if (count := obj.hide_render + (obj.display_type in ("WIRE", "BOUNDS"))) and obj.type == "MESH"
     }
     operands = _operands() if signs else set()
-    return {obj for obj, count in signs.items() if count + (obj in operands) > 1 and roles.read(obj) != roles.ONLY}
+    return {obj for obj, count in signs.items() if count + (obj in operands) > 1 and roles.read(obj) in roles.SEEN}
 
 
 def _operands() -> set[bpy.types.Object]:

@@ -64,7 +64,7 @@ class Finder:
 
     def of(self, node: Node) -> list[Collider]:
         """In the surface's space: convex pieces that fill it or, where none are known, the surface itself."""
-        if node.surface is None or node.role == roles.NONE:
+        if node.surface is None or node.role not in roles.SOLID:
             return []
         key = (surface, ramp) = (node.surface, node.role == roles.RAMP)
         if key not in self._found:

@@ -123,16 +123,11 @@ def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Nod
         matrix = np.array(instance.matrix_world, dtype=np.float64)
         offset = matrix[:3, 3] - np.array(instance.parent.matrix_world.translation)
         node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
-        node.source, node.role = source, _instance_role(owner.role, roles.read(source))
+        node.source, node.role = source, roles.of_instance(owner.role, roles.read(source))
         contents.fill(node, instance.object)
         if node.surface or node.device:
             found.append(node)
     return found
-
-
-def _instance_role(of_instancer: str, own: str) -> str:
-    """The instancer's role wins, but never makes a collision-only part seen, or one with no collision collide."""
-    return own if of_instancer == roles.EXACT or own in (roles.NONE, roles.ONLY) else of_instancer
 
 
 @contextmanager

@@ -14,7 +14,7 @@ from ...model.solids.recognition import noise_of
 from ...model.vectors import Array, vec3
 from .. import store
 from ..edit import guards
-from . import locks, materials, meshes
+from . import locks, maps, materials, meshes
 
 # A level's worth, because checking an outline costs more than most of what is then done with it.
 _parse = lru_cache(maxsize=16_384)(block_from_text)
@@ -102,6 +102,7 @@ def catch_up(mesh: bpy.types.Mesh) -> None:
         for face in (build(old).solid.faces if slots else ())
     }
     write(mesh, new, solid, slots | moved)
+    maps.keep_textures(mesh, old.shape.size, np.zeros(3), np.linalg.inv(linear))
 
 
 def _after_apply(mesh: bpy.types.Mesh) -> tuple[Block, Array] | None:

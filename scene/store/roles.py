@@ -15,7 +15,9 @@ from ..edit import guards
 from . import blocks
 
 KEY = f"{store.KEY}_collision"
-EXACT, RAMP, NONE, ONLY = ROLES = ("EXACT", "RAMP", "NONE", "ONLY")
+EXACT, RAMP, NONE, ONLY, NEITHER = ROLES = ("EXACT", "RAMP", "NONE", "ONLY", "NEITHER")
+# The roles that an engine draws, and those that collide.
+SEEN, SOLID = (EXACT, RAMP, NONE), (EXACT, RAMP, ONLY)
 
 
 def read(obj: bpy.types.Object) -> str:
@@ -39,6 +41,13 @@ def write(objects: Iterable[bpy.types.Object], role: object) -> None:
             obj[KEY] = role
         obj.update_tag()
         store.raise_revision()
+
+
+def of_instance(of_instancer: str, own: str) -> str:
+    """The instancer's role wins, but never makes a part seen or solid that is not."""
+    if of_instancer == NEITHER or own == EXACT or (own == RAMP and of_instancer != EXACT):
+        return of_instancer
+    return own
 
 
 def give_defaults(new_blocks: Iterable[bpy.types.Object]) -> None:

@@ -55,14 +55,29 @@ def volumes(obj, **options):
 
 @each_format
 def test_each_role_is_seen_and_collides_as_it_says(tmp_path, suffix):
-    for role in ("EXACT", "RAMP", "NONE", "ONLY"):
+    for role in ("EXACT", "RAMP", "NONE", "ONLY", "NEITHER"):
         api.set_collision(api.add_stairs((1, 4, 2), steps=4, name=role), role)
     found = read(api.export(tmp_path / f"out{suffix}", collision=True).files[0])
     seen = {name: item.volume for name, item in found.items() if item.kind == "mesh" and not item.parent}
     assert seen == approx({"EXACT": 5, "RAMP": 5, "NONE": 5})
-    solid = {name: sum(piece.volume for piece in found.children(name)) for name in (*seen, "ONLY")}
-    assert solid == approx({"EXACT": 5, "RAMP": 4, "NONE": 0, "ONLY": 5})
+    solid = {name: sum(piece.volume for piece in found.children(name)) for name in (*seen, "ONLY", "NEITHER")}
+    assert solid == approx({"EXACT": 5, "RAMP": 4, "NONE": 0, "ONLY": 5, "NEITHER": 0})
     assert len(found.children("RAMP")) == 1
+
+
+def test_what_is_neither_stands_in_no_ones_way_and_stays_so_in_a_setout_file(tmp_path):
+    house = api.add_block((6, 6, 3), at=(0, 0, 1.3))
+    api.hollow(house, 0.2)
+    api.cut_through([house], (0, -3, 1.05), (0, 1, 0), (1.2, 2.1))
+    api.add_block((20, 20, 0.2), at=(0, 0, -0.1))
+    api.add_marker("START", (0, -6, 0))
+    api.add_marker("GOAL", (0, 0, 0))
+    plug = api.add_block((3, 1, 3), at=(0, -3, 1.3), name="Plug")
+    assert {problem.kind for problem in api.check()} == {"BLOCKED_OPENING", "UNREACHABLE"}
+    api.set_collision(plug, "NEITHER")
+    assert api.check() == []
+    api.export(tmp_path / "level.setout", [plug])
+    assert [api.collision(obj) for obj in api.load(tmp_path / "level.setout").objects] == ["NEITHER"]
 
 
 def test_unreal_gets_unseen_collision_under_the_name_of_a_seen_parent(tmp_path):
@@ -116,7 +131,7 @@ def test_instances_collide_under_their_instancer_by_both_roles():
     solid, ghost = (api.add_stairs((1, 4, 2), steps=4) for _ in range(2))
     api.set_collision(ghost, "NONE")
     instancer = instance(solid, ghost, location=(9, 0, 0))
-    for role, expected in (("EXACT", 5), ("RAMP", 4), ("NONE", 0)):
+    for role, expected in (("EXACT", 5), ("RAMP", 4), ("NONE", 0), ("NEITHER", 0)):
         api.set_collision(instancer, role)
         assert sum(volumes(instancer)) == approx(expected)
 

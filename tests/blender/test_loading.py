@@ -110,9 +110,9 @@ def test_text_from_a_file_stays_text_and_cannot_reach_the_records(tmp_path):
 
 
 def test_bytes_of_another_encoding_are_reported(tmp_path):
-    (tmp_path / "old.map").write_text((FILES / "yard.map").read_text().replace("A yard", "Café"), encoding="latin-1")
-    assert api.load(tmp_path / "old.map").warnings == (
-        "Characters that are not UTF-8 were replaced, the first in line 6",
+    (tmp_path / "old.setout").write_text('{"setout": 1,\n"objects": [{"name": "Café"}]}', encoding="latin-1")
+    assert api.load(tmp_path / "old.setout").warnings == (
+        "Characters that are not UTF-8 were replaced, the first in line 2",
     )
 
 

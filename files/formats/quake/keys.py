@@ -1,7 +1,6 @@
 """What some keys and textures mean, to both the reader and the writer."""
 
 import math
-from collections.abc import Collection
 
 from ....model.errors import Reason, SetoutError
 from ....model.vectors import ZERO, Vec3, finite_number, vec3
@@ -12,7 +11,11 @@ WORLD, GROUPING = "worldspawn", "func_group"
 LAYER, GROUP = "_tb_layer", "_tb_group"
 TYPE, ID, NAME = "_tb_type", "_tb_id", "_tb_name"
 NO_TEXTURE = "__TB_empty"
-CLIP = "clip"
+START, GOAL = "info_player_start", "info_notnull"
+# Says that an entity of any other class is a marker. Games pass over keys that start with an underscore.
+MARKER = "_setout_marker"
+# Among an entity's properties: the axes of its own along which it has been mirrored.
+MIRRORED = "setout_mirrored"
 
 
 def checked_scale(units_per_metre: object) -> float:
@@ -31,11 +34,6 @@ def triple(text: str | None) -> Vec3 | None:
     return values if all(math.isfinite(value) and abs(value) < 1e9 for value in values) else None
 
 
-def collision_of(classname: str, textures: Collection[str]) -> str:
-    """A clip brush only collides. Triggers, illusions and liquids do not."""
-    if classname.startswith("trigger_") or classname.endswith("_illusionary"):
-        return "NONE"
-    names = [texture.rpartition("/")[2].lower() for texture in textures]
-    if all(name == CLIP for name in names):
-        return "ONLY"
-    return "NONE" if all(name.startswith("*") for name in names) else "EXACT"
+def above_feet(game: str) -> int:
+    """How far a player's origin is above its feet, in the map's units."""
+    return 36 if "half" in game.lower() else 24

@@ -25,13 +25,14 @@ def brushes_of(item: Item, at: Array, linear: Array) -> tuple[list[Brush], bool]
     brushes, merged = [], False
     for vertices, triangles in [(solid.vertices, solid.triangles)] if is_convex else convex_pieces(solid):
         triangles, normals, flush = _planes(vertices, triangles, 4 * solid.tolerance)
-        faces = original.faces(on_grid(at + vertices @ linear.T)[triangles[:, clockwise]], units(normals @ to_normals))
         textures = []
         for normal, own in zip(normals, flush, strict=True):
             under = _faces_under(solid, normal, vertices[own]) if item.face_materials else []
             materials = [item.face_materials.get(name, item.material) for name in under] or [item.material]
             merged |= len(set(materials)) > 1
             textures.append(materials[0] or keys.NO_TEXTURE)
+        corners = on_grid(at + vertices @ linear.T)[triangles[:, clockwise]]
+        faces = original.faces(corners, units(normals @ to_normals), textures)
         rows = sorted((*face, texture) for face, texture in zip(faces, textures, strict=True))
         _, points, alignments, names = zip(*rows, strict=True)
         brushes.append(Brush(0, points, names, alignments))

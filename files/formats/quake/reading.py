@@ -1,18 +1,22 @@
 """A .map as a level: a block for each brush, an empty for each entity, and a collection for each layer or group."""
 
 import operator
+import re
 from collections.abc import Callable
 from functools import cached_property
 from typing import Any
+
+import numpy as np
 
 from ....model import rotations
 from ....model.errors import Reason, SetoutError
 from ....model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
 from ....model.solids import Block
+from ....model.solids.recognition import recognise_convex
 from ....model.vectors import ZERO, Vec3, vec3
 from ..level import MAP_KEY, Collection, Item, Level, Setting
 from ..limits import MAX_NESTING
-from . import alignment, keys, shapes, syntax
+from . import alignment, contents, facing, keys, syntax
 from .brushes import Polytope, polytopes
 from .syntax import Brush, Entity
 
@@ -22,27 +26,31 @@ def read(
 ) -> Level:
     """The map's zero is at the working origin."""
     scale = keys.checked_scale(keys.UNITS_PER_METRE if units_per_metre is None else units_per_metre)
-    level = Level(scene)
+    level, text = Level(scene), syntax.with_glyphs(text)
     entities = syntax.Parser(text, level.warnings).entities()
     progress(0.2)
     if not any(entity.keys.get("classname") == keys.WORLD for entity in entities):
         entities.insert(0, Entity(keys={"classname": keys.WORLD}))
-    game = syntax.game_of(text)
+    game, family = syntax.heading(text, "Game"), _family(text)
+    world_keys = next(entity.keys for entity in entities if entity.keys.get("classname") == keys.WORLD)
     homes = _homes(entities, Collection(name), level)
     brushes = [brush for entity in entities for brush in entity.brushes]
     maker, solids = _Maker(level, scale * scene.metres_per_unit, len(brushes)), iter(polytopes(brushes))
     for entity, home in zip(entities, homes, strict=True):
         own = [next(solids) for _ in entity.brushes]
         classname = entity.keys.get("classname", "")
-        parent = None
+        parent, omitted = None, contents.is_omitted(home, world_keys)
         if classname == keys.WORLD:
             world = maker.add_empty(entity, ZERO, home)
-            world.properties[MAP_KEY] = {"units_per_metre": scale} | ({"game": game} if game else {})
+            world.properties[MAP_KEY] = {"units_per_metre": scale}
+            world.properties[MAP_KEY] |= {key: value for key, value in (("game", game), ("format", family)) if value}
+        elif (kind := _marker_of(entity)) and not omitted:
+            maker.add_marker(entity, kind, _place_of(entity, own, level), keys.above_feet(game), home)
         elif classname != keys.GROUPING:
             parent = maker.add_empty(entity, _place_of(entity, own, level), home)
         for brush, polytope in zip(entity.brushes, own, strict=True):
             try:
-                maker.add_block(brush, polytope, classname, parent, home)
+                maker.add_block(brush, polytope, entity, parent, home, omitted)
             except SetoutError as error:
                 if error.reason is Reason.NO_KERNEL:
                     raise
@@ -50,6 +58,18 @@ def read(
             if maker.count % 200 == 0:
                 progress(0.3 + 0.7 * maker.count / len(brushes))
     return level
+
+
+def _family(text: str) -> str:
+    """Quake 2's faces and Quake 3's look alike. Radiant names no format, but only Quake 3 has a `common` folder."""
+    if said := syntax.heading(text, "Format"):
+        return next((family for family in ("Quake2", "Quake3") if said.startswith(family)), "")
+    return "Quake3" if re.search(r"\) common/|patchDef|brushDef", text) else ""
+
+
+def _marker_of(entity: Entity) -> str | None:
+    kind = entity.keys.get(keys.MARKER, "START" if entity.keys.get("classname") == keys.START else None)
+    return kind if kind in ("START", "GOAL") and "classname" in entity.keys and not entity.brushes else None
 
 
 def _homes(entities: list[Entity], world: Collection, level: Level) -> list[Collection]:
@@ -83,9 +103,10 @@ def _homes(entities: list[Entity], world: Collection, level: Level) -> list[Coll
 
 def _own_keys(entity: Entity, level: Level) -> dict[str, Any]:
     """Its collection says which layer or group it is in."""
-    if MAP_KEY in entity.keys:
-        level.warnings.append(f"The key '{MAP_KEY}' of the entity at line {entity.line} was left out: it is Setout's")
-    return {key: value for key, value in entity.keys.items() if key not in (keys.LAYER, keys.GROUP, MAP_KEY)}
+    ours = [key for key in (MAP_KEY, keys.MIRRORED) if key in entity.keys]
+    for key in ours:
+        level.warnings.append(f"The key '{key}' of the entity at line {entity.line} was left out: it is Setout's")
+    return {key: value for key, value in entity.keys.items() if key not in (keys.LAYER, keys.GROUP, *ours)}
 
 
 def _place_of(entity: Entity, solids: list[Polytope | str], level: Level) -> Vec3:
@@ -104,21 +125,21 @@ class _Pattern:
     """What all the brushes of one shape have in common, wherever they are. Maps repeat their brushes."""
 
     def __init__(self, polytope: Polytope, per_unit: float) -> None:
-        shape, self.offset, axes = shapes.simplest(polytope, per_unit)
+        middle = np.multiply(polytope.size, 0.5)
+        self._faces, self._normals = polytope.faces, polytope.normals.take(polytope.faces, axis=0)
+        shape, frame = recognise_convex((polytope.corners - middle) / per_unit, self._normals)
         self.block, self.solid = Block(shape), shape.solid()
-        self.rotation = rotations.IDENTITY if axes is None else rotations.from_matrix(axes)
-        linear = (
-            (per_unit, 0, 0, 0, per_unit, 0, 0, 0, per_unit) if axes is None else (axes * per_unit).ravel().tolist()
-        )
-        self.axes_and_size = " ".join(map(str, (*linear, *shape.size)))
-        self._polytope, self._axes = polytope, axes
+        # From the brush's lowest corner to the block's origin, in the map's units.
+        self.offset = (middle + np.multiply(frame.translation, per_unit)).round(11).tolist()
+        self.rotation, self.axes = frame.rotation, f"{per_unit} 0 0 0 {per_unit} 0 0 0 {per_unit}"
+        if frame.rotation != rotations.IDENTITY:
+            axes = rotations.to_matrix(frame.rotation)
+            self._normals, self.axes = self._normals @ axes, syntax.spelled(*(axes * per_unit).ravel().tolist())
 
     @cached_property
     def brush_faces(self) -> dict[str, int]:
         """The brush's face for each of the block's."""
-        faces = self._polytope.faces
-        normals = self._polytope.normals.take(faces, axis=0)
-        alike = self.solid.topology.normals @ (normals if self._axes is None else normals @ self._axes).T
+        faces, alike = self._faces, self.solid.topology.normals @ self._normals.T
         return {name: faces[at] for name, at in zip(self.solid.face_names, alike.argmax(axis=1).tolist(), strict=True)}
 
 
@@ -137,8 +158,22 @@ class _Maker:
         self._level.items.append(item)
         return item
 
+    def add_marker(self, entity: Entity, kind: str, at: Vec3, above_feet: float, home: Collection) -> None:
+        """A marker is at the player's feet, and faces its +Y."""
+        item = self.add_empty(entity, (at[0], at[1], at[2] - above_feet), home)
+        turn = rotations.about((0, 0, 1), facing.yaw_of(entity.keys) - 90)
+        item.marker, item.placement = kind, Placement(Frame(item.placement.position, turn))
+        if item.properties.pop(keys.MARKER, None):
+            item.name = entity.keys.get("targetname") or item.name
+
     def add_block(
-        self, brush: Brush, polytope: Polytope | str, classname: str, parent: Item | None, home: Collection
+        self,
+        brush: Brush,
+        polytope: Polytope | str,
+        entity: Entity,
+        parent: Item | None,
+        home: Collection,
+        omitted: bool,
     ) -> None:
         self.count += 1
         if isinstance(polytope, str):
@@ -148,12 +183,15 @@ class _Maker:
         at = vec3(map(operator.add, polytope.low, pattern.offset))
         placement = self._placement(at, pattern.rotation, parent, "Its position")
         item = Item(f"Brush {self.count:0{self._digits}}", placement, pattern.block, (home,), parent=parent)
-        item.solid, item.brush = pattern.solid, alignment.remembered(brush, at, pattern.axes_and_size)
+        owner = entity.keys.get("classname", "") if parent else ""
+        item.solid, item.brush = pattern.solid, alignment.remembered(brush, at, pattern.axes, owner)
 
         textures = [brush.textures[face] for face in polytope.faces]
         distinct = dict.fromkeys(textures)
         base = max(distinct, key=textures.count)
-        item.material, item.collision = _material(base), keys.collision_of(classname, distinct)
+        alignments = [brush.alignments[face] for face in polytope.faces]
+        item.material = _material(base)
+        item.collision = "NEITHER" if omitted else contents.role_of(entity.keys, textures, alignments)
         if len(distinct) > 1:
             painted = ((name, brush.textures[face]) for name, face in pattern.brush_faces.items())
             item.face_materials = {name: _material(texture) for name, texture in painted if texture != base}

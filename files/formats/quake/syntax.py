@@ -16,12 +16,21 @@ _AXIS = rf"\[\s*+{_NUMBER}\s++{_NUMBER}\s++{_NUMBER}\s++{_NUMBER}\s*+\]"
 _ALIGNMENT = rf"(?:{_AXIS}\s*+{_AXIS}\s*+|{_NUMBER}\s++{_NUMBER}\s++){_NUMBER}(?:\s++{_NUMBER}){{2,8}}+"
 # As in TrenchBroom, a backslash at the end of a line's last value is part of a path, and escapes nothing.
 _QUOTED = r'"((?:[^"\\\n]++|\\\\|\\"(?![ \t]*+(?:[\n}]|\Z))|\\)*+)"'
+# A value may run over several lines. It then has no quote in it, and ends a line, unlike one that was left open.
+_LINES = r'"([^"]*+)"(?=[ \t]*+(?:[\n}]|//|\Z))'
 
 _FACE = re.compile(rf'{_GAP}({_POINT}\s*+{_POINT}\s*+{_POINT})\s*+("[^"\n]*+"|\S++)\s++({_ALIGNMENT})', re.ASCII)
-_PAIR = re.compile(rf"{_GAP}{_QUOTED}[ \t]*+{_QUOTED}", re.ASCII)
+_PAIR = re.compile(rf"{_GAP}{_QUOTED}[ \t]*+(?:{_QUOTED}|{_LINES})", re.ASCII)
 _NEXT = re.compile(rf"{_GAP}(.?)", re.ASCII)
 _OTHER_KIND = re.compile(r"(patchDef\d?|brushDef\d?)\s*+\{[^}]*+\}")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f\x85\u2028\u2029]")
+# To a parser that goes line by line, such a line in a value would be part of the map.
+_FALSE_LINE = re.compile(r"\n(?=[ \t]*+[{}(/;])")
+# Quake's gold and brown letters are bytes that are not UTF-8. They are held where its modern engines have them: from
+# U+E080 on, for private use. Text that really has those characters is held as its bytes.
+_AS_GLYPHS = {0xDC00 + byte: chr(0xE000 + byte) for byte in range(128, 256)}
+_AS_GLYPHS |= {code: "".join(chr(0xE000 + byte) for byte in chr(code).encode()) for code in range(0xE080, 0xE100)}
+_AS_BYTES = {0xE000 + byte: 0xDC00 + byte for byte in range(128, 256)}
 
 
 class Brush(NamedTuple):
@@ -62,12 +71,12 @@ class Parser:
                 self._open(f"a key, a brush or '}}' in the entity of line {entity.line}")
                 entity.brushes += self._brush()
             elif pair := _PAIR.match(self._text, self._at):
-                key, value = (part.replace('\\"', '"') for part in pair.groups())
+                key, value = (part.replace('\\"', '"') for part in pair.groups() if part is not None)
                 if entity.keys.get(key, value) != value:
                     self._warnings.append(f"Line {self._line()} gives the key {key!r:.80} again, and its value is used")
                 entity.keys[key], self._at = value, pair.end()
             else:
-                raise self._expected("a key and its value, each in quotes, on one line")
+                raise self._expected("a key and its value, each in quotes")
         self._at += 1
         return entity
 
@@ -117,10 +126,15 @@ class Parser:
         )
 
 
-def game_of(text: str) -> str | None:
-    """TrenchBroom names it on the first line."""
-    found = re.match(r"//\s*Game:(.{1,80})", text)
-    return found[1].strip() if found else None
+def with_glyphs(text: str) -> str:
+    """For text that was decoded with "surrogateescape", whose surrogates Blender cannot hold."""
+    return text if text.isascii() else text.translate(_AS_GLYPHS)
+
+
+def heading(text: str, name: str) -> str:
+    """TrenchBroom names the Game and the Format in comments before the first entity."""
+    found = re.search(rf"//[ \t]*+{name}:(.{{1,80}})", text[:1000].partition("{")[0])
+    return found[1].strip() if found else ""
 
 
 def numbers(text: str) -> list[float]:
@@ -132,9 +146,10 @@ def spelled(*values: float) -> str:
     return " ".join(repr(value + 0.0).removesuffix(".0") for value in values)
 
 
-def quotable(text: str) -> str:
-    """Parsers disagree on escapes, so nothing that would need one is written."""
-    text = _CONTROL.sub(" ", text.replace("\r\n", "\n").replace("\n", "\\n")).replace('"', "'")
+def quotable(text: str, *, is_value: bool) -> str:
+    """Parsers disagree on escapes, so nothing that would need one is written. Control codes are Quake's symbols."""
+    text = re.sub("[\0\u2028\u2029]", " ", re.sub("\r\n?", "\n", text)).replace('"', "'")
+    text = _FALSE_LINE.sub(r"\\n", text) if is_value else _CONTROL.sub(" ", text)
     return text[:-1] + "/" if text.endswith("\\") else text
 
 
@@ -149,16 +164,21 @@ def brush_text(brush: Brush) -> str:
     return "\n".join(["{", *map(" ".join, zip(brush.points, textures, brush.alignments, strict=True)), "}"])
 
 
-def map_text(entities: list[Entity], game: str) -> str:
+def map_text(entities: list[Entity], game: str, family: str) -> str:
     """func_godot reads line by line, and needs exactly these spaces."""
     flagged = any(
         len(each.split()) > 15 for entity in entities for brush in entity.brushes for each in brush.alignments
     )
-    lines = [f"// Game: {quotable(game)}", f"// Format: {'Quake2 (Valve)' if flagged else 'Valve'}"]
+    family = family or "Quake2" * flagged
+    lines = [f"// Game: {quotable(game, is_value=False)}", f"// Format: {f'{family} (Valve)' if family else 'Valve'}"]
     for index, entity in enumerate(entities):
         lines += [f"// entity {index}", "{"]
-        lines += [f'"{quotable(key)}" "{quotable(value)}"' for key, value in entity.keys.items()]
+        lines += [
+            f'"{quotable(key, is_value=False)}" "{quotable(value, is_value=True)}"'
+            for key, value in entity.keys.items()
+        ]
         for number, brush in enumerate(entity.brushes):
             lines += [f"// brush {number}", brush_text(brush)]
         lines.append("}")
-    return "\n".join(lines) + "\n"
+    text = "\n".join(lines) + "\n"
+    return text if text.isascii() else text.translate(_AS_BYTES)

@@ -69,7 +69,7 @@ def test_entities_layers_and_groups():
     assert door.properties == {"classname": "func_door", "targetname": "gate", "angle": "-1"}
     assert [item.parent for item in blocks(level)][-3:] == [None, door, door]
     assert (start.placement.position, light.groups[0].name, door.groups[0].name) == (
-        (-1.5, 0.5, 0.75),
+        (-1.5, 0.5, 0),
         "Details",
         "Gate",
     )
