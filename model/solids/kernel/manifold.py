@@ -126,6 +126,12 @@ def region(loops: Sequence[Array]) -> Region:
         return library.CrossSection(loops)
 
 
+def rounded_in(whole: Region, radius: float) -> Region:
+    """Where the centre of a disc can be, with all of the disc in the region."""
+    with _library() as library:
+        return whole.offset(-radius, library.JoinType.Round, circular_segments=64)
+
+
 def shrink(loops: Sequence[Array], distance: float, tolerance: float) -> list[Array]:
     """The region inside 2D loops, with every edge moved inward and the corners kept sharp."""
     with _library() as library:
