@@ -5,12 +5,11 @@ from .. import limits
 from ..brep.solid import Solid
 from ..parameters import SIGNED, Flag, Length
 from . import sweep
+from .direct_push import direct_push
 from .drift import Drift
 from .feature import FACE, Feature, OnWholeFace
 from .opening import Opening
 from .outcome import Outcome
-from .sketches import sketched_push
-from .square_push import square_push
 
 
 @dataclass(frozen=True)
@@ -24,14 +23,15 @@ class Extrude(OnWholeFace):
     keep_seam: Annotated[bool, Flag("Keep Seam", about="Keep flush side faces apart")] = False
 
     def apply(self, solid: Solid) -> Outcome:
-        if not self.keep_seam and (outcome := square_push(solid.face(self.face), self.amount)):
+        if outcome := direct_push(solid.face(self.face), self.amount, self, self.keep_seam):
             return outcome
+        return self.swept(solid)
+
+    def swept(self, solid: Solid) -> Outcome:
+        """By a boolean, which works whatever is in the way."""
         profile = sweep.face_profile(solid, self.face)
         end = profile.face.tag._replace(seam=None)
         return sweep.push(profile, self.amount, self, end, seam=self.id if self.keep_seam else None)
-
-    def sketched(self, solid: Solid) -> Outcome | None:
-        return None if self.also else sketched_push(solid, self, self.keep_seam)
 
     def carried(self, drift: Drift) -> Feature:
         moved = super().carried(drift)

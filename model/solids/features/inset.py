@@ -20,8 +20,8 @@ from ..kernel import manifold
 from ..kernel.repair import rejoined
 from ..parameters import Length
 from .feature import FACE, OnWholeFace
+from .inset_sketch import sketched_inset
 from .outcome import Motion, Outcome
-from .sketches import sketched_inset
 from .sweep import face_profile
 
 
@@ -38,7 +38,7 @@ class Inset(OnWholeFace):
         return _inset(solid, self)
 
     def sketched(self, solid: Solid) -> Outcome | None:
-        return None if self.also else sketched_inset(solid, self)
+        return None if self.also else sketched_inset(solid.face(self.face), self.amount, self)
 
 
 def _inset(solid: Solid, feature: Inset) -> Outcome:

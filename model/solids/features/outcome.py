@@ -1,12 +1,22 @@
 """What applying one feature gives back."""
 
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 from ...errors import Reason, SetoutError
 from ...vectors import Array
 from ..brep.solid import Solid
 from ..brep.topology import Contact, Defect
+
+
+class Maker(Protocol):
+    """The feature that new faces are named after."""
+
+    @property
+    def id(self) -> int: ...
+
+    @property
+    def stem(self) -> str: ...
 
 
 class Motion(NamedTuple):

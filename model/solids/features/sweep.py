@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
@@ -18,11 +18,8 @@ from ..brep.solid import Face, Solid
 from ..kernel import manifold
 from ..kernel.booleans import body_of, solid_from
 from ..kernel.manifold import Body
-from .outcome import Motion, Outcome
+from .outcome import Maker, Motion, Outcome
 from .profile import Profile, outline_of
-
-if TYPE_CHECKING:
-    from .feature import Feature
 
 
 class Cut(NamedTuple):
@@ -36,7 +33,7 @@ class Cut(NamedTuple):
     box: Array
 
 
-def cut_all(solid: Solid, cuts: Sequence[tuple["Feature", Cut]]) -> Solid:
+def cut_all(solid: Solid, cuts: Sequence[tuple[Maker, Cut]]) -> Solid:
     """Cuts that are apart from each other, in one boolean."""
     tags: list[Tag] = []
     normals, tools, count = [], [], 0
@@ -63,7 +60,7 @@ def face_profile(solid: Solid, name: str) -> Profile:
 def push(
     profile: Profile,
     amount: float,
-    feature: "Feature",
+    feature: Maker,
     end: Tag,
     *,
     tool: Body = None,
