@@ -7,13 +7,12 @@ import numpy as np
 
 from ..errors import SetoutError
 from ..geometry.arrays import lengths
-from ..geometry.tolerances import SQUARE, TINY
+from ..geometry.tolerances import TINY
 from ..vectors import Array, Vec3, unit, vec3
 from .block import Block
-from .brep.solid import Face, Solid
+from .brep.solid import Solid
 from .features import Feature, Opening
-from .features.carve import Carve
-from .features.drift import distance_to
+from .features.scaling import Scaling
 from .features.split import Split
 from .recognition import meant, noise_of
 from .replay import build, build_first
@@ -38,7 +37,7 @@ def mapped(block: Block, rows: tuple[Vec3, ...]) -> Block | None:
                 continue
             new = Block(shape, (), block.next_id)
             for index, feature in enumerate(block.features):
-                feature = _feature(feature, build_first(block, index).solid, build(new).solid, linear, noise)
+                feature = _feature(feature, Scaling(build_first(block, index).solid, build(new).solid, linear, noise))
                 new = Block(shape, (*new.features, feature), block.next_id)
             built = build(new)
             if built.problems.keys() == build(block).problems.keys() and _matches(built.solid, solid, linear, noise):
@@ -71,49 +70,28 @@ def _exact_hull(shape: Shape, linear: Array, _: float) -> Shape:
 _SHAPE_GUESSES = (_own_kind, _hull, _exact_hull)
 
 
-def _feature(feature: Feature, before: Solid, after: Solid, linear: Array, noise: float) -> Feature:
+def _feature(feature: Feature, scaling: Scaling) -> Feature:
+    linear = scaling.linear
     if isinstance(feature, Split):
         normal = unit(feature.normal @ np.linalg.inv(linear))
-        amount = float(meant(feature.amount * (linear @ feature.normal @ normal), noise))
-        return feature.having(point=vec3(meant(linear @ feature.point, noise)), normal=vec3(normal), amount=amount)
-    if isinstance(feature, Carve):
-        mirrored = tuple((c, b, a, face) for a, b, c, face in feature.triangles)
-        return feature.having(
-            points=meant(feature.points @ linear.T, noise).tolist(),
-            triangles=feature.triangles if np.linalg.det(linear) > 0 else mirrored,
-            offset=vec3(meant(linear @ feature.offset, noise)),
-        )
+        amount = scaling.length(feature.amount * (linear @ feature.normal @ normal))
+        return feature.having(point=scaling.lengths(linear @ feature.point), normal=vec3(normal), amount=amount)
     try:
-        face = feature.face_on(before)
-    except SetoutError:
+        moved = feature.mapped(scaling)
+    except SetoutError:  # Its face is gone, so it is skipped before and after.
         return feature
-    size = abs(np.linalg.det(linear))
-    if face is None:
-        return (
-            feature.having(amount=float(meant(feature.amount * size ** (1 / 3), noise))) if feature.amount else feature
-        )
-    new = counterpart(face, after, linear)
-    depth = float(linear @ face.normal @ new.normal)
-    values: dict[str, object] = {"face": new.name}
-    if feature.amount:
-        values["amount"] = float(meant(feature.amount * (depth if feature.pushes else abs(size / depth) ** 0.5), noise))
-    if further := getattr(feature, "also", ()):
-        values["also"] = [counterpart(before.face(name), after, linear).name for name in further]
-    if isinstance(feature, Opening):
-        steps = np.array(((0, 0), ((feature.count - 1) * feature.spacing, 0)))[:, None]
-        ends = face.frame[0] + feature.offset + steps + ((0, 0), feature.size)
-        flat: Array = face.lifted(ends) @ linear.T @ new.axes.T - new.frame[0]
-        values["offset"] = meant(flat.min(axis=(0, 1)), noise).tolist()
-        values["size"] = meant(np.ptp(flat[0], axis=0), noise).tolist()
-        values["spacing"] = float(meant(feature.spacing * lengths(linear @ face.u), noise))
-    return feature.having(**values)
-
-
-def counterpart(face: Face, solid: Solid, linear: Array) -> Face:
-    leans = solid.topology.normals @ unit(face.normal @ np.linalg.inv(linear))
-    point = linear @ face.inner_point
-    rivals = (solid.faces[index] for index in np.flatnonzero(leans >= leans.max() - SQUARE).tolist())
-    return min(rivals, key=lambda other: distance_to(other, point))
+    if not isinstance(feature, Opening):
+        return moved
+    face = feature.face_on(scaling.before)
+    new = scaling.counterpart(face)
+    steps = np.array(((0, 0), ((feature.count - 1) * feature.spacing, 0)))[:, None]
+    ends = face.frame[0] + feature.offset + steps + ((0, 0), feature.size)
+    flat: Array = face.lifted(ends) @ linear.T @ new.axes.T - new.frame[0]
+    return moved.having(
+        offset=scaling.lengths(flat.min(axis=(0, 1))),
+        size=scaling.lengths(np.ptp(flat[0], axis=0)),
+        spacing=scaling.length(feature.spacing * float(lengths(linear @ face.u))),
+    )
 
 
 def _matches(solid: Solid, original: Solid, linear: Array, noise: float) -> bool:

@@ -9,7 +9,8 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.solids import Block, Solid, block_from_text, block_to_text, build
-from ...model.solids.mapping import counterpart, mapped
+from ...model.solids.features.scaling import counterpart
+from ...model.solids.mapping import mapped
 from ...model.solids.recognition import noise_of
 from ...model.vectors import Array, vec3
 from .. import store

@@ -18,6 +18,7 @@ from .cutter import without
 from .drift import Drift, maker
 from .feature import Feature
 from .outcome import Outcome
+from .scaling import Scaling
 
 _OFFSET = (("moved_x", "Moved X"), ("moved_y", "Moved Y"), ("moved_z", "Moved Z"))
 
@@ -74,13 +75,23 @@ class Carve(Feature):
         """It keeps its size and goes with its middle, unless only growing keeps it open at both ends."""
         carry, points = drift.carry, np.add(self.points, self.offset)
         middle, offset = (points.min(axis=0) + points.max(axis=0)) / 2, carry.direction(self.offset) + 0.0
-        rows = self.triangles if carry.flip is None else tuple((c, b, a, face) for a, b, c, face in self.triangles)
+        rows = self.triangles if carry.flip is None else self._mirrored()
         whole = self.having(
             points=_tidy(carry.place(middle) + carry.direction(points - middle) - offset), offset=offset, triangles=rows
         )
         if carry.plane and whole.change_in(self, drift):
             return whole.having(points=_tidy(carry.place(points) - offset))
         return whole
+
+    def mapped(self, scaling: Scaling) -> Self:
+        return self.having(
+            points=scaling.lengths(self.points @ scaling.linear.T),
+            triangles=self.triangles if np.linalg.det(scaling.linear) > 0 else self._mirrored(),
+            offset=scaling.lengths(scaling.linear @ self.offset),
+        )
+
+    def _mirrored(self) -> tuple[tuple[int, ...], ...]:
+        return tuple((c, b, a, face) for a, b, c, face in self.triangles)
 
     def change_in(self, old: Feature, drift: Drift) -> str:
         """A side of the cutter that leaves a face only now is an end that no longer comes out."""

@@ -15,6 +15,7 @@ from . import ends, sweep
 from .drift import FURTHER, Drift
 from .outcome import Outcome
 from .profile import Profile
+from .scaling import Scaling
 
 FACE = FaceName("Face", about="The selected face, unless given", start="+X")
 # What a feature does now that it was not meant to, and the change that would take that back.
@@ -85,6 +86,15 @@ class Feature(_Listed):
         """With the numbers that mean, after an earlier edit, what its own did before."""
         return self
 
+    def mapped(self, scaling: Scaling) -> Self:
+        """A guess at the numbers that give its scaled image. The caller builds it, and so finds out."""
+        face = self.face_on(scaling.before)
+        moved = self if face is None else self.having(face=scaling.counterpart(face).name)
+        if not self.amount:
+            return moved
+        factor = scaling.depth(face) if face and self.pushes else scaling.breadth(face)
+        return moved.having(amount=scaling.length(self.amount * factor))
+
     def change_in(self, old: "Feature", drift: Drift) -> str:
         """A key of `CHANGES`, if carrying could not keep its meaning."""
         return ""
@@ -141,9 +151,9 @@ class Feature(_Listed):
         return Grip(face, foot, -normal if self.inward else normal)
 
 
-def _names(values: object) -> tuple[str, ...]:
+def face_names(values: object) -> tuple[str, ...]:
     if not isinstance(values, tuple | list) or len(values) > limits.MAX_POINTS:
-        raise SetoutError(Reason.BAD_VALUE, "A feature's further faces must be a short list")
+        raise SetoutError(Reason.BAD_VALUE, "A feature's faces must be a short list")
     return tuple(map(limits.face_name, values))
 
 
@@ -151,7 +161,7 @@ def _names(values: object) -> tuple[str, ...]:
 class OnWholeFace(Feature):
     """A feature that acts on all of its face, and so on every piece that an edit divides that into."""
 
-    also: Annotated[tuple[str, ...], Data("Further faces", _names, since=2, hidden=True)] = field(
+    also: Annotated[tuple[str, ...], Data("Further faces", face_names, since=2, hidden=True)] = field(
         default=(), kw_only=True
     )
 
@@ -172,6 +182,10 @@ class OnWholeFace(Feature):
             return self
         face, *also = dict.fromkeys(parts)
         return self.having(face=face, also=also).with_end_carried(self, drift)
+
+    def mapped(self, scaling: Scaling) -> Self:
+        further = [scaling.counterpart(scaling.before.face(name)).name for name in self.also]
+        return super().mapped(scaling).having(also=further)
 
     def change_in(self, old: Feature, drift: Drift) -> str:
         faces = old.faces_on(drift.before) if isinstance(old, OnWholeFace) else []

@@ -21,4 +21,4 @@ class Bevel(OnWholeFace):
     segments: Annotated[int, Count("Segments", 1, limits.MAX_BEVEL_SEGMENTS, about="More than one rounds the edge")] = 1
 
     def apply(self, solid: Solid) -> Outcome:
-        return bevel(solid, self)
+        return bevel(solid, self.face, self.amount, self.segments, self.id)

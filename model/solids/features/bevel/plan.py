@@ -8,7 +8,6 @@ from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache, partial
 from itertools import pairwise, product
-from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -27,30 +26,27 @@ from ..outcome import Motion, Outcome
 from .collapse import Widening
 from .corners import solve_corner
 
-if TYPE_CHECKING:
-    from . import Bevel
-
 # How far apart, in tolerances, corner points are joined in each further try. Validation decides which will do.
 _HAIRS = (11, 6, 20)
 # In widths of the bevel.
 _SHORT_REACH = 4.0
 
 
-def bevel(solid: Solid, feature: "Bevel") -> Outcome:
-    plan_with = partial(_plan, solid, feature.face, feature.segments, feature.id)
+def bevel(solid: Solid, face: str | None, amount: float, segments: int, feature_id: int) -> Outcome:
+    plan_with = partial(_plan, solid, face, segments, feature_id)
     try:
         plan = plan_with(0.0, math.inf)
-        return Outcome(plan.explained(feature.amount), feature.face, partial(plan.motion, feature.amount))
+        return Outcome(plan.explained(amount), face, partial(plan.motion, amount))
     except (Defect, SetoutError) as error:
         # Beside a face that is nearly flush, a strip would run on for metres before it met that face's plane.
         # At a corner that is a little off square, two strips miss each other by a hair: too short to be an edge.
-        welds = [hair * solid.tolerance / feature.amount for hair in _HAIRS] if isinstance(error, Defect) else []
+        welds = [hair * solid.tolerance / amount for hair in _HAIRS] if isinstance(error, Defect) else []
         reaches = (math.inf, _SHORT_REACH)
         tries = [*product([_Plan.closed_up], reaches, (*welds, 0.0)), *product([_Plan.widened], reaches[::-1], [0.0])]
         for finish, reach, weld in tries:
             with suppress(Defect, SetoutError):
-                result = finish(plan_with(weld, reach), feature.amount)
-                return Outcome(result, feature.face if result.find(feature.face) else None)
+                result = finish(plan_with(weld, reach), amount)
+                return Outcome(result, face if result.find(face) else None)
         if isinstance(error, Defect):
             # Never a Contact: a narrow bevel of a sound solid has no cause to touch anything, so the fault is ours.
             raise Defect(str(error)) from None
