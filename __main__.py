@@ -6,19 +6,20 @@ import os
 import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import Any, TextIO
 
-from .files import formats
 from .model.errors import Reason, SetoutError
 
 CLEAN, PROBLEMS, CANNOT_RUN = 0, 1, 2
-_INPUTS = ", ".join((".blend", *formats.READERS))
-_LOADING = ("units_per_metre", "height", "storey_height", "crs")
+_NOT_OPTIONS = ("command", "input", "output", "json")
 
 
 def _parser() -> argparse.ArgumentParser:
+    from .files import table
+
+    inputs, outputs = (", ".join((".blend", *suffixes)) for suffixes in (table.LOADERS, table.SAVERS))
     parser = argparse.ArgumentParser("setout", description="Checks and converts levels. No script in a .blend is run.")
     commands = parser.add_subparsers(dest="command", required=True)
     check = commands.add_parser(
@@ -26,16 +27,14 @@ def _parser() -> argparse.ArgumentParser:
         help="list what is wrong with a level",
         description="Lists what is wrong with a level. Exits 0 if it is clean, 1 on problems, and 2 if it cannot run.",
     )
-    check.add_argument("input", metavar="FILE", type=Path, help=_INPUTS)
+    check.add_argument("input", metavar="FILE", type=Path, help=inputs)
     convert = commands.add_parser(
         "convert",
         help="write a level in another format",
         description="Writes a level in the format of OUT's suffix. Exits 0 if it has, and 2 if it cannot.",
     )
-    convert.add_argument("input", metavar="IN", type=Path, help=_INPUTS)
-    convert.add_argument(
-        "output", metavar="OUT", type=Path, help=".blend, .setout, .map, .glb, .gltf, .usd[a|c] or .fbx"
-    )
+    convert.add_argument("input", metavar="IN", type=Path, help=inputs)
+    convert.add_argument("output", metavar="OUT", type=Path, help=outputs)
     convert.add_argument("--collision", action=argparse.BooleanOptionalAction, help="convex pieces for an engine")
     for command in (check, convert):
         command.add_argument("--json", action="store_true", help="print the result as JSON, and nothing else")
@@ -49,11 +48,15 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(argv: list[str]) -> int:
-    try:
-        arguments = _parser().parse_args(argv)
-    except SystemExit as stop:
-        return int(stop.code or 0)
     with _standard_output() as output:
+        try:
+            with redirect_stdout(output):
+                arguments = _parser().parse_args(argv)
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        except ImportError as error:
+            print(f"setout: Blender cannot be loaded: {error}", file=sys.stderr)
+            return CANNOT_RUN
         try:
             result = _run(arguments)
         except SetoutError as error:
@@ -95,13 +98,15 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
     import bpy
 
     from . import api
+    from .files import table
 
-    given = {name: value for name in (*_LOADING, "collision") if (value := vars(arguments).get(name)) is not None}
+    given = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS and value is not None}
     target = vars(arguments).get("output")
-    writing = {name: given.pop(name) for name in ("collision",) if name in given}
-    # Between two maps it is the input's scale, which the output then keeps.
-    if target and target.suffix.lower() == ".map" != arguments.input.suffix.lower() and "units_per_metre" in given:
-        writing["units_per_metre"] = given.pop("units_per_metre")
+    loader = table.LOADERS.get(table.suffix_of(arguments.input, (".blend", *table.LOADERS)))
+    saver = target and table.SAVERS.get(table.suffix_of(target, (".blend", *table.SAVERS)))
+    # One that both take is the input's: between two maps that is the scale, which the output then keeps.
+    for_input = [name for name in given if not saver or (loader and name in loader.options)]
+    writing = {name: given.pop(name) for name in list(given) if name not in for_input}
     warnings = _open(arguments.input, given)
     objects = list(bpy.context.scene.objects)
     if target is None:
@@ -109,12 +114,10 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
         found += [(problem.object.name, problem.kind, problem.message) for problem in api.check()]
         problems = [dict(zip(("object", "kind", "message"), each, strict=True)) for each in found]
         return {"objects": len(objects), "problems": problems}
-    if target.suffix.lower() == ".blend":
-        _refuse_options(writing)
+    if not saver:
         _call(bpy.ops.wm.save_as_mainfile, f"Cannot write '{target}'", filepath=str(target.absolute()))
         return {"files": [str(target.absolute())], "warnings": warnings}
-    # The text holds hidden objects too.
-    exported = api.export(target, objects if target.suffix.lower() == ".setout" else None, **writing)
+    exported = api.export(target, objects if saver.holds_hidden else None, **writing)
     return {"files": list(map(str, exported.files)), "warnings": [*warnings, *exported.warnings]}
 
 
@@ -126,23 +129,17 @@ def _open(path: Path, options: dict[str, Any]) -> list[str]:
 
     # They repair what was saved with a preview open, as they do when the extension is enabled.
     handlers.install()
-    if path.suffix.lower() in formats.READERS:
+    if path.suffix.lower() != ".blend":
         bpy.ops.wm.read_homefile(use_empty=True, use_factory_startup=True)
         return list(api.load(path, **options).warnings)
-    if path.suffix.lower() != ".blend":
-        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {_INPUTS}")
-    _refuse_options(options)
+    if options:
+        raise SetoutError(Reason.BAD_VALUE, f"--{min(options).replace('_', '-')} does not go with a .blend")
     opening = {"filepath": str(path.absolute()), "use_scripts": False, "load_ui": False}
     _call(bpy.ops.wm.open_mainfile, f"Cannot open '{path}'", **opening)
     # A file that was saved in Edit Mode opens in it, and its mesh is not written back until that ends.
     if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
         bpy.ops.object.mode_set(mode="OBJECT")
     return [f"The library '{each.filepath}' is missing" for each in bpy.data.libraries if each.is_missing]
-
-
-def _refuse_options(options: dict[str, Any]) -> None:
-    if options:
-        raise SetoutError(Reason.BAD_VALUE, f"--{min(options).replace('_', '-')} does not go with a .blend")
 
 
 def _call(operator: Any, failure: str, **values: Any) -> None:

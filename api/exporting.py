@@ -1,19 +1,16 @@
 """Handing the scene to an engine or a pipeline."""
 
 import os
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 
 import bpy
 
-from ..files import delivery, exchange
-from ..files.engine import formats, handoff
-from ..files.engine.job import ExportOptions
+from ..files import delivery, table
 from ..model.errors import Reason, SetoutError
 from ..scene.edit import previews
 from ..scene.snapshot import choice
-from ..scene.snapshot.choice import without_cutters as without_cutters
 from .arguments import flag, live_objects
 from .checks import check
 from .collector import collecting_seldom
@@ -54,38 +51,22 @@ def export(
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
     target, report = file_path(path), progress or (lambda _: None)
-    suffix, chosen = _suffix(target, flags, options), _chosen(objects)
+    suffix = table.suffix_of(target, table.SAVERS)
+    saver = table.SAVERS[suffix]
+    options |= {name: value for name, value in flags.items() if value or name in saver.options}
+    table.check_options(options, saver.options, suffix)
+    chosen = _chosen(objects)
 
     with delivery.draft_for(target) as draft:
         report(0.0)
         with previews.suspended(), collecting_seldom():
             problems = [problem.message for problem in check(chosen)]
             report(0.1)
-            if suffix in exchange.WRITERS:
-                written = exchange.WRITERS[suffix](chosen, draft, **options)
-                names, warnings = written.names, list(written.warnings)
-            else:
-                names, warnings = handoff.write(
-                    chosen, draft, ExportOptions(collision, world_uvs, keep_names, candela), report
-                )
+            written = saver.save(chosen, draft, report, **options)
         report(0.9)
         files = delivery.deliver(draft, target)
     report(1.0)
-    return Exported(files, names, (*warnings, *problems))
-
-
-def _suffix(target: Path, flags: Mapping[str, object], options: Mapping[str, object]) -> str:
-    """Provided that the options go with it. The level formats check their own."""
-    suffix, known = target.suffix.lower(), (*formats.BY_SUFFIX, *exchange.WRITERS)
-    if suffix not in known:
-        raise SetoutError(Reason.BAD_VALUE, f"'{target.name}' must end in one of {', '.join(known)}")
-    if suffix in exchange.WRITERS:
-        if asked := [name for name, value in flags.items() if value]:
-            raise SetoutError(Reason.BAD_VALUE, f"{asked[0]} goes with glTF, USD and FBX, not with {suffix}")
-    elif options:
-        message = f"Unknown option '{min(options)}'. The options for {suffix} are {', '.join(flags)} and progress"
-        raise SetoutError(Reason.BAD_VALUE, message)
-    return suffix
+    return Exported(files, written.names, (*written.warnings, *problems))
 
 
 def file_path(path: object) -> Path:

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from ..files import exchange
+from ..files import table
 from ..files.exchange import Loaded
 from ..model.errors import Reason, SetoutError
 from .collector import collecting_seldom
@@ -21,7 +21,10 @@ def load(
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")
     report = progress or (lambda _: None)
+    source = file_path(path)
+    suffix = table.suffix_of(source, table.LOADERS)
+    table.check_options(options, table.LOADERS[suffix].options, suffix)
     with collecting_seldom():
-        loaded = exchange.load(file_path(path), report, options)
+        loaded = table.LOADERS[suffix].load(source, report, **options)
     report(1.0)
     return loaded

@@ -2,14 +2,15 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
 from pathlib import Path
 
 import bpy
 
 from ..model.errors import Reason, SetoutError
-from . import formats, gathering, placing, settings
+from . import gathering, placing, settings
+from .formats.level import Level
 from .formats.limits import MAX_BYTES, unreadable
+from .formats.report import Written
 
 _MOST_WARNINGS = 100
 
@@ -22,22 +23,13 @@ class Loaded:
     warnings: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Written:
-    # Each object's name in the file, by its name in Blender.
-    names: dict[str, str]
-    warnings: tuple[str, ...]
-
-
-def load(path: Path, progress: Callable[[float], object], options: dict[str, object]) -> Loaded:
-    suffix, scene = path.suffix.lower(), bpy.context.scene
-    if suffix not in formats.READERS:
-        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {', '.join(formats.READERS)}")
-    read = formats.READERS[suffix]
-    formats.check_options(read, options, suffix)
+def load(
+    read: Callable[..., Level], undecodable: str, path: Path, progress: Callable[[float], object], **options: object
+) -> Loaded:
+    scene = bpy.context.scene
     progress(0.0)
     try:
-        text = _text_of(path)
+        text = _text_of(path, undecodable)
         level = read(text, path.stem, settings.of_scene(scene), lambda done: progress(0.6 * done), **options)
         settings.check_fits(level.setting, scene)
         objects = placing.place(level, scene, lambda done: progress(0.6 + 0.35 * done))
@@ -51,13 +43,13 @@ def load(path: Path, progress: Callable[[float], object], options: dict[str, obj
     return Loaded(objects, tuple(level.warnings))
 
 
-def _text_of(path: Path) -> str:
+def _text_of(path: Path, undecodable: str) -> str:
     try:
         if not path.is_file():
             raise unreadable(f"There is no such file in '{path.parent}'")
         if path.stat().st_size > MAX_BYTES:
             raise SetoutError(Reason.OVER_LIMIT, f"It is over {MAX_BYTES // 10**6} MB. Divide it into several files")
-        text = path.read_text(encoding="utf-8-sig", errors=formats.undecodable(path.suffix))
+        text = path.read_text(encoding="utf-8-sig", errors=undecodable)
     except OSError as error:
         raise unreadable(error.strerror or str(error)) from None
     if "\0" in text:
@@ -65,15 +57,17 @@ def _text_of(path: Path) -> str:
     return text
 
 
-def _write(suffix: str, objects: Sequence[bpy.types.Object], path: Path, **options: object) -> Written:
-    write = formats.WRITERS[suffix]
-    formats.check_options(write, options, suffix)
+def save(
+    write: Callable[..., str],
+    undecodable: str,
+    objects: Sequence[bpy.types.Object],
+    path: Path,
+    progress: Callable[[float], object],
+    **options: object,
+) -> Written:
     level = gathering.gather(objects, bpy.context.scene)
     if not level.items:
         raise SetoutError(Reason.BAD_VALUE, " ".join(["There are no blocks or empties to export.", *level.warnings]))
-    path.write_text(write(level, **options), encoding="utf-8", errors=formats.undecodable(suffix), newline="\n")
-    return Written({item.name: item.name for item in level.items}, tuple(level.warnings))
-
-
-# By suffix: `write(objects, path, **options)`.
-WRITERS: dict[str, Callable[..., Written]] = {suffix: partial(_write, suffix) for suffix in formats.WRITERS}
+    progress(0.5)
+    path.write_text(write(level, **options), encoding="utf-8", errors=undecodable, newline="\n")
+    return Written({item.name: item.name for item in level.items}, level.warnings)

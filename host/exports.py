@@ -8,6 +8,8 @@ from typing import Any
 
 import bpy
 
+from ..scene.snapshot import choice
+
 
 @dataclass
 class Job:
@@ -39,6 +41,12 @@ def last() -> Job | None:
 
 def remember(job: Job) -> None:
     _jobs[:] = [*(other for other in _jobs if not _is_of_this_file(other)), job]
+
+
+def selected() -> list[bpy.types.Object]:
+    """What Selection Only exports. Select All takes the Boolean cutters too."""
+    objects = list(bpy.context.view_layer.objects.selected)
+    return choice.without_cutters(objects) or objects
 
 
 def _is_of_this_file(job: Job) -> bool:

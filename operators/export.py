@@ -8,29 +8,13 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from .. import api
-from ..api.exporting import without_cutters
+from ..files import table
 from ..host import exports
 from .objects import SelectionEdit
 
-_FORMATS = (
-    ("GLB", "glTF Binary (.glb)", "One file, in metres around the working origin. For Godot and the web"),
-    ("GLTF", "glTF Separate (.gltf)", "Text, with its geometry and textures in files beside it"),
-    ("USDA", "USD Text (.usda)", "True positions, as doubles"),
-    ("USDC", "USD Binary (.usdc)", "True positions, as doubles"),
-    ("FBX", "FBX (.fbx)", "Around the working origin. For Unreal"),
-    ("USD", "USD (.usd)", "True positions, as doubles. Binary, if this Blender can write that"),
-    ("MAP", "Quake Map (.map)", "Valve 220 brushes and entities, for TrenchBroom and func_godot"),
-    ("SETOUT", "Setout Text (.setout)", "The level as JSON, for version control"),
-)
-_GLTF, _USD = ("GLB", "GLTF"), ("USD", "USDA", "USDC")
-# The formats that each option goes with.
-_OPTIONS = {
-    "collision": (*_GLTF, *_USD, "FBX"),
-    "world_uvs": (*_GLTF, *_USD, "FBX"),
-    "keep_names": (*_GLTF, "FBX"),
-    "candela": _GLTF,
-    "units_per_metre": ("MAP",),
-}
+_FORMATS = [
+    (each.suffix[1:].upper(), f"{each.title} ({each.suffix})", each.about) for each in table.FORMATS if each.saver
+]
 _ROLES = (
     ("EXACT", "Exact", "Collides as it looks, with doorways open"),
     ("RAMP", "Ramp", "Stairs collide as a slope, and anything else as its convex hull"),
@@ -45,6 +29,11 @@ _MOST_REPORTED = 20
 def _format_of(path: str) -> str | None:
     suffix = Path(path).suffix[1:].upper()
     return suffix if any(suffix == name for name, _, _ in _FORMATS) else None
+
+
+def _options_of(name: str | None) -> list[str]:
+    saver = table.SAVERS.get(f".{name}".lower())
+    return [option for option in saver.options if option not in saver.idle_options] if saver else []
 
 
 def _with_format(path: str, name: str) -> str:
@@ -145,7 +134,7 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         layout = self.layout
         layout.prop(self, "format", text="")
         column = layout.column()
-        for name in ("selection_only", *(name for name, formats in _OPTIONS.items() if self.format in formats)):
+        for name in ("selection_only", *_options_of(self.format)):
             column.prop(self, name)
         layout.prop(self, "on_save")
 
@@ -154,23 +143,21 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         # A script that gives only a path means its suffix, and is told if that is unknown.
         if self._is_given("format") or not Path(path).suffix:
             path = _with_format(path, self.format)
-        applying = (name for name, formats in _OPTIONS.items() if _format_of(path) in formats)
-        options = {name: getattr(self, name) for name in applying if self._is_given(name)}
+        options = {name: getattr(self, name) for name in _options_of(_format_of(path)) if self._is_given(name)}
         if options.get("units_per_metre") == 0:
             del options["units_per_metre"]
         try:
-            _export(self, context, path, self._objects(context), options, self.on_save)
+            _export(self, context, path, self._objects(), options, self.on_save)
         except api.SetoutError as error:
             self.report({"ERROR"}, str(error))
             return {"CANCELLED"}
         return {"FINISHED"}
 
-    def _objects(self, context: bpy.types.Context) -> list[bpy.types.Object] | None:
+    def _objects(self) -> list[bpy.types.Object] | None:
         if not self.selection_only:
             return None
-        if selected := list(context.view_layer.objects.selected):
-            # Select All takes the cutters too.
-            return without_cutters(selected) or selected
+        if selected := exports.selected():
+            return selected
         raise api.SetoutError(api.Reason.BAD_VALUE, "There is nothing to export: no object is selected")
 
     def _is_given(self, name: str) -> bool:

@@ -8,10 +8,10 @@ from bpy.props import CollectionProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from .. import api
+from ..files import table
 from .base import Edit
 
-# The options of each suffix.
-_OPTIONS = {".map": ("units_per_metre",), ".geojson": ("height", "storey_height", "crs"), ".setout": ()}
+_OPTIONS = {suffix: loader.options for suffix, loader in table.LOADERS.items()}
 _IN_METRES = ("height", "storey_height")
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 

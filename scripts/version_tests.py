@@ -12,8 +12,13 @@ from processes import run
 
 if __name__ == "__main__":
     pythons = {version: provide(CACHE / "venvs" / f"bpy-{version}", version) for version in PYTHON_FOR_BPY}
+    failures = []
     with tempfile.TemporaryDirectory(prefix="setout-exchange-") as exchange:
         for version, python in pythons.items():
             for tier in ("tests/plain", "tests/blender"):
                 print(f"\n{tier} on bpy {version}", flush=True)
-                run(python, "-m", "pytest", tier, *sys.argv[1:], env={"SETOUT_EXCHANGE": exchange}, cwd=ROOT)
+                try:
+                    run(python, "-m", "pytest", tier, *sys.argv[1:], env={"SETOUT_EXCHANGE": exchange}, cwd=ROOT)
+                except SystemExit as failure:
+                    failures.append(str(failure))
+    sys.exit("\n".join(failures) or None)

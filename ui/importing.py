@@ -2,12 +2,13 @@
 
 import bpy
 
-_TITLES = {".map": "Quake Map", ".geojson": "GeoJSON Footprints", ".setout": "Setout Text"}
+from ..files import table
 
 
 def _import_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    for suffix, title in _TITLES.items():
-        menu.layout.operator("setout.load", text=f"{title} ({suffix})").filter_glob = f"*{suffix}"
+    for each in table.FORMATS:
+        if each.loader:
+            menu.layout.operator("setout.load", text=f"{each.title} ({each.suffix})").filter_glob = f"*{each.suffix}"
 
 
 ENTRIES = (("TOPBAR_MT_file_import", _import_entries),)

@@ -62,7 +62,7 @@ jobs:
         with:
           python-version: "3.11"
       - run: git config --global --add safe.directory "$GITHUB_WORKSPACE/.git"
-      - run: make --keep-going lint validate test test-background check-install
+      - run: make --keep-going lint validate test-window test-background check-install
 
   engine:
     runs-on: ubuntu-latest

@@ -11,34 +11,48 @@ from ...model.errors import Reason, SetoutError
 from ...model.vectors import Array
 from ...scene.edit import guards
 from ...scene.origin import origins
-from ...scene.snapshot import collision, evaluation, surfaces
+from ...scene.snapshot import evaluation, surfaces
+from ...scene.snapshot.collision import Finder
 from ...scene.snapshot.nodes import IDENTITY, Node
 from ...scene.snapshot.scratch import Scratch
 from ...scene.snapshot.surfaces import Surface
-from ...scene.store import units
+from ...scene.store import grid_material, units
 from .. import properties
-from . import drawn, world_uvs
-from .formats import BY_SUFFIX, Format
+from ..formats.report import Written
+from . import drawn
+from .engine import Engine
 from .job import ExportOptions, Job
 from .names import Names
+from .world_uvs import map_by_position
 
 Progress = Callable[[float], object]
 
 
 def write(
-    objects: Sequence[bpy.types.Object], path: Path, options: ExportOptions, progress: Progress
-) -> tuple[dict[str, str], list[str]]:
-    """Writes the file, and its sidecar files beside it. Returns each object's name in it, and the warnings."""
-    scene, kind = bpy.context.scene, BY_SUFFIX[path.suffix]
-    if problem := kind.problem():
+    kind: Engine,
+    objects: Sequence[bpy.types.Object],
+    path: Path,
+    progress: Progress,
+    *,
+    collision: bool | None = None,
+    world_uvs: bool = False,
+    keep_names: bool = False,
+    candela: bool = False,
+) -> Written:
+    """Writes the file, and its sidecar files beside it."""
+    scene, options = bpy.context.scene, ExportOptions(collision, world_uvs, keep_names, candela)
+    if problem := kind.problem(path.suffix):
         raise SetoutError(Reason.EXPORT_FAILED, problem)
     if guards.is_linked(scene) or scene.override_library:
         raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file. Export it from there")
 
+    # One may have been appended since the file was opened.
+    grid_material.upgrade_all()
     with Scratch() as scratch:
         nodes = evaluation.take(objects, scratch, copying=True)
         level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
-        level.warn("Only the place, not the geometry, of {} was exported", evaluation.lost_geometry(nodes))
+        lost = (node.label for node in evaluation.lost_geometry(nodes))
+        level.warn_of("Only the place, not the geometry, of {} was exported", lost)
         # The caller checks the objects that it chose, but cannot know what they instance.
         instanced = {node.source for node in nodes[len(objects) :] if node.source}.difference(objects)
         for source in sorted(instanced, key=lambda obj: obj.name_full):
@@ -61,16 +75,16 @@ def write(
                 node.properties = properties.of(node.source)
             node.surface = seen[node]
         _bake([*nodes, *pieces], lambda node: node.baked)
-        world_uvs.apply(level)
+        map_by_position(level)
         nodes += pieces
         if kind.in_metres and level.metres_per_unit != 1:
             _bake(nodes, lambda _: IDENTITY * level.metres_per_unit)
         progress(0.6)
         kind.write(level, path)
-    return {node.label: node.name for node in nodes[: len(objects)]}, level.warnings
+    return Written({node.label: node.name for node in nodes[: len(objects)]}, level.warnings)
 
 
-def _name(level: Job, kind: Format, names: Names) -> set[Node]:
+def _name(level: Job, kind: Engine, names: Names) -> set[Node]:
     """Returns the nodes whose names are instructions to the engine, and have been kept."""
     keep, legal = level.options.keep_names, kind.legal_name
     labels = [node.label for node in level.nodes]
@@ -78,20 +92,21 @@ def _name(level: Job, kind: Format, names: Names) -> set[Node]:
     instructing = set()
     for node, name in zip(level.nodes, assigned, strict=True):
         node.name = name
-        if kind.engine and kind.plain_name(typed := legal(node.label)) != typed:
+        if kind.name and kind.plain_name(typed := legal(node.label)) != typed:
             instructing.add(node)
     if keep:
         return instructing
+    renamed = (node.label for node in instructing)
     advice = "Turn on Keep Engine Names (keep_names) if that is meant"
-    level.warn(f"Renamed {{}}, which {kind.engine} would take as an instruction. {advice}", instructing)
+    level.warn_of(f"Renamed {{}}, which {kind.name} would take as an instruction. {advice}", renamed)
     return set()
 
 
 def _pieces(
-    level: Job, owners: list[Node], seen: dict[Node, Surface | None], kind: Format, names: Names, progress: Progress
+    level: Job, owners: list[Node], seen: dict[Node, Surface | None], kind: Engine, names: Names, progress: Progress
 ) -> list[Node]:
     """A child for each collision piece."""
-    finder = collision.Finder()
+    finder = Finder()
     made: dict[int, Surface] = {}
     pieces, concave, unseen = [], [], []
     for index, owner in enumerate(owners):
@@ -100,17 +115,17 @@ def _pieces(
         for collider in finder.of(owner):
             name = names.for_piece((namesake or owner).name, partial(kind.collider_name, convex=collider.convex))
             if name is None:
-                concave.append(owner)
+                concave.append(owner.label)
                 continue
             if namesake is None:
-                unseen.append(owner)
+                unseen.append(owner.label)
             if id(collider) not in made:
                 made[id(collider)] = surfaces.of_triangles(collider.points, collider.triangles)
             piece = Node(name, owner, owner.position, baked=owner.baked, surface=made[id(collider)], name=name)
             piece.convex = collider.convex
             pieces.append(piece)
-    level.warn("No collision for {}: only blocks, ramps and convex meshes get convex pieces", concave)
-    level.warn(f"{kind.engine} takes collision only with a mesh that is seen. Parent {{}} to one", unseen)
+    level.warn_of("No collision for {}: only blocks, ramps and convex meshes get convex pieces", concave)
+    level.warn_of(f"{kind.name} takes collision only with a mesh that is seen. Parent {{}} to one", unseen)
     return pieces
 
 

@@ -12,18 +12,14 @@ from ...scene.store import blocks, grid_material
 from .job import Job
 
 
-def apply(level: Job) -> None:
+def map_by_position(level: Job) -> None:
     """To faces with the grid material, which Blender draws this way, and to whole blocks if that is asked for."""
-    # UV units per scene unit. The first release's grid material scales its UVs to metres itself.
-    metres = level.metres_per_unit
-    used = {material for node in level.nodes if node.surface for material in node.surface.materials}
-    grids = {each: 1.0 if grid_material.scales_uvs(each) else metres for each in used if grid_material.is_grid(each)}
     for node in level.nodes:
         if node.surface is not None:
-            others = metres if level.options.world_uvs and _has_a_blocks_uvs(node) else 0.0
-            scales = [grids.get(material, others) for material in node.surface.materials]
-            if any(scales):
-                node.surface = _mapped(node, node.surface, scales, level)
+            whole = level.options.world_uvs and _has_a_blocks_uvs(node)
+            chosen = [whole or grid_material.is_grid(material) for material in node.surface.materials]
+            if any(chosen):
+                node.surface = _mapped(node, node.surface, chosen, level)
 
 
 def _has_a_blocks_uvs(node: Node) -> bool:
@@ -32,8 +28,8 @@ def _has_a_blocks_uvs(node: Node) -> bool:
     return source is not None and blocks.has_record(source) and problems.refusal(source) is None
 
 
-def _mapped(node: Node, surface: Surface, scales: list[float], level: Job) -> Surface:
-    """A material whose scale is zero keeps its UVs."""
+def _mapped(node: Node, surface: Surface, chosen: list[bool], level: Job) -> Surface:
+    """The faces of a material that is not chosen keep their UVs."""
     points, polygons = surface.points @ node.linear.T, surface.corner_polygons
     a, b, c = points[surface.corners[surface.triangles.T]]
     normals = np.zeros((len(surface.starts), 3))
@@ -44,6 +40,6 @@ def _mapped(node: Node, surface: Surface, scales: list[float], level: Job) -> Su
     across = unit_normals(across)
     axes = np.stack((across, crosses(normals, across)), axis=1)
     places = points[surface.corners] + np.subtract(node.position, level.origin.position)
-    uvs = np.einsum("cij,cj->ci", axes[polygons], places)
-    scale = np.array(scales)[0 if surface.paint is None else surface.paint[polygons], None]
-    return replace(surface, uvs=np.where(scale, uvs * scale, 0 if surface.uvs is None else surface.uvs), altered=True)
+    uvs = np.einsum("cij,cj->ci", axes[polygons], places) * level.metres_per_unit
+    mapped = np.array(chosen)[0 if surface.paint is None else surface.paint[polygons], None]
+    return replace(surface, uvs=np.where(mapped, uvs, 0 if surface.uvs is None else surface.uvs), altered=True)

@@ -1,6 +1,5 @@
 """A level as plain values: what every reader gives, and every writer takes. Lengths are in scene units."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -9,8 +8,8 @@ from ...model.frames import Placement
 from ...model.solids import Block, Solid, build
 from ...model.vectors import ZERO, Vec3
 from ...model.walk import Player
+from .report import Report
 
-_MOST_NAMED = 5
 # On the worldspawn of a loaded .map, which is an empty at the map's zero: its scale and its game.
 MAP_KEY = "setout_map"
 
@@ -65,17 +64,9 @@ class Item:
 
 
 @dataclass
-class Level:
+class Level(Report):
     """A parent comes before its children, among the items and among the groups."""
 
     setting: Setting
     items: list[Item] = field(default_factory=list)
     groups: list[Collection] = field(default_factory=list)
-    warnings: list[str] = field(default_factory=list)
-
-    def warn_of(self, text: str, names: Iterable[str]) -> None:
-        """One warning for all the names, if there are any. They go in place of the text's {}."""
-        quoted = [f"'{name}'" for name in sorted(set(names))]
-        more = f" and {len(quoted) - _MOST_NAMED} more" if len(quoted) > _MOST_NAMED else ""
-        if quoted:
-            self.warnings.append(text.format(", ".join(quoted[:_MOST_NAMED]) + more))

@@ -16,6 +16,7 @@ _PIXELS = 256
 def get_or_make() -> bpy.types.Material:
     material = bpy.data.materials.get((NAME, None))
     if material is not None:
+        _upgrade(material)
         return material
     material = bpy.data.materials.new(NAME)
     if material.node_tree is None:
@@ -37,8 +38,34 @@ def is_grid(material: bpy.types.Material | None) -> bool:
     return material is not None and material.name.partition(".")[0] == NAME
 
 
-def scales_uvs(material: bpy.types.Material) -> bool:
-    return material.node_tree is not None and any(node.type == "MAPPING" for node in material.node_tree.nodes)
+def upgrade_all() -> None:
+    for material in filter(is_grid, bpy.data.materials):
+        _upgrade(material)
+
+
+def _upgrade(material: bpy.types.Material) -> None:
+    """The first release's grid went by the mesh's UVs: as they are, or through a Mapping that made metres of them."""
+    tree = material.node_tree
+    if tree is None or any(node.type == "NEW_GEOMETRY" for node in tree.nodes):
+        return
+    textures = (node for node in tree.nodes if node.type == "TEX_IMAGE" and node.image)
+    if (texture := next((node for node in textures if node.image.name.startswith(NAME)), None)) is None:
+        return
+    metres_per_unit = 1.0
+    if links := texture.inputs["Vector"].links:
+        mapping = links[0].from_node
+        if mapping.type != "MAPPING" or not (sources := mapping.inputs["Vector"].links):
+            return
+        scale = mapping.inputs["Scale"].default_value
+        shifted = any(value for name in ("Location", "Rotation") for value in mapping.inputs[name].default_value)
+        if sources[0].from_socket.name != "UV" or shifted or len(set(scale)) > 1:
+            return  # The user's own work.
+        metres_per_unit, coordinates = scale[0], sources[0].from_node
+        tree.links.remove(links[0])
+        for node in (mapping, coordinates):
+            if not any(output.links for output in node.outputs):
+                tree.nodes.remove(node)
+    tree.links.new(_world_uv(tree, metres_per_unit), texture.inputs["Vector"])
 
 
 def _world_uv(tree: bpy.types.NodeTree, metres_per_unit: float) -> bpy.types.NodeSocket:

@@ -12,7 +12,7 @@ from bpy.app.handlers import persistent
 from ...model.events import Announcer
 from ..edit import previews
 from ..origin import appended, recentring
-from ..store import identity
+from ..store import grid_material, identity
 from . import applied, motion, repairs, selection
 
 _MANY = 32
@@ -174,6 +174,7 @@ def _after_load(*_: Any) -> None:
     identity.forget()
     previews.heal_all()
     repairs.start_on_file()
+    grid_material.upgrade_all()
     changes.announce(Occasion.LOADED)
     selection.notice()
 

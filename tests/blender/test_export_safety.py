@@ -168,7 +168,7 @@ def test_a_path_may_be_relative_to_the_blend_and_in_any_case(tmp_path):
         ("out.glb", {"collision": "yes"}, "True or False"),
         ("out.glb", {"units_per_metre": 64}, "Unknown option 'units_per_metre'"),
         ("out.map", {"colision": True}, "colision"),
-        ("out.map", {"world_uvs": True}, "not with .map"),
+        ("out.map", {"world_uvs": True}, "'world_uvs'. The options for .map are"),
         ("out.glb", {"progress": 3}, "must be a function"),
         ("out.glb", {"objects": []}, "nothing to export"),
         ("out.glb", {"objects": "Block"}, "must be a list"),

@@ -2,6 +2,7 @@
 
 import math
 from contextlib import suppress
+from functools import partial
 
 import bpy
 import pytest
@@ -71,6 +72,22 @@ OPERATORS = {
     "assign_material": {},
     "make_plain": {},
 }
+# With those above, what each operator needs if it is to change a block.
+ARGUMENTS = OPERATORS | {
+    "carve": {"keep_cutter": True},
+    "edit_feature": {"id": 1},
+    "mirror": {"copy": False},
+    "repeat_opening": {"delta": (0.3, 0)},
+    "resize": {"amount": 1},
+    "set_collision": {"role": "NONE"},
+    "split": {"point": SITE},
+    "stretch": {"point": SITE, "amount": 1},
+}
+# The sweep cannot make these change a block, nor add_* and step_*. The rest have to change one that is unlocked.
+HARMLESS = """
+    apply cancel choose_tool delete_point duplicate escape face_menu hover leave load next_shape open press rebuild
+    repeat scale section select_face show_problem to_block type_amount
+"""
 FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 
 
@@ -124,30 +141,67 @@ def test_l3_an_operator_that_changes_an_unlocked_block_leaves_a_locked_one(name)
     assert getattr(ops, name)(**OPERATORS[name]) == {"FINISHED"} and object_state(block) != before
 
 
-@pytest.mark.parametrize("add", [api.add_block, api.add_stairs, api.add_cylinder])
-def test_l3_no_operator_field_or_native_transform_changes_a_locked_block(add):
-    block, fields = add(at=SITE), bpy.context.window_manager.setout_fields
+def changes(act, add, *, locked):
+    """Whether `act` changes a new block, or opens an operation on it."""
+    live.state.close_operation()
+    bpy.data.batch_remove(list(bpy.data.objects))
+    block = add(at=SITE)
     api.extrude(block, "-Z", 1)
-    api.lock(block)
+    if add is api.add_block:
+        api.cut_opening(block, "-Y", (0.2, 0.2), (0.2, 0.2))
+    if locked:
+        api.lock(block)
+    select(block)
     before = object_state(block)
+    with suppress(RuntimeError):
+        act(block)
+    return object_state(block) != before or live.state.operation is not None
+
+
+def run_operator(name, block):
+    if name == "carve":
+        select(block, api.add_block((9, 0.1, 9), SITE))
+    elif name == "assign_material":
+        ops.select_face(face="+Z")
+    elif name == "delete_feature":
+        ops.select_face(face=api.faces(block)[-1].name)
+    getattr(ops, name)(**ARGUMENTS.get(name, {}))
+
+
+def test_l3_no_operator_changes_a_locked_block():
     # Moving the origin changes every object's mirror, and no true position.
     names = [name for name in dir(ops) if not name.startswith(("unlock", "export", "origin"))]
-    assert len(names) > 25
-    for name in names:
-        select(block)
-        with suppress(RuntimeError):
-            getattr(ops, name)(**OPERATORS.get(name, {"id": 1} if name == "edit_feature" else {}))
-        assert object_state(block) == before and live.state.operation is None, name
-    for field in fields.bl_rna.properties:
-        if field.is_runtime and not field.identifier.startswith("origin"):
-            select(block)
-            setattr(fields, field.identifier, FIELD_VALUES[field.type])
-            assert object_state(block) == before, field.identifier
-    bpy.ops.transform.translate(value=(1, 2, 3))
-    bpy.ops.transform.rotate(value=1)
-    bpy.ops.transform.resize(value=(2, 2, 2))
-    bpy.ops.object.location_clear()
-    assert object_state(block) == before
+    changing = {name for name in names if not name.startswith(("add_", "step_")) and name not in HARMLESS.split()}
+    for locked, expected in ((True, set()), (False, changing)):
+        found = {name for name in names if changes(partial(run_operator, name), api.add_block, locked=locked)}
+        assert found == expected
+
+
+@pytest.mark.parametrize(
+    ("add", "own_field"), [(api.add_block, "size_x"), (api.add_stairs, "size_z"), (api.add_cylinder, "size_z")]
+)
+def test_l3_no_field_changes_a_locked_block(add, own_field):
+    fields = bpy.context.window_manager.setout_fields
+    typing = {
+        field.identifier: lambda _, field=field: setattr(fields, field.identifier, FIELD_VALUES[field.type])
+        for field in fields.bl_rna.properties
+        if field.is_runtime and not field.identifier.startswith("origin")
+    }
+    assert [name for name, act in typing.items() if changes(act, add, locked=True)] == []
+    assert changes(typing["position_x"], add, locked=False) and changes(typing[own_field], add, locked=False)
+
+
+@pytest.mark.parametrize(
+    "act",
+    [
+        lambda _: bpy.ops.transform.translate(value=(1, 2, 3)),
+        lambda _: bpy.ops.transform.rotate(value=1),
+        lambda _: bpy.ops.transform.resize(value=(2, 2, 2)),
+        lambda _: bpy.ops.object.location_clear(),
+    ],
+)
+def test_l3_no_native_transform_changes_a_locked_block(act):
+    assert changes(act, api.add_block, locked=False) and not changes(act, api.add_block, locked=True)
 
 
 def test_l3_a_locked_prism_keeps_its_points():

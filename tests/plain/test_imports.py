@@ -16,8 +16,8 @@ MAY_IMPORT = {
     "files": {"checks", "scene", "model"},
     "api": {"files", "checks", "scene", "model", "session"},
     "host": {"overlay", "session", "checks", "scene", "model"},
-    "operators": {"host", "api", "session", "model"},
-    "ui": {"host", "api", "model"},
+    "operators": {"host", "api", "files", "session", "model"},
+    "ui": {"host", "api", "files", "model"},
 }
 WITHOUT_BLENDER = ("model/", "files/__init__.py", "files/formats/", "session/", "overlay/")
 BLENDER = {

@@ -10,7 +10,8 @@ import bpy
 from ....scene.snapshot.nodes import Node
 from ....scene.snapshot.surfaces import Surface
 from ....scene.store.meshes import UV_NAME
-from .. import exporters, staging
+from .. import exporters, names, staging
+from ..engine import Engine
 from ..job import Job
 from ..staging import Part, Stage
 from . import objects
@@ -21,13 +22,13 @@ _BARE = (None, UV_NAME)
 _ROOT = Id(0)
 
 
-def problem() -> str | None:
+def _problem(suffix: str) -> str | None:
     if exporters.exists(bpy.ops.export_scene.fbx):
         return None
     return "Blender's FBX add-on is turned off. Turn on 'FBX format' in Preferences > Add-ons"
 
 
-def write(level: Job, path: Path) -> None:
+def _write(level: Job, path: Path) -> None:
     stage = staging.set_up(level, _BARE)
     assert stage.collection is not None
     exporters.call(
@@ -144,3 +145,16 @@ def _recount(definitions: Record, listed: list[Record]) -> None:
     for each in types:
         each.child(b"Count").values = [encoded(counts[each.text(0)])]
     definitions.children = [definitions.child(b"Version"), definitions.child(b"Count"), *types]
+
+
+ENGINE = Engine(
+    _problem,
+    _write,
+    names.unreal_collider,
+    names.for_fbx,
+    names.for_unreal,
+    "Unreal",
+    collision_by_default=True,
+    collision_by_name=True,
+    ignores_case=True,
+)

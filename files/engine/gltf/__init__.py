@@ -12,7 +12,8 @@ import numpy as np
 
 from ....model import rotations
 from ....scene.snapshot.nodes import IDENTITY, UNSCALED, Y_UP, Node
-from .. import exporters, staging
+from .. import exporters, names, staging
+from ..engine import Engine
 from ..job import Job
 from . import library
 from .meshes import Meshes
@@ -22,13 +23,13 @@ _LIGHTS = "KHR_lights_punctual"
 _LAMP_DISTANCE = 5.0
 
 
-def problem() -> str | None:
+def _problem(suffix: str) -> str | None:
     if exporters.exists(bpy.ops.export_scene.gltf):
         return None
     return "Blender's glTF add-on is turned off. Turn on 'glTF 2.0 format' in Preferences > Add-ons"
 
 
-def write(level: Job, path: Path) -> None:
+def _write(level: Job, path: Path) -> None:
     stage = staging.set_up(level)
     document, content, parts = library.exported(stage, path, candela=level.options.candela)
     _convert_devices(document, level)
@@ -43,8 +44,8 @@ def write(level: Job, path: Path) -> None:
         if node.surface and (mesh := meshes.index_of(node.surface, node.name)) is not None:
             entry["mesh"] = mesh
         elif node.device and not _attach_device(entry, parts[node.device], document):
-            dark.append(node)
-    level.warn("glTF has no such light or camera as {}, so only its place was exported", dark)
+            dark.append(node.label)
+    level.warn_of("glTF has no such light or camera as {}, so only its place was exported", dark)
 
     # Readers differ in which of the two they pass on.
     place = {"origin": level.origin.position, "crs": level.origin.crs, "meters_per_unit": level.metres_per_unit}
@@ -120,3 +121,6 @@ def _save(document: dict[str, Any], content: bytearray, path: Path) -> None:
         chunks += [struct.pack("<I4s", len(content), b"BIN"), content]
     with path.open("wb") as file:
         file.writelines((struct.pack("<4sII", b"glTF", 2, 12 + sum(map(len, chunks))), *chunks))
+
+
+ENGINE = Engine(_problem, _write, names.godot_collider, plain_name=names.for_godot, name="Godot", in_metres=True)

@@ -16,29 +16,25 @@ import bpy
 from ....model.errors import Reason, SetoutError
 from ....scene.snapshot.nodes import Node
 from ....scene.snapshot.surfaces import Surface
-from .. import exporters, staging
+from .. import exporters, names, staging
+from ..engine import Engine
 from ..job import Job
 from ..staging import Part, Stage
 from . import prims
 from .prims import INDENT
 
 _MATERIALS = "_materials"
-RESERVED_NAMES = (_MATERIALS,)
 
 
-def text_problem() -> str | None:
-    if bpy.app.build_options.usd:
-        return None
-    return "This Blender was built without USD. Use a build from blender.org, or export glTF or FBX"
+def _problem(suffix: str) -> str | None:
+    if not bpy.app.build_options.usd:
+        return "This Blender was built without USD. Use a build from blender.org, or export glTF or FBX"
+    if suffix == ".usdc" and not _sdf():
+        return "A .usdc needs USD's Python module, pxr, which this Blender lacks. Install usd-core, or export .usda"
+    return None
 
 
-def binary_problem() -> str | None:
-    if text_problem() or _sdf():
-        return text_problem()
-    return "A .usdc needs USD's Python module, pxr, which this Blender lacks. Install usd-core, or export .usda"
-
-
-def write(level: Job, path: Path) -> None:
+def _write(level: Job, path: Path) -> None:
     """A .usd may be either kind, and is binary where that can be written."""
     sdf = None if path.suffix == ".usda" else _sdf()
     parts, materials = _library(staging.set_up(level), path.with_suffix(".usda"))
@@ -129,3 +125,6 @@ def _sdf() -> ModuleType | None:
         return import_module("pxr.Sdf")
     except ImportError:
         return None
+
+
+ENGINE = Engine(_problem, _write, names.usd_collider, names.for_usd, reserved_names=(_MATERIALS,))

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 from pytest import approx
-from setout.files import formats
+from setout.files.formats import geojson
 from setout.files.formats.level import Setting
 from setout.files.formats.projection import canonical
 from setout.model.errors import SetoutError
@@ -14,7 +14,7 @@ FINNISH = {"type": "name", "properties": {"name": "urn:ogc:def:crs:EPSG::3067"}}
 
 
 def read(text, scene=None, **options):
-    return formats.READERS[".geojson"](text, "site", scene or Setting(), lambda _: None, **options)
+    return geojson.read(text, "site", scene or Setting(), lambda _: None, **options)
 
 
 def feature(ring=SQUARE, **properties):

@@ -3,7 +3,7 @@ import random
 from pathlib import Path
 
 import pytest
-from setout.files import formats
+from setout.files.formats import level_text
 from setout.files.formats.level import Setting
 from setout.model.errors import Reason, SetoutError
 
@@ -12,7 +12,7 @@ BOX = {"kind": "BOX", "size": [1, 2, 3]}
 
 
 def read(text):
-    return formats.READERS[".setout"](text, "level", Setting(), lambda _: None)
+    return level_text.read(text, "level", Setting(), lambda _: None)
 
 
 def level_of(*objects, **more):
@@ -76,7 +76,7 @@ def test_any_value_in_any_place_loads_or_is_refused():
         owner, key = chance.choice(list(places(document)))
         owner[key] = chance.choice([None, True, -1, 0, 1e300, 10**400, "", "Wall", "\ud800", [], [[]], {}, {"a": 1}])
         try:
-            formats.WRITERS[".setout"](read(json.dumps(document)))
+            level_text.write(read(json.dumps(document)))
         except SetoutError:
             refused += 1
     assert 150 < refused < 300

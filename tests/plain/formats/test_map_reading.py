@@ -5,9 +5,9 @@ from pathlib import Path
 import numpy as np
 import pytest
 from pytest import approx
-from setout.files import formats
 from setout.files.formats import limits
 from setout.files.formats.level import Setting
+from setout.files.formats.quake import reading, writing
 from setout.model.errors import Reason, SetoutError
 from setout.model.solids import Convex
 from setout.model.solids.brep.validate import validate
@@ -28,7 +28,7 @@ FIRST = CUBE.splitlines()[1] + "\n"
 
 
 def read(text, scene=None, **options):
-    return formats.READERS[".map"](text, "yard", scene or Setting(), lambda _: None, **options)
+    return reading.read(text, "yard", scene or Setting(), lambda _: None, **options)
 
 
 def world(*brushes):
@@ -40,7 +40,7 @@ def blocks(level):
 
 
 def written(text):
-    return formats.WRITERS[".map"](read(text))
+    return writing.write(read(text))
 
 
 def test_each_brush_is_the_simplest_shape_that_holds_it_and_in_its_place():
@@ -181,7 +181,7 @@ def test_mutated_maps_load_or_are_refused_with_a_line():
         loaded += 1
         assert all(item.solid.volume > 0 for item in blocks(level))
         if loaded % 4 == 0:
-            assert len(blocks(read(formats.WRITERS[".map"](level)))) == len(blocks(level))
+            assert len(blocks(read(writing.write(level)))) == len(blocks(level))
     assert 50 < loaded < 170
 
 
