@@ -89,7 +89,7 @@ def test_wrong_paths_options_and_files_are_refused(tmp_path):
         (tmp_path / "none.map", {}, Reason.BAD_VALUE, "no such file"),
         (tmp_path / "huge.map", {}, Reason.OVER_LIMIT, "128 MB"),
         (tmp_path / "wide.map", {}, Reason.BAD_VALUE, "UTF-8"),
-        (FILES / "yard.map", {"height": 3}, Reason.BAD_VALUE, "options are units_per_metre"),
+        (FILES / "yard.map", {"height": 3}, Reason.BAD_VALUE, "options for .map are units_per_metre"),
         (FILES / "yard.map", {"units_per_metre": 0}, Reason.BAD_VALUE, "units_per_metre"),
         (FILES / "site.geojson", {"height": "3"}, Reason.BAD_VALUE, "height must be a number"),
         (FILES / "site.geojson", {"progress": 3}, Reason.BAD_VALUE, "progress"),
