@@ -7,13 +7,14 @@ import bpy
 
 from ..overlay import draw, packet
 from ..session import display
+from ..session.marks import Label
 from ..session.state import State
 from . import live, tools, views
 
 _MOST_VIEWS = 16
 
 _handlers: list[object] = []
-_batches: dict[int, tuple[object, Any]] = {}
+_batches: dict[int, tuple[object, Any, list[Label]]] = {}
 
 
 def start() -> None:
@@ -51,16 +52,18 @@ def _draw_marks() -> None:
     key = (view, live.version(), state.tool, world.playing, world.cursor, bool(context.space_data.local_view))
     kept = _batches.get(view.id)
     if kept is None or kept[0] != key:
-        built = packet.build(display.marks_in(state, live.editor.gesture, view), view)
+        shown = display.marks_in(state, live.editor.gesture, view)
+        built, labels = packet.build(shown, view), [mark for mark, _ in shown if isinstance(mark, Label)]
         if len(_batches) > _MOST_VIEWS:
             _batches.clear()
-        _batches[view.id] = kept = (key, built and draw.upload(built))
+        _batches[view.id] = kept = (key, built and draw.upload(built), labels)
     if kept[1]:
         draw.draw(kept[1], view)
 
 
 def _draw_labels() -> None:
-    state = _state_here() if live.state.options.show_dimensions else None
-    if state is not None:
-        view = views.view_of(bpy.context.region, bpy.context.scene)
-        draw.draw_labels(display.labels_in(state, view), view)
+    """Text can only be drawn in pixels, which is a later stage of the same redraw."""
+    region = bpy.context.region
+    kept = _batches.get(region.as_pointer()) if region else None
+    if kept and kept[2] and _state_here():
+        draw.draw_labels(kept[2], views.view_of(region, bpy.context.scene))

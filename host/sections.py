@@ -1,8 +1,12 @@
 """A viewport's section. It lives where Blender keeps Alt+B's clipping region, so it is the view's, and no data."""
 
 import bpy
+import numpy as np
 
+from ..model.vectors import vec3
 from ..scene.origin import origins
+from ..session.sections import floor_shown, section_moved
+from ..session.state import State
 from . import views
 
 
@@ -10,6 +14,17 @@ def height(space: bpy.types.SpaceView3D | None) -> float | None:
     """The true height of the viewport's section, if it shows one."""
     cut = views.section_height(views.cuts_of(space, space.region_3d)) if space and space.type == "VIEW_3D" else None
     return None if cut is None else origins.of_scene(bpy.context.scene).position[2] + cut
+
+
+def floor(state: State, space: bpy.types.SpaceView3D | None) -> float | None:
+    """The true height of the floor being worked on, if there is one."""
+    at = height(space)
+    return state.locked_floor if at is None or state.locked_floor is not None else floor_shown(state, at)
+
+
+def moved(state: State, space: bpy.types.SpaceView3D) -> None:
+    if (at := height(space)) is not None:
+        section_moved(state, at, vec3(np.add(state.world.origin, space.region_3d.view_location)))
 
 
 def cut(window: bpy.types.Window, area: bpy.types.Area, at: float | None) -> None:

@@ -122,6 +122,13 @@ def redraw(*region_types: str) -> None:
                 region.tag_redraw()
 
 
+def show_textures() -> None:
+    """Solid view shows none until it is told to. A colouring that the user chose is kept."""
+    shading = getattr(bpy.context.space_data, "shading", None)
+    if shading and shading.type == "SOLID" and shading.color_type == "MATERIAL":
+        shading.color_type = "TEXTURE"
+
+
 def redraw_tool_settings() -> None:
     """The Properties editor shows them too."""
     for window in bpy.context.window_manager.windows:

@@ -17,7 +17,7 @@ from ..scene.edit import commands, previews
 from ..scene.edit.journal import Journal
 from ..scene.origin import origins
 from ..scene.snapshot import members
-from ..scene.store import blocks, identity, locks, roles, units
+from ..scene.store import blocks, grid_material, identity, locks, roles, units
 from ..scene.sync import selection
 from ..scene.transform import placements
 from ..session.pick_index import PickIndex
@@ -160,6 +160,8 @@ class BlenderWorld:
     def add(self, name: str, block: Block, frame: Frame) -> int:
         made = commands.apply([(None, Add(name, block, frame))])
         roles.give_defaults(made)
+        commands.paint_base(made[0], grid_material.get_or_make())
+        views.show_textures()
         return self._shown_in_local_view(made)[0]
 
     def duplicate(self, ids: Sequence[int]) -> list[int]:

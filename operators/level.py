@@ -12,12 +12,12 @@ from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProp
 from .. import api
 from ..host import inspection, live, tools, views
 from ..model.geometry.planes import Plane
-from ..model.solids import limits
 from ..model.solids.edits import warnings
 from ..model.vectors import AXIS_NAMES, vec3
-from ..session.gestures import cutting, mirroring, stretching
+from ..session.gestures import cutting, mirroring, resizing, stretching
 from ..session.level import edits, reach
 from ..session.level.neighbours import Neighbours
+from ..session.level.sides import SIDES, SharedSide
 from ..session.options import Tool
 from ..session.picking import Press
 from ..session.state import Step
@@ -26,7 +26,6 @@ from .pointer import Gesturing
 from .tools import types_amount
 
 _FRESH = {"SKIP_SAVE"}
-_SIDES = [sign + axis for axis in AXIS_NAMES for sign in "+-"]
 
 
 def _length(name: str, description: str) -> Any:
@@ -181,31 +180,32 @@ class SETOUT_OT_carve(ByGesture, bpy.types.Operator):
         edits.carve(live.state, keep_cutter=self.keep_cutter)
 
 
-class SETOUT_OT_resize(OnABlock, LevelEdit, bpy.types.Operator):
-    """Move a side of the active block, with the sides of the other selected blocks that lie in its plane"""
+class SETOUT_OT_resize(OnABlock, ByGesture, bpy.types.Operator):
+    """Move the selected face, with the sides of the other selected blocks that lie in its plane"""
 
     bl_idname = "setout.resize"
     bl_label = "Resize"
+    gesture = resizing.MoveSides
 
-    side: _choice("Side", *((name, name, "Along the active block's own axes") for name in _SIDES))
+    side: _choice("Side", *((name, name, "Along the active block's own axes") for name in SIDES))
     amount: _length("Amount", "How far the side moves outward")
     selection: BoolProperty(name="Whole Selection", default=True, options=_FRESH)
+    face: StringProperty(name="Face", description="Of the base shape, in place of a side", options={"HIDDEN", *_FRESH})
 
-    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        self.side, self.amount = live.state.face if live.state.face in _SIDES else "+Z", live.state.metre / 2
-        return self.execute(context)
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.use_property_split = True
+        for name in ("amount", "selection") if self.face else ("side", "amount", "selection"):
+            self.layout.prop(self, name)
 
     def change(self, context: bpy.types.Context) -> None:
         if problem := inspection.problem_with(inspection.primary_object()):
             raise problem
-        (id, old), world = live.state.primary_block(), live.world
-        primary = world.primary()
+        (_, old), primary = live.state.primary_block(), live.world.primary()
         assert primary is not None
-        whom = reach.of(world, world.selected() - {id} if self.selection else ())
-        length = limits.tidy(old.shape.size[AXIS_NAMES.index(self.side[1])] + self.value("amount"))
-        block, plan = edits.resized(primary, whom.members, self.side, length)
-        world.apply(plan)
-        live.state.notices += [*whom.notices, *warnings(old, block)]
+        shared = SharedSide(live.world, primary, self.face or self.side, together=self.selection)
+        block, plan = shared.moved(self.value("amount"))
+        live.world.apply(plan)
+        live.state.notices += [*shared.whom.notices, *warnings(old, block)]
 
 
 class SETOUT_OT_repeat_opening(OnABlock, LevelEdit, bpy.types.Operator):

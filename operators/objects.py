@@ -3,7 +3,7 @@
 import bpy
 
 from .. import api
-from ..host import inspection, live
+from ..host import inspection, live, views
 from .base import Edit, OnABlock
 
 
@@ -67,10 +67,7 @@ class SETOUT_OT_grid_material(SelectionEdit, bpy.types.Operator):
 
     def change(self, context: bpy.types.Context) -> None:
         super().change(context)
-        # Solid view shows no texture until it is told to, and the click would seem to have done nothing.
-        shading = getattr(context.space_data, "shading", None)
-        if shading and shading.type == "SOLID" and shading.color_type == "MATERIAL":
-            shading.color_type = "TEXTURE"
+        views.show_textures()
 
 
 class SETOUT_OT_rebuild(OnABlock, Edit, bpy.types.Operator):

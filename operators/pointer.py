@@ -1,9 +1,13 @@
 """The pointer in the viewport: hovering, and one modal operator for the length of each gesture."""
 
+from functools import partial
+
 import bpy
 
 from ..host import live, tools, undo, views
+from ..session.gestures.drawing import drawing
 from ..session.gestures.gesture import Gesture, Step
+from ..session.options import Tool
 from ..session.picking import Press, face_under
 from ..session.state import Hover
 from .base import tell
@@ -30,8 +34,11 @@ class SETOUT_OT_hover(InViewport, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         live.follow_tool(context.window)
         live.highlight(None)
+        cut = live.state.cut
         if live.editor.hover(views.view_of(context.region, context.scene), views.pointer_of(event, context.region)):
             live.hover_changed()
+        if live.state.cut != cut:
+            views.redraw("TOOL_HEADER")
         return {"PASS_THROUGH"}
 
 
@@ -146,6 +153,21 @@ class SETOUT_OT_press(InViewport, Gesturing, bpy.types.Operator):
         return self.follow(context)
 
 
+class SETOUT_OT_type_start(InViewport, Gesturing, bpy.types.Operator):
+    """Start a drawing at typed distances from the walls that are nearest to the pointer"""
+
+    bl_idname = "setout.type_start"
+    bl_label = "Type the Start"
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        live.follow_tool(context.window)
+        if live.editor.gesture or live.state.operation or live.state.tool is not Tool.DRAW:
+            return {"PASS_THROUGH"}
+        press = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
+        live.editor.start(partial(drawing, by_keys=True), press)
+        return self.follow(context)
+
+
 class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):
     """Select the face under the pointer and offer what can be done to it"""
 
@@ -165,4 +187,4 @@ class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):
         return {"FINISHED"}
 
 
-CLASSES = (SETOUT_OT_hover, SETOUT_OT_leave, SETOUT_OT_press, SETOUT_OT_face_menu)
+CLASSES = (SETOUT_OT_hover, SETOUT_OT_leave, SETOUT_OT_press, SETOUT_OT_type_start, SETOUT_OT_face_menu)

@@ -22,6 +22,9 @@ _COLOURS: dict[Tone, Colour] = {
     # Unlike the orange of a selected block's own edges.
     Tone.FEATURE: (0.2, 1.0, 0.9),
     Tone.SECTION: (0.85, 0.55, 1.0),
+    # As Blender's tooltips and its selected widgets.
+    Tone.PLATE: (0.11, 0.11, 0.11),
+    Tone.TYPING: (0.278, 0.447, 0.702),
 }
 _TOWARD_WHITE = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.35, Emphasis.DRAGGED: 0.55}
 EXTRA_PIXELS = {Emphasis.NORMAL: 0.0, Emphasis.HOVERED: 0.5, Emphasis.DRAGGED: 1.0}

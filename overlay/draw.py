@@ -8,7 +8,7 @@ import gpu
 from gpu_extras.batch import batch_for_shader
 from mathutils import Matrix
 
-from ..session.marks import Label
+from ..session.marks import LINE_OF_TEXT_PIXELS, Label, box_on_screen
 from ..session.view import View
 from .packet import Packet
 
@@ -39,18 +39,18 @@ def draw(batch: Any, view: View) -> None:
 
 
 def draw_labels(labels: Iterable[Label], view: View) -> None:
+    """Their plates are in the packet."""
     blf.size(0, _LABEL_POINTS * view.ui_scale)
     blf.color(0, 1.0, 1.0, 1.0, 1.0)
-    blf.enable(0, blf.SHADOW)
-    # Level 6 is an outline, which keeps the text readable where it crosses its own line.
-    blf.shadow(0, 6, 0.0, 0.0, 0.0, 0.9)
-    blf.shadow_offset(0, 0, 0)
+    line = LINE_OF_TEXT_PIXELS * view.ui_scale
+    # By a digit's height, so that every text sits on the same baseline.
+    drop = blf.dimensions(0, "0")[1] / 2
     for label in labels:
-        (x, y), _ = view.project(label.point)
-        width, height = blf.dimensions(0, label.text)
-        blf.position(0, round(x - width / 2), round(y - height / 2), 0)
-        blf.draw(0, label.text)
-    blf.disable(0, blf.SHADOW)
+        (x, y), texts = box_on_screen(label, view).mean(axis=0), label.text.split("\n")
+        for index, text in enumerate(texts):
+            middle = y + line * ((len(texts) - 1) / 2 - index)
+            blf.position(0, round(x - blf.dimensions(0, text)[0] / 2), round(middle - drop), 0)
+            blf.draw(0, text)
 
 
 def _shader() -> Any:

@@ -9,7 +9,7 @@ from itertools import accumulate
 import numpy as np
 
 from ..model.vectors import Array, unit
-from ..session.marks import Cone, Dot, Emphasis, Fill, Line, Mark, Segments, edges_of
+from ..session.marks import Cone, Dot, Emphasis, Fill, Label, Line, Mark, Segments, box_on_screen, edges_of
 from ..session.view import View
 from . import strokes
 from .colours import EXTRA_PIXELS, Colour, colour_of
@@ -19,6 +19,9 @@ _DASH_PIXELS = 10
 _ANGLES = np.linspace(0, 2 * np.pi, 20, endpoint=False)
 _CIRCLE = np.stack((np.cos(_ANGLES), np.sin(_ANGLES)), axis=1)
 _SQUARE = np.array(((-1.0, -1.0), (1.0, -1.0), (1.0, 1.0), (-1.0, 1.0))) * 0.9
+# No point of it is on an axis, so each belongs to one corner.
+_ROUND_CORNERS = np.stack((np.cos(_ANGLES + np.pi / 20), np.sin(_ANGLES + np.pi / 20)), axis=1)
+_PLATE_RADIUS_PIXELS = 4
 _ARC = np.linspace(0, 1, 14)
 # Pixel coordinates beyond this would lose their fractions in float32, so such lines are cut to the view.
 _FAR_PIXELS = 1e4
@@ -63,10 +66,16 @@ def _piece(mark: Mark, emphasis: Emphasis, view: View) -> Packet | None:
 
 
 def _flattened(
-    mark: Line | Segments | Cone | Dot, view: View, colour: Colour, extra: float
+    mark: Line | Segments | Cone | Dot | Label, view: View, colour: Colour, extra: float
 ) -> tuple[PixelMesh, float] | None:
     """The mark in pixels, and the one depth that it is put back at: nothing is depth tested."""
     scale = view.ui_scale
+    if isinstance(mark, Label):
+        low, high = box_on_screen(mark, view)
+        radius = _PLATE_RADIUS_PIXELS * scale
+        outline = np.where(_ROUND_CORNERS > 0, high - radius, low + radius) + _ROUND_CORNERS * radius
+        plate = strokes.convex_shape(outline, colour, 0.85)
+        return (plate, float(view.depth(mark.point))) if view.in_front(mark.point) else None
     if isinstance(mark, Dot):
         if not view.in_front(mark.point):
             return None

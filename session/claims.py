@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from ..model.solids import Opening
-from .gestures.drawing import Draw, DrawHole
+from .gestures.drawing import drawing
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
 from .gestures.openings import NewRectangle, NextOpening
@@ -68,7 +68,7 @@ def _next_opening(state: State, press: Press) -> Gesture | None:
 def _draw(state: State, press: Press) -> Gesture | None:
     if state.tool is not Tool.DRAW or state.operation:
         return None
-    return (DrawHole if state.options.shape == "HOLE" else Draw)(state, press)
+    return drawing(state, press)
 
 
 def _locked_points(state: State, press: Press) -> Gesture | None:

@@ -9,6 +9,7 @@ import numpy as np
 from ..model.geometry.rays import BOX_EDGES, box_corners
 from ..model.solids import Face, Hollow, Opening, Solid, build
 from ..model.vectors import Array, Vec3
+from .dimensions import GAP_PIXELS, dimension, uncrowded
 from .gestures.gesture import Gesture
 from .grids import grid_marks
 from .handles import handles_in
@@ -24,14 +25,19 @@ Shown = tuple[Mark, Emphasis]
 
 # The half size of the dashed box around something that has no extent, such as an empty.
 _BARE_BOX_PIXELS = 14
-_DIMENSION_GAP_PIXELS = 24
 # For each edge of a box, the side that it lies on along each axis; 0 along its own.
 _EDGE_SIDES = box_corners((-1, -1, -1), (1, 1, 1))[BOX_EDGES].mean(axis=1)
 
 
 def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
-    if state.tool is None:
-        return []
+    """Text comes last, over everything."""
+    shown = _all_marks(state, gesture, view) if state.tool else []
+    labels = {mark: emphasis for mark, emphasis in shown if isinstance(mark, Label)}
+    others = [each for each in shown if not isinstance(each[0], Label)]
+    return [*others, *((label, labels[label]) for label in uncrowded(list(labels), view))]
+
+
+def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
     shown: list[Shown] = [(mark, Emphasis.NORMAL) for mark in section_marks(state, view)]
     if state.hover.on_plane:
         shown += [(mark, Emphasis.NORMAL) for mark in grid_marks(state, view, *state.hover.on_plane)]
@@ -44,7 +50,7 @@ def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
     if primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
         shown += _block_marks(state, view, primary, primary.solid)
     shown += [(mark, Emphasis.HOVERED) for mark in _hovered_face(state, view)]
-    shown += [(mark, Emphasis.NORMAL) for mark, _ in _dimensions(state, view)]
+    shown += [(mark, Emphasis.NORMAL) for mark in _dimensions(state, view)]
     if gesture:
         shown += [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
     hovered = state.hover.handle if state.hover.view_id == view.id else None
@@ -55,14 +61,11 @@ def marks_in(state: State, gesture: Gesture | None, view: View) -> list[Shown]:
             emphasis = Emphasis.DRAGGED if dragged else Emphasis.HOVERED if handle.key == hovered else Emphasis.NORMAL
             if emphasis is Emphasis.HOVERED or not handle.reveals_on:
                 shown += [(mark, emphasis) for mark in handle.marks]
+    if state.hover.first_point:
+        shown += [(mark, Emphasis.NORMAL) for mark in state.hover.first_point.marks(view, state.readout)]
     if state.hover.point is not None:
         shown.append((Dot(view.relative(state.hover.point), Tone.POINT, 3.5), Emphasis.NORMAL))
     return shown
-
-
-def labels_in(state: State, view: View) -> list[Label]:
-    """Text appears only with the Dimensions overlay, which is off unless asked for."""
-    return [label for _, label in _dimensions(state, view)] if state.tool else []
 
 
 def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> Iterator[Shown]:
@@ -156,7 +159,7 @@ def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array
     return (position + box_corners(*bounds) @ subject.shown.linear.T)[BOX_EDGES]
 
 
-def _dimensions(state: State, view: View) -> Iterator[tuple[Mark, Label]]:
+def _dimensions(state: State, view: View) -> Iterator[Mark]:
     """A dimension line for each axis, beside the edge of the primary's box that is furthest out on the screen."""
     primary = state.world.primary() if state.options.show_dimensions else None
     if primary is None or primary.solid is None or not state.world.is_visible(primary.id, view):
@@ -164,20 +167,17 @@ def _dimensions(state: State, view: View) -> Iterator[tuple[Mark, Label]]:
     edges = _box_edges(view, primary, (state.operation.solid if state.operation else primary.solid).bounds)
     if not view.in_front(edges).all():
         return
-    pixels, depths = view.project(edges)
+    pixels, _ = view.project(edges)
     middle = pixels.mean(axis=(0, 1))
     for bit in (4, 2, 1):
         parallel = np.flatnonzero(BOX_EDGES[:, 0] ^ BOX_EDGES[:, 1] == bit)
         runs = pixels[parallel, 1] - pixels[parallel, 0]
         spans = np.hypot(*runs.T)
-        if spans.min() < _DIMENSION_GAP_PIXELS * view.ui_scale:
+        if spans.min() < GAP_PIXELS * view.ui_scale:
             continue
         # Toward the bottom of the screen or, for an upright edge, toward its right.
         outward = runs[:, ::-1] * (1, -1) / spans[:, None]
         outward *= np.where(outward @ (0.3, -1.0) < 0, -1, 1)[:, None]
         best = int(np.argmax(((pixels[parallel].mean(axis=1) - middle) * outward).sum(axis=1)))
-        edge, away = parallel[best], outward[best] * _DIMENSION_GAP_PIXELS * view.ui_scale
-        near, line, far = (view.unproject(pixels[edge] + away * share, depths[edge]) for share in (0.25, 1.0, 1.25))
-        lines = Segments(np.array((line, (near[0], far[0]), (near[1], far[1]))), Tone.GUIDE, 1.0)
-        length = float(np.linalg.norm(edges[edge, 1] - edges[edge, 0]))
-        yield lines, Label(view.unproject(pixels[edge].mean(axis=0) + away, depths[edge].mean()), state.readout(length))
+        ends = edges[parallel[best]]
+        yield from dimension(view, ends, state.readout(float(np.linalg.norm(ends[1] - ends[0]))), outward[best])

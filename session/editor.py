@@ -1,13 +1,13 @@
 """The session's front door: hover, press, move, release, keys and cancels. It holds the one live gesture."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
 from ..model.errors import SetoutError
 from ..model.vectors import Vec2, vec3
+from .aiming import Start, point_on
 from .claims import claim
-from .gestures.footprints import point_on
 from .gestures.gesture import Drag, Gesture, Step
 from .handles import handle_at
 from .inputs import Pointer
@@ -60,7 +60,7 @@ class Editor:
         self.state.hover = Hover()
         return None
 
-    def start(self, kind: type[Drag], press: Press) -> None:
+    def start(self, kind: Callable[[State, Press], Drag], press: Press) -> None:
         """A gesture that a key or a menu starts."""
         self.state.close_operation()
         self.state.follow_scene()
@@ -143,9 +143,9 @@ class Editor:
         if handle := handle_at(state, view, pixel, hovering=True):
             return Hover(view.id, handle=handle.key)
         if state.tool is Tool.DRAW and state.operation is None:
-            plane = workplane_under(world, view, pixel)
-            target = Snapper(world, view).target(pixel) if state.options.snap_to_blocks else None
-            return _hover_on(view, plane, point_on(state, plane, view, pointer, target))
+            start = Start(state, view, pointer, Snapper(world, view))
+            first = start.on(start.plane(pixel))
+            return replace(_hover_on(view, first.guides.plane, first.point), first_point=first) if first else Hover()
         if state.operation and state.operation.feature.needs_placing:
             plane = workplane_under(world, view, pixel)
             if plane.block is None or plane.block.locked:

@@ -21,7 +21,7 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         return tuple(hints)
     hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
     if state.tool is Tool.DRAW:
-        hints.append(("SHIFT", "0  Next Shape"))
+        hints += [("SHIFT", "0  Next Shape"), ("ENTER", "Type the Start")]
     elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():
         hints.insert(0, ONLY_THE_ACTIVE)
     elif state.point is not None or state.feature_of_face():

@@ -3,6 +3,7 @@
 Points are relative to the eye. Sizes are pixels at UI scale 1.
 """
 
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
@@ -16,6 +17,7 @@ from ..model.vectors import Array, Vec2, Vector
 from .view import View
 
 GRAB_PIXELS = 6
+LINE_OF_TEXT_PIXELS = 14
 
 
 class Tone(Enum):
@@ -34,6 +36,9 @@ class Tone(Enum):
     SECTION = auto()
     CAP = auto()
     FEATURE = auto()
+    # Behind text, and behind the text that the keys would change.
+    PLATE = auto()
+    TYPING = auto()
 
 
 AXIS_TONES = (Tone.X, Tone.Y, Tone.Z)
@@ -91,13 +96,33 @@ class Fill:
     opacity: float = 0.15
 
 
-Mark = Line | Segments | Cone | Dot | Fill
-
-
 @dataclass(frozen=True, eq=False)
 class Label:
+    """Text on a plate, centred on a point or so many pixels from it. As a handle's mark, it can be clicked."""
+
     point: Array
+    # It may have several lines.
     text: str
+    tone: Tone = Tone.PLATE
+    shift: Vec2 = (0.0, 0.0)
+
+
+Mark = Line | Segments | Cone | Dot | Fill | Label
+
+
+def box_on_screen(label: Label, view: View) -> Array:
+    """The plate's low and high pixel. It is sized without a font, so that a press finds it with no window too."""
+    lines = label.text.split("\n")
+    width = max(sum(map(_width_of, line)) for line in lines)
+    half = np.ceil(np.array((width + 10, LINE_OF_TEXT_PIXELS * len(lines) + 4)) * view.ui_scale / 2)
+    middle = np.round(view.project(label.point)[0] + np.multiply(label.shift, view.ui_scale))
+    return np.array((middle - half, middle + half))
+
+
+def _width_of(character: str) -> float:
+    if character in " .,:'|ijlI":
+        return 3.2
+    return 11.0 if character in "mwMW" or unicodedata.east_asian_width(character) in "WF" else 7.0
 
 
 def nearest_axis_tone(normal: Vector) -> Tone:
@@ -124,6 +149,10 @@ def _distance(mark: Mark, view: View, pixel: Vec2) -> tuple[float, float]:
     if isinstance(mark, Fill):
         found = rays.first_triangle(view.ray(pixel), mark.triangles, 0.0 if view.perspective else -np.inf)
         return (np.inf, np.inf) if found is None else (0.0, found[0])
+    if isinstance(mark, Label):
+        low, high = box_on_screen(mark, view)
+        is_on = view.in_front(mark.point) and (low <= pixel).all() and (pixel <= high).all()
+        return (0.0, float(view.depth(mark.point))) if is_on else (np.inf, np.inf)
     outline = _outline(mark, view)
     (left, bottom), (right, top) = outline.reach
     if not (left <= pixel[0] <= right and bottom <= pixel[1] <= top):

@@ -33,13 +33,22 @@ def working_floor(state: State, view: View) -> float | None:
     """The locked floor, or the one under the view's section."""
     if state.locked_floor is not None or view.section is None:
         return state.locked_floor
-    return floor_shown(state, view.section, view.eye)
+    if state.cut is None or state.cut.height != view.section:
+        survey(state, view.section, view.eye)
+    return floor_shown(state, view.section)
 
 
-def floor_shown(state: State, height: float, near: Vec3) -> float:
-    if state.cut is None or state.cut.height != height:
-        survey(state, height, near)
-    return state.cut.floor if state.cut else round(height - state.in_units(CUT_IN_METRES), 6)
+def floor_shown(state: State, height: float) -> float:
+    """As last surveyed. It reads no scene, so a header can ask."""
+    is_known = state.cut is not None and state.cut.height == height
+    return state.cut.floor if state.cut and is_known else round(height - state.in_units(CUT_IN_METRES), 6)
+
+
+def section_moved(state: State, height: float, near: Vec3) -> None:
+    """A floor that the section now hides is no longer locked, or what is drawn on it could not be seen."""
+    if state.locked_floor is not None and height <= state.locked_floor:
+        state.locked_floor = None
+    survey(state, height, near)
 
 
 def frame_of(state: State, view: View) -> Array | None:

@@ -14,6 +14,7 @@ from ..model.geometry.tolerances import NEGLIGIBLE
 from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import warnings
 from ..model.vectors import Array, Vec2, Vec3
+from .guides import FirstPoint
 from .level.neighbours import Neighbours
 from .movers import Movers
 from .operation import OpenOperation, new_feature
@@ -42,6 +43,7 @@ class Hover:
     # Where a footprint or an opening would start: as a true position, and on its plane, whose grid is shown.
     point: Vec3 | None = None
     on_plane: tuple[Workplane, Vec2] | None = field(default=None, compare=False)
+    first_point: FirstPoint | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)
@@ -124,10 +126,6 @@ class State:
     def snaps_to_blocks(self) -> bool:
         """Draw has a setting of its own, because it starts on."""
         return self.options.draw_snaps_to_blocks if self.tool is Tool.DRAW else self.options.snap_to_blocks
-
-    @snaps_to_blocks.setter
-    def snaps_to_blocks(self, on: bool) -> None:
-        setattr(self.options, "draw_snaps_to_blocks" if self.tool is Tool.DRAW else "snap_to_blocks", on)
 
     @property
     def _is_imperial(self) -> bool:

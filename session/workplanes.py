@@ -43,6 +43,12 @@ class Workplane:
         """The true height of its zero."""
         return float(self.host.position[2] + self.corner[2])
 
+    def is_like(self, other: "Workplane") -> bool:
+        own, others = (
+            (each.host.position, each.face, each.in_the_open, *each.corner, *each.axes.flat) for each in (self, other)
+        )
+        return own == others
+
     def coordinates(self, placement: Placement, offsets: Vector) -> Array:
         """Of world offsets from a placement's position. The last digits of a true position are only its rounding."""
         found: Array = ((self.host.offset_to(placement) + offsets - self.corner) @ self.axes.T).round(8) + 0.0

@@ -57,6 +57,18 @@ def _length(owner: Callable[[], object], attribute: str, name: str, description:
 def _set_section(self: object, height: float) -> None:
     if (area := bpy.context.area) and area.type == "VIEW_3D":
         sections.cut(bpy.context.window, area, height)
+        sections.moved(live.state, area.spaces.active)
+        live.changed()
+
+
+def _snapping() -> str:
+    """By the window's tool: the session hears of a new one only when the pointer next moves."""
+    return "draw_snaps_to_blocks" if tools.active(bpy.context.window) is tools.Tool.DRAW else "snap_to_blocks"
+
+
+def _lock_floor(self: object, locked: bool) -> None:
+    live.state.locked_floor = sections.floor(live.state, bpy.context.space_data) if locked else None
+    live.changed()
 
 
 _AFFECT = [
@@ -78,10 +90,18 @@ _SHAPES = [(name, each.title, each.about, each.icon) for name, each in tools.DRA
 
 class SetoutOptions(bpy.types.PropertyGroup):
     local: _toggle("local", "Local", "Use the object's own axes for the handles, not the world's")
-    snap_to_blocks: _toggle(
-        "snap_to_blocks",
-        "Snap to Blocks",
-        "Snap drags to the corner, midpoint, edge or face under the pointer, and to plain meshes and curves",
+    snap_to_blocks: BoolProperty(
+        name="Snap to Blocks",
+        description="Snap to the corners, midpoints, edges and faces of blocks, and to plain meshes and curves. "
+        "Draw has its own setting",
+        get=lambda self: getattr(live.state.options, _snapping()),
+        set=lambda self, value: _set(_snapping(), value),
+    )
+    lock_floor: BoolProperty(
+        name="Lock Floor",
+        description="The floor being worked on, which follows the section. Lock it to draw on it from any view",
+        get=lambda self: live.state.locked_floor is not None,
+        set=_lock_floor,
     )
     snap_to_grid_lines: _toggle(
         "snap_to_grid_lines", "Snap to Grid Lines", "Snap the result of a drag to the grid, not its distance"
@@ -148,6 +168,13 @@ def draw_section(layout: bpy.types.UILayout, context: bpy.types.Context) -> None
     layout.operator("setout.section", depress=is_on)
     if is_on:
         layout.prop(context.window_manager.setout, "section_height", text="")
+
+
+def draw_floor(group: Callable[[float], bpy.types.UILayout], context: bpy.types.Context) -> None:
+    options = context.window_manager.setout
+    if (floor := sections.floor(live.state, context.space_data)) is not None:
+        text, icon = f"Floor {live.state.readout(floor)}", "LOCKED" if options.lock_floor else "UNLOCKED"
+        group(6).prop(options, "lock_floor", text=text, icon=icon, translate=False)
 
 
 def _snap_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

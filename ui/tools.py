@@ -8,7 +8,7 @@ import bpy
 
 from ..host import live, readouts, sections, tools
 from . import widgets
-from .options import draw_section
+from .options import draw_floor, draw_section
 
 _PRESS = {"value": "PRESS"}
 # Blender names it after the first tool. The others share it, so that a key is rebound once for all.
@@ -42,6 +42,7 @@ _KEYMAP = (
     ("setout.mirror", {"type": "M", **_PRESS, "ctrl": True}, None),
     ("setout.split", {"type": "K", **_PRESS}, None),
     ("setout.carve", {"type": "K", **_PRESS, "ctrl": True}, None),
+    *(("setout.type_start", {"type": key, **_PRESS}, None) for key in ("RET", "NUMPAD_ENTER")),
     ("setout.section", {"type": "C", **_PRESS}, None),
     *(
         (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
@@ -92,6 +93,8 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
     snapping.popover("SETOUT_PT_options", text="")
     if context.area.type == "VIEW_3D":
         draw_section(group(3 if sections.height(context.space_data) is None else 6.2), context)
+        if name == "draw" and not operation:
+            draw_floor(group, context)
     if not operation:
         group(2.8).menu("SETOUT_MT_level")
 

@@ -11,6 +11,7 @@ from ...model.geometry.planes import Plane, squared
 from ...model.geometry.tolerances import ROUNDING
 from ...model.level.together import plane_of
 from ...model.vectors import Vec2, cross, unit, vec3
+from ..aiming import point_on
 from ..grids import grid_marks
 from ..level import edits, outlines, reach
 from ..level.reach import Reach
@@ -20,7 +21,6 @@ from ..state import State
 from ..targets import Snapper
 from ..view import View
 from ..workplanes import Workplane, workplane_of
-from .footprints import point_on
 from .gesture import Hint, Step
 from .level import LevelGesture, Picked
 

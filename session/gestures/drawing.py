@@ -1,21 +1,24 @@
 """The Draw tool: a footprint, and then a height. Nothing is made until the last click."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
-from ...model.geometry.tolerances import NEGLIGIBLE
+from ...model.geometry.tolerances import SQUARE
 from ...model.solids import Block, Hollow, Prism, add_feature, build
 from ...model.solids.edits import warnings
 from ...model.vectors import Vec2
+from ..dimensions import dimension
 from ..drawables import name_for
 from ..marks import Fill, Mark, Segments, Tone
 from ..picking import Press
 from ..reshaping import reshape
-from ..snapping import to_step
+from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..targets import edges_in
-from ..tracks import rise
+from ..tracks import points_at_eye, rise
 from ..view import View
 from ..workplanes import shape_on
 from .footprints import Footprint
@@ -25,9 +28,13 @@ from .gesture import Drag, Hint, Step
 _HEIGHT_PIXELS = 6
 
 
+def drawing(state: State, press: Press, *, by_keys: bool = False) -> Footprint:
+    return (DrawHole if state.options.shape == "HOLE" else Draw)(state, press, by_keys=by_keys)
+
+
 class Draw(Footprint):
-    def __init__(self, state: State, press: Press) -> None:
-        super().__init__(state, press)
+    def __init__(self, state: State, press: Press, *, by_keys: bool = False) -> None:
+        super().__init__(state, press, by_keys=by_keys)
         options = state.options
         self._is_room, self._thickness = options.shape == "ROOM", state.in_units(options.thickness_in_metres)
         last = options.last_height_in_metres if options.start_from_last else None
@@ -64,16 +71,25 @@ class Draw(Footprint):
         plane, view = self.plane, self.view
         corner, normal = plane.relative(view, (*self.points[-1], 0)), plane.axes[2]
         free = rise(view, corner, normal, self._height_from.pixel, self.pointer.pixel)
-        if target := self.find_target():
-            snapped = target.distance_along(plane.host, plane.corner[None], normal, free)
-            if snapped is not None and abs(snapped) > NEGLIGIBLE:
+        # From above the pointer crosses blocks of any height on its way, and the ground behind is no height at all.
+        if not points_at_eye(view, corner, normal) and (target := self.find_target()):
+            height = float(plane.coordinates(target.placement, target.offset)[2])
+            is_level = target.normal is None or abs(target.normal @ normal) > 1 - SQUARE
+            if height * free > 0 and is_level and (target.along is None or abs(target.along @ normal) < SQUARE):
                 self.target = target
-                return snapped
-        if self.pointer.ctrl:
-            return to_step(free, self.state.grid_step)
-        least = view.length_of(_HEIGHT_PIXELS, corner)
-        stepped = to_step(free, self.state.visible_step(least))
-        return min(stepped, self._last_height, key=lambda each: abs(each - free))
+                return decimal_sum(height, self._sunk(height))
+        stepped = to_step(free, self.step_in_use())
+        return stepped if self.pointer.ctrl else min(stepped, self._last_height, key=lambda each: abs(each - free))
+
+    def step_in_use(self) -> float:
+        if self._height is None or self.pointer.ctrl:
+            return super().step_in_use()
+        corner = self.plane.relative(self.view, (*self.points[-1], 0))
+        return self.state.visible_step(self.view.length_of(_HEIGHT_PIXELS, corner))
+
+    def _sunk(self, height: float) -> float:
+        """Where there is no slab to stand on, a room's own floor is the one being worked on."""
+        return self._thickness if self._is_room and self.plane.in_the_open and height > 0 else 0.0
 
     def release(self) -> bool:
         return self._height is None and super().release()
@@ -98,7 +114,8 @@ class Draw(Footprint):
 
     def _block(self, height: float, outline: list[Vec2] | None = None) -> tuple[Block, Frame]:
         walls = {"thickness": self._thickness, "closed": self._closed} if self.kind.footprint == "PATH" else {}
-        shape, frame = shape_on(self.plane, self.kind, outline or self._outline, height, self.state.metre, **walls)
+        plane = replace(self.plane, corner=self.plane.corner - (0, 0, self._sunk(height)))
+        shape, frame = shape_on(plane, self.kind, outline or self._outline, height, self.state.metre, **walls)
         return add_feature(Block(shape), Hollow(self._thickness)) if self._is_room else Block(shape), frame
 
     def finish(self) -> Step | None:
@@ -110,7 +127,12 @@ class Draw(Footprint):
         return Step("Draw")
 
     def readout(self) -> str:
-        return super().readout() if self._height is None else f"Height: {self.state.readout(self._height)}"
+        text = self.state.readout
+        return (
+            super().readout()
+            if self._height is None
+            else f"Height: {text(self._height)}   Grid: {text(self.step_in_use())}"
+        )
 
     def marks(self, view: View) -> list[Mark]:
         if self._height is None:
@@ -120,7 +142,21 @@ class Draw(Footprint):
             )
             return [*walls, *super().marks(view)]
         solid = self._solid_marks(view, self._height, self._outline)
-        return [*solid, *Drag.marks(self, view)] if solid else super().marks(view)
+        if not solid:
+            return super().marks(view)
+        return [
+            *solid,
+            *self.size_marks(view, finished=True),
+            *self._height_marks(view, self._height),
+            *Drag.marks(self, view),
+        ]
+
+    def _height_marks(self, view: View, height: float) -> list[Mark]:
+        """Beside the corner that is furthest to the right on the screen."""
+        foot = -self._sunk(height)
+        edges = self.plane.relative(view, np.array([((*each, foot), (*each, foot + height)) for each in self._outline]))
+        ends = edges[view.project(edges[:, 0])[0][:, 0].argmax()]
+        return dimension(view, ends, self.state.readout(abs(height)), np.array((1.0, 0.5)), typing=bool(self.typed))
 
     def _solid_marks(self, view: View, height: float, outline: list[Vec2]) -> list[Mark]:
         try:
@@ -133,8 +169,8 @@ class Draw(Footprint):
 
 
 class DrawHole(Footprint):
-    def __init__(self, state: State, press: Press) -> None:
-        super().__init__(state, press)
+    def __init__(self, state: State, press: Press, *, by_keys: bool = False) -> None:
+        super().__init__(state, press, by_keys=by_keys)
         subject, face = self.plane.block, self.plane.face
         if not (
             subject and subject.block and isinstance(subject.block.shape, Prism) and face and abs(face.normal[2]) == 1

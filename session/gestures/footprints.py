@@ -2,56 +2,60 @@
 
 import math
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 
+from ...model import lengths
 from ...model.errors import Reason, SetoutError
+from ...model.geometry.tolerances import COINCIDENT
 from ...model.solids import limits
-from ...model.vectors import Vec2, unit
+from ...model.vectors import Array, Vec2, unit
+from ..aiming import LINE_PIXELS, NO_CORNERS, Start, point_on, seen_on
+from ..dimensions import dimension
 from ..drawables import DRAWABLES
 from ..grids import grid_marks, visible_step
-from ..inputs import Pointer
-from ..marks import Dot, Line, Mark, Tone
+from ..guides import FirstPoint, line_marks
+from ..marks import Dot, Label, Line, Mark, Tone
 from ..picking import Press
 from ..snapping import decimal_sum, to_step
 from ..state import State
-from ..targets import CORNER_PIXELS, Target
+from ..targets import CORNER_PIXELS, Snapper
+from ..typed_values import TypedValues
 from ..view import View
-from ..workplanes import Workplane, workplane_under
 from .gesture import Drag, Hint
 
-
-def point_on(
-    state: State, plane: Workplane, view: View, pointer: Pointer, target: Target | None, seen_at: Vec2 | None = None
-) -> Vec2 | None:
-    """On the target, or on a grid line that can be seen at `seen_at`. With Ctrl, on any."""
-    on_wire = target is not None and target.normal is None
-    free = plane.axes[:2] @ (target.seen_from(plane.host) - plane.corner) if target and on_wire else None
-    if free is None and (free := plane.under(view, pointer.pixel)) is None:
-        return None
-    step = state.grid_step if pointer.ctrl else visible_step(state, view, plane, seen_at or free)
-    x, y = (to_step(each, step) for each in free)
-    if target and on_wire:
-        along = np.zeros(2) if target.along is None else unit((plane.axes[:2] @ target.along).round(12))
-        x, y = (free + along * (((x, y) - free) @ along)).round(12).tolist()
-    return (x, y)
+_ANGLE_PIXELS = 30
 
 
 class Footprint(Drag):
-    def __init__(self, state: State, press: Press) -> None:
+    def __init__(self, state: State, press: Press, *, by_keys: bool = False) -> None:
+        """`by_keys` begins with the first point's distances, and with no button held."""
         super().__init__(state, press)
         self.kind = DRAWABLES[state.options.shape].kind
-        self.plane = workplane_under(self.world, self.view, self.start.pixel)
-        first = point_on(state, self.plane, self.view, self.start, self.find_target())
-        if first is None:
+        self.snapper = Snapper(self.world, self.view)
+        start = Start(state, self.view, self.start, self.snapper)
+        if (first := start.on(start.plane(self.start.pixel))) is None:
             raise SetoutError(Reason.BAD_VALUE, "Point at the ground or at a face to draw on it")
+        if by_keys and not first.clearances:
+            raise SetoutError(Reason.BAD_VALUE, "There is no wall or edge here to measure from")
+        self._begin_at(first)
+        # For as long as the drawing can still take another face.
+        self._start = None if by_keys else start
+        self._distances = TypedValues(*(self._length for _ in first.clearances)) if by_keys else None
+        self._is_path = self.kind.footprint == "PATH"
+        self._by_points = self._is_path or (by_keys and self.kind.footprint == "POLYGON")
+        self._fields = self._new_fields()
+        self._first_release, self.dragging = not by_keys, by_keys
+
+    def _begin_at(self, first: FirstPoint) -> None:
+        self._first, self.plane = first, first.guides.plane
         # The last point follows the pointer.
-        self.points = [first, first]
-        self._is_path = self._by_points = self.kind.footprint == "PATH"
-        # The sizes that were typed and left with Tab, and which of the two is being typed now.
-        self._sizes: list[float | None] = [None, None]
-        self._side = 0
-        self._first_release = True
+        self.points = [first.point, first.point]
+
+    def _new_fields(self) -> TypedValues:
+        """A length and an angle, or a width and a depth."""
+        return TypedValues(self._length, lengths.parse_number if self._by_points else self._length)
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
         """Receives the finished outline, or refuses it. Returns whether that ends the gesture."""
@@ -59,72 +63,126 @@ class Footprint(Drag):
 
     @property
     def hints(self) -> tuple[Hint, ...]:  # type: ignore[override]
+        if self._distances:
+            return (("0-9", "Type a Distance"), ("TAB", "Other Wall"), ("ENTER", "Start Here"))
         if not self._by_points:
             return (("0-9", "Type a Size"), ("TAB", "Other Side"), ("ENTER", "Confirm"), ("CTRL", "Finer"))
-        adding = ("LMB", "Add Point, or Close on the First")
-        return (
-            adding,
-            ("ENTER", "Confirm"),
-            ("BACKSPACE", "Remove Point"),
-            ("0-9", "Type a Length"),
-            ("CTRL", "Finer"),
-        )
+        typed, other = ("an Angle", "Length") if self._fields.current else ("a Length", "Angle")
+        adding, removing = ("LMB", "Add Point, or Close on the First"), ("BACKSPACE", "Remove Point")
+        return (adding, ("ENTER", "Confirm"), removing, ("0-9", f"Type {typed}"), ("TAB", other), ("CTRL", "Finer"))
+
+    def _length(self, text: str) -> float:
+        return limits.coordinate(lengths.parse_length(text, self.world.units), "A size")
 
     def typed_length(self) -> float | None:
-        typed = super().typed_length()
-        return None if typed is None else limits.coordinate(typed, "A size")
+        return self._length(self.typed) if self.typed else None
+
+    @property
+    def _has_typed(self) -> bool:
+        return bool(self.typed) or self._fields.any_kept
 
     def update(self) -> None:
+        if self._distances:
+            self._place_first(self._distances)
+            return
+        if self._has_typed or len(self.points) > 2:
+            self._start = None
+        if self._start:
+            plane = self._start.plane(self.pointer.pixel)
+            if not plane.is_like(self.plane) and (first := self._start.on(plane)):
+                self._begin_at(first)
         target = self.find_target()
-        point = point_on(self.state, self.plane, self.view, self.pointer, target, self.points[0]) or self.points[-1]
-        self.target = target if target and target.normal is None else None
-        if self._by_points and self.target is None and not self.pointer.ctrl:
-            point = (self._in_line(point, 0), self._in_line(point, 1))
-        typed, last = self.typed_length(), self.points[-2]
+        # A corner at any height gives its place on the plan. Edges lie everywhere, and would jolt the drag.
+        is_corner = target is not None and target.normal is None and target.along is None
+        self.target = target if is_corner else seen_on(self.plane, self.view, target)
+        point = point_on(self.state, self.plane, self.view, self.pointer, self.target, self.points[0], self._corners())
+        point, values = point or self.points[-1], self._fields.values(self.typed)
+        self.points[-1] = self._side_to(point, *values) if self._by_points else self._rectangle_to(point, values)
+
+    def _place_first(self, distances: TypedValues) -> None:
+        point = list(self._first.point)
+        for clearance, distance in zip(self._first.clearances, distances.values(self.typed), strict=True):
+            if distance is not None:
+                point[clearance.axis] = decimal_sum(clearance.place, distance * clearance.way)
+        self.points = [(point[0], point[1])] * 2
+
+    def _corners(self) -> Array:
+        others = self._first.guides.corners if self.state.snaps_to_blocks else NO_CORNERS
+        return np.concatenate((self.points[:-1], others)) if self._by_points else others
+
+    def _rectangle_to(self, point: Vec2, sizes: list[float | None]) -> Vec2:
+        x, y = (
+            free if size is None else decimal_sum(start, size if free >= start else -size)
+            for free, start, size in zip(point, self.points[0], sizes, strict=True)
+        )
+        return (x, y)
+
+    def _side_to(self, point: Vec2, length: float | None, degrees: float | None) -> Vec2:
+        if self.target is None and not self.pointer.ctrl:
+            point = self._on_a_diagonal((self._in_line(point, 0), self._in_line(point, 1)))
+        if length is None and degrees is None:
+            return point
+        last = self.points[-2]
         way = np.subtract(point, last)
-        if self._by_points and typed is not None:
-            way = typed * (unit(way) if way.any() else np.array((1.0, 0.0)))
-            point = (decimal_sum(last[0], way[0]), decimal_sum(last[1], way[1]))
-        elif not self._by_points:
-            x, y = (
-                free if size is None else decimal_sum(start, size if toward >= 0 else -size)
-                for free, start, toward, size in zip(point, last, way, self._typed_sizes(), strict=True)
-            )
-            point = (x, y)
-        self.points[-1] = point
+        if degrees is None:
+            along = unit(way) if way.any() else np.array((1.0, 0.0))
+        else:
+            along = np.round((math.cos(math.radians(degrees)), math.sin(math.radians(degrees))), 15)
+        way = along * (to_step(math.hypot(*way), self.step_in_use()) if length is None else length)
+        return (decimal_sum(last[0], way[0]), decimal_sum(last[1], way[1]))
 
     def _in_line(self, point: Vec2, axis: int) -> float:
         """An earlier point that is off the grid takes the nearest line's place, or no side could be square to it."""
         nearest = min((each[axis] for each in self.points[-2::-1]), key=lambda each: abs(each - point[axis]))
-        return nearest if abs(nearest - point[axis]) <= self._step() / 2 else point[axis]
+        is_near = abs(nearest - point[axis]) <= self.step_in_use() / 2
+        return nearest if is_near and point[axis] not in self._corners()[:, axis] else point[axis]
 
-    def _step(self) -> float:
+    def _on_a_diagonal(self, point: Vec2) -> Vec2:
+        """A side near 45 degrees becomes that, and keeps the coordinate that is in line with a corner."""
+        last, free = self.points[-2], self.plane.under(self.view, self.pointer.pixel)
+        way = [decimal_sum(point[axis], -last[axis]) for axis in range(2)]
+        if free is None or not all(way):
+            return point
+        off = np.ptp(np.abs(free - last)) / math.sqrt(2)
+        if off > self.view.length_of(LINE_PIXELS, self.plane.relative(self.view, (*free, 0))):
+            return point
+        size = abs(way[point[1] in self._corners()[:, 1]])
+        return (decimal_sum(last[0], math.copysign(size, way[0])), decimal_sum(last[1], math.copysign(size, way[1])))
+
+    def step_in_use(self) -> float:
+        return self.state.grid_step if self.pointer.ctrl else self._visible_step()
+
+    def _visible_step(self) -> float:
         return visible_step(self.state, self.view, self.plane, self.points[0])
-
-    def _typed_sizes(self) -> list[float | None]:
-        return [self.typed_length() if self.typed and i == self._side else size for i, size in enumerate(self._sizes)]
 
     def release(self) -> bool:
         if not self._first_release:
             return False
         dragged, self.dragging, self._first_release = self.dragging, True, False
         # After a mere click the footprint goes on, with no button held.
-        self._by_points |= self.kind.footprint == "POLYGON" and not dragged
-        is_whole = dragged and not self.typed and self._sizes == [None, None] and len(self.points) == 2
+        if self.kind.footprint == "POLYGON" and not dragged and not self._has_typed:
+            self._by_points = True
+            self._fields = self._new_fields()
+        is_whole = dragged and not self._has_typed and len(self.points) == 2
         return is_whole and self._end(self.outline(), closed=not self._is_path)
 
     def press_again(self) -> bool:
         pixel, _ = self.view.project(self.plane.relative(self.view, (*self.points[0], 0)))
         on_first = math.dist(pixel, self.pointer.pixel) <= CORNER_PIXELS * self.view.ui_scale
-        return self._confirm(ending=self.pointer.double, closing=on_first and not self.typed)
+        return self._confirm(
+            ending=self.pointer.double and not self._has_typed, closing=on_first and not self._has_typed
+        )
 
     def key(self, key: str) -> bool:
         if key == "ENTER":
-            return self._confirm(ending=not self.typed, closing=False)
-        if key == "TAB" and not self._by_points:
+            return self._confirm(ending=not self._has_typed, closing=False)
+        if key == "TAB":
             # Text that cannot be read stays, and the header says why.
             with suppress(SetoutError):
-                self._sizes, self._side, self.typed = self._typed_sizes(), 1 - self._side, ""
+                (self._distances or self._fields).tab(self.typed)
+                self.typed = ""
+        elif key == "BACKSPACE" and not self.typed and self._fields.any_kept:
+            self._fields = self._new_fields()
         elif key == "BACKSPACE" and not self.typed and len(self.points) > 2:
             del self.points[-2]
         else:
@@ -135,14 +193,17 @@ class Footprint(Drag):
     def _confirm(self, *, ending: bool, closing: bool) -> bool:
         if self.typed and self.problem:
             return False
+        if self._distances:
+            self._first, self._distances, self.typed = replace(self._first, point=self.points[0]), None, ""
+            return False
         if not self._by_points:
             return self._end(self.outline(), closed=True)
-        closing = len(self.points) > 3 and (closing or self.points[-1] == self.points[0])
+        closing = len(self.points) > 3 and (closing or math.dist(self.points[-1], self.points[0]) < COINCIDENT)
         if ending or closing:
             return self._end(self.points[:-1], closed=closing or not self._is_path)
         if self.points[-1] != self.points[-2]:
             self.points.append(self.points[-1])
-        self.typed = ""
+        self.typed, self._fields = "", self._new_fields()
         return False
 
     def _end(self, outline: list[Vec2], *, closed: bool) -> bool:
@@ -159,17 +220,51 @@ class Footprint(Drag):
         (x0, y0), (x1, y1) = self.points[:2]
         return list(self.points) if self._by_points else [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
 
+    def _angle(self) -> str:
+        """Anticlockwise from the grid's first axis."""
+        run, rise = np.subtract(self.points[-1], self.points[-2])
+        return f"{round(math.degrees(math.atan2(rise, run)), 2) % 360:g}°"
+
     def readout(self) -> str:
         text, (width, depth) = self.state.readout, np.abs(np.subtract(self.points[-1], self.points[-2]))
+        if self._distances:
+            return "From the walls: " + "   ".join(text(each.of(self.points[0])) for each in self._first.clearances)
         if self._by_points:
-            return f"Side {len(self.points) - 1}: {text(math.hypot(width, depth))}"
-        return f"Width: {text(width)}   Depth: {text(depth)}"
+            sizes = f"Side {len(self.points) - 1}: {text(math.hypot(width, depth))}   Angle: {self._angle()}"
+        else:
+            sizes = f"Width: {text(width)}   Depth: {text(depth)}"
+        floor = f"   Floor: {text(self.plane.height)}" if self.plane.is_level else ""
+        return f"{sizes}{floor}   Grid: {text(self.step_in_use())}"
 
     def marks(self, view: View) -> list[Mark]:
         corners = self.plane.relative(view, np.array([(x, y, 0.0) for x, y in self.outline()]))
+        if (len(set(self.points)) == 1 and not self._has_typed) or self._distances:
+            typing = self._distances.current if self._distances else None
+            measures = replace(self._first, point=self.points[0]).marks(view, self.state.readout, typing)
+        else:
+            # The side itself shows that it is in line with its start.
+            others = self._corners()[(self._corners() != self.points[-2]).any(axis=1)]
+            measures = [*line_marks(view, self.plane, self.points[-1], others), *self.size_marks(view)]
         return [
-            *grid_marks(self.state, view, self.plane, self.points[-1], self._step()),
+            *grid_marks(self.state, view, self.plane, self.points[-1], self._visible_step()),
             Line(corners, Tone.BOX, 1.5, not self._by_points),
+            *measures,
             *(Dot(corner, Tone.POINT, 3.5) for corner in corners),
             *super().marks(view),
         ]
+
+    def size_marks(self, view: View, *, finished: bool = False) -> list[Mark]:
+        """The rectangle's two sizes, or the length and the angle of the side that is being drawn."""
+        corners = self.plane.relative(view, np.array([(x, y, 0.0) for x, y in self.outline()]))
+        pixels, _ = view.project(corners)
+        typing = self._fields.current if self._has_typed and not finished else None
+        marks: list[Mark] = []
+        sides = ([] if finished else [[-2, -1]]) if self._by_points else [[0, 1], [1, 2]]
+        for index, side in enumerate(sides):
+            if (length := math.dist(*corners[side])) > COINCIDENT or index == typing:
+                away = pixels[side].mean(axis=0) - pixels.mean(axis=0)
+                marks += dimension(view, corners[side], self.state.readout(length), away, typing=index == typing)
+        if self._by_points and marks:
+            back = unit(pixels[-2] - pixels[-1]) * _ANGLE_PIXELS
+            marks.append(Label(corners[-2], self._angle(), Tone.TYPING if typing else Tone.PLATE, (back[0], back[1])))
+        return marks

@@ -114,7 +114,7 @@ class Drag(Gesture):
         return lengths.parse_length(self.typed, self.world.units) if self.typed else None
 
     def find_target(self) -> Target | None:
-        if not self.state.options.snap_to_blocks:
+        if not self.state.snaps_to_blocks:
             return None
         self.snapper = self.snapper or Snapper(self.world, self.view, self.moving)
         return self.snapper.target(self.pointer.pixel)

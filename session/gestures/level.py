@@ -54,8 +54,8 @@ class LevelGesture(Drag):
     def key(self, key: str) -> bool:
         if key == "ENTER":
             return self.is_ready() and not self.problem
-        # After a digit, a letter starts a unit.
-        if (key == "TAB" or not self.typed) and self.option(key.upper()):
+        # After a space, a letter starts a unit, so that "1 yd" can be typed where Y is an option.
+        if (key == "TAB" or not self.typed.endswith(" ")) and self.option(key.upper()):
             self.refresh()
             return False
         return super().key(key)

@@ -2,16 +2,21 @@
 
 import numpy as np
 
+from ...model.errors import Reason, SetoutError
 from ...model.solids import Block, Shape, limits
 from ...model.solids.edits import warnings
 from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
-from ..level import edits, reach
+from ..handles.handle import arrow_marks
+from ..inputs import Pointer
+from ..level.sides import SIDES, SharedSide, side_of
+from ..marks import Mark, Tone
 from ..picking import Press
 from ..reshaping import reshape
 from ..revertible import Revertible
 from ..snapping import to_step
 from ..state import State
-from ..tracks import AxisTrack
+from ..tracks import AxisTrack, points_at_eye, rise
+from ..view import View
 from ..world import Change, Subject
 from .gesture import ONLY_THE_ACTIVE, EditDrag, Hint, Step, exactly
 from .selecting import click
@@ -61,9 +66,9 @@ class Resize(ShapeDrag):
         self._track = AxisTrack(self.view, handle, self._direction, self.start.pixel)
         self._length, self._name = self.block.shape.size[axis], "-+"[side] + AXIS_NAMES[axis]
         self._together = state.options.affect == "SELECTION"
-        self._others = reach.of(self.world, self.world.selected() - {subject.id} if self._together else ())
-        self.moving += self._others.ids
-        if state.leaves_others_behind():
+        self._shared = SharedSide(self.world, subject, self._name, together=self._together)
+        self.moving += self._shared.whom.ids
+        if state.leaves_others_behind() and not self._shared.whom.members:
             self.hints = (*self.hints, ONLY_THE_ACTIVE)
 
     def update(self) -> None:
@@ -71,7 +76,7 @@ class Resize(ShapeDrag):
         if length == self.block.shape.size[self._axis]:
             self.write(self.block.shape)
         else:
-            self.show(*edits.resized(self.subject, self._others.members, self._name, length))
+            self.show(*self._shared.resized(length))
         self._length = length
 
     def _proposed(self) -> float:
@@ -97,9 +102,71 @@ class Resize(ShapeDrag):
         return click(self.state, self.view, self.start, body) if body and body.id == self.subject.id else None
 
     def step(self) -> Step:
-        self.state.notices += self._others.notices
+        self.state.notices += self._shared.whom.notices
         amount = limits.tidy(self._length - self.block.shape.size[self._axis])
         return Step("Resize", {"side": self._name, "selection": self._together, **exactly(amount=amount)})
 
     def readout(self) -> str:
         return f"Size {AXIS_NAMES[self._axis]}: {self.state.readout(self._length)}"
+
+
+class MoveSides(ShapeDrag):
+    """The selected face. A menu starts it, so nothing moves until there is a press or a number."""
+
+    hints = (("LMB", "Drag the Face"), ("0-9", "Type a Distance"), ("ENTER", "Confirm"))
+
+    def __init__(self, state: State, press: Press) -> None:
+        subject = state.world.primary()
+        face = subject.solid.find(state.face) if subject and subject.solid else None
+        if subject is None or face is None:
+            raise SetoutError(Reason.BAD_VALUE, "Click the wall, floor or ceiling that is to move first")
+        super().__init__(state, press, subject)
+        self._side = side_of(self.block, face)
+        self._shared = SharedSide(self.world, subject, self._side, together=True)
+        self.moving += self._shared.whom.ids
+        self._offset, self._outward = subject.shown.linear @ face.inner_point, np.array(self._shared.plane.normal)
+        self._from: Pointer | None = None
+        self._amount, self.dragging = 0.0, True
+
+    def update(self) -> None:
+        amount = self.typed_length()
+        if amount is None:
+            amount = limits.tidy(self._dragged(self._from) / self._shared.scale) if self._from else 0.0
+        if amount:
+            self.show(*self._shared.moved(amount))
+        else:
+            self.write(self.block.shape)
+        self._amount = amount
+
+    def _dragged(self, start: Pointer) -> float:
+        shown, points = self.subject.shown, self._offset[None]
+        grabbed = self.view.relative(shown.position) + self._offset
+        free = rise(self.view, grabbed, self._outward, start.pixel, self.pointer.pixel)
+        target = self.find_target()
+        if target and (snapped := target.distance_along(shown, points, self._outward, free)) is not None:
+            self.target = target
+            return snapped
+        return self.state.stepped(free, shown, points, self._outward)
+
+    def press_again(self) -> bool:
+        if self._from is None and not self.typed:
+            self._from = self.pointer
+            return False
+        return not (self.typed and self.problem)
+
+    def release(self) -> bool:
+        """After a mere click it goes on, with no button held."""
+        return self._from is not None and not self.typed and self.pointer.is_away_from(self._from, self.view)
+
+    def step(self) -> Step:
+        self.state.notices += self._shared.whom.notices
+        return Step("Resize", {"side" if self._side in SIDES else "face": self._side, **exactly(amount=self._amount)})
+
+    def readout(self) -> str:
+        return f"Move outward: {self.state.readout(self._amount)}"
+
+    def marks(self, view: View) -> list[Mark]:
+        way = self._outward * (self._amount * self._shared.scale)
+        foot = view.relative(self.subject.shown.position) + self._offset + way
+        is_seen = view.in_front(foot) and not points_at_eye(view, foot, self._outward)
+        return [*(arrow_marks(view, foot, self._outward, Tone.CHOSEN, gap=0) if is_seen else ()), *super().marks(view)]

@@ -4,7 +4,7 @@ import numpy as np
 
 from ...model.vectors import Array
 from ..picking import Press
-from ..sections import survey
+from ..sections import floor_shown, section_moved, survey
 from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import rise
@@ -30,8 +30,13 @@ class SectionDrag(Drag):
         survey(self.state, height, self.view.eye)
         self._height = height
 
+    def finish(self) -> None:
+        section_moved(self.state, self._height, self.view.eye)
+
     def cancel(self) -> None:
         self.world.cut_section(self.view, self._before)
 
     def readout(self) -> str:
-        return f"Section at Z: {self.state.readout(self._height)}"
+        state = self.state
+        floor = floor_shown(state, self._height) if state.locked_floor is None else state.locked_floor
+        return f"Section at Z: {state.readout(self._height)}   Floor: {state.readout(floor)}"

@@ -32,7 +32,7 @@ def test_each_shape_fills_the_snapped_footprint_and_height(lens, shape, name, he
     desk = drawing(lens(), shape=shape)
     desk.drag((1.01, 1.99, 0), (-0.98, -1.02, 0))
     desk.move((-0.98, -1.02, height + 0.01))
-    assert (desk.world.things, desk.header()) == ({}, f"Height: {height} m")
+    assert (desk.world.things, desk.header().partition("   ")[0]) == ({}, f"Height: {height} m")
     desk.click(desk.at)
     made = desk.world.active
     assert desk.extent(made) == near((-1, -1, min(height, 0), 1, 2, max(height, 0)))

@@ -3,7 +3,7 @@ import pytest
 from setout.model.lengths import Units
 from setout.model.solids import Block, Box, Wedge
 from setout.session import display
-from setout.session.marks import Emphasis, Line, Segments, Tone
+from setout.session.marks import Emphasis, Label, Line, Segments, Tone
 
 from plain.session.desk import CUBE, MAP, Desk, near, orthographic, top
 
@@ -14,7 +14,7 @@ def outlines(desk):
 
 
 def labels(desk):
-    return [label.text for label in display.labels_in(desk.state, desk.view)]
+    return [label.text for label in desk.shown(Label)]
 
 
 def test_f1_the_selected_and_the_hovered_face_are_outlined_by_block_axis():
@@ -81,7 +81,7 @@ def test_dimensions_are_off_until_asked_for_and_then_give_world_lengths():
 def test_dimensions_stand_outside_the_box_and_skip_an_axis_seen_end_on(ui_scale):
     desk = Desk(top(ui_scale=ui_scale), show_dimensions=True)
     desk.chosen(Box((4, 2, 3)))
-    pixels = np.array([desk.view.project(label.point)[0] for label in display.labels_in(desk.state, desk.view)])
+    pixels = np.array([desk.view.project(label.point)[0] for label in desk.shown(Label)])
     assert pixels == near(np.array([(500, 450 - 24 * ui_scale), (600 + 24 * ui_scale, 500)]))
 
 

@@ -8,10 +8,9 @@ import numpy as np
 import pytest
 from setout.model.errors import SetoutError
 from setout.model.solids import Cylinder, Opening, Stairs
-from setout.session import display
 from setout.session.drawables import DRAWABLES
 from setout.session.gestures.points import remove_chosen_point
-from setout.session.marks import Cone, Dot, Fill, Line
+from setout.session.marks import Cone, Dot, Fill, Label, Line
 from setout.session.options import Tool
 
 from plain.session.desk import CUBE, ELL, MAP, WALL, Desk, orthographic, perspective
@@ -129,7 +128,7 @@ class Monkey:
         if packet := desk.packet():
             assert np.isfinite(packet.positions).all() and np.isfinite(packet.colours).all()
             assert packet.indices.max() < len(packet.positions)
-        assert all(np.isfinite(label.point).all() for label in display.labels_in(desk.state, desk.view))
+        assert all(np.isfinite(label.point).all() for label in desk.shown(Label))
         header = desk.editor.gesture and desk.header()
         assert "nan" not in (header or "")
         assert len(desk.world.stages) == (desk.state.operation is not None)

@@ -126,11 +126,11 @@ def test_a_prism_point_lands_on_a_corner_or_with_shift_in_line_with_it():
 
 def test_drawing_takes_its_corner_and_its_height_from_another_block():
     desk, _ = beside_a_block(Tool.DRAW)
-    desk.press(at((-4, -2, 0)))
+    desk.press(at((-5, -2, 0)))
     to_corner(desk)
     desk.release()
     desk.click(at(OTHER + np.array((0, 0, 1))))
-    assert desk.extent(desk.world.active) == near((*at((-4, -2, 0)), *at(CORNER)))
+    assert desk.extent(desk.world.active) == near((*at((-5, -2, 0)), *at(CORNER)))
 
 
 def test_a_copy_snaps_to_its_original():
