@@ -32,16 +32,28 @@ class ShapeDrag(EditDrag):
         self.moving = [subject.id]
         self.edit = Revertible(self.world, [subject])
         self._warnings: list[str] = []
+        self._shown: list[Change] = []
 
     def write(self, shape: Shape, shift: Vec3 = ZERO) -> None:
         if shape == self.block.shape:
             self.edit.revert()
-            self._warnings = []
+            self._warnings, self._shown = [], []
         else:
             self.show(*reshape(self.subject, shape, shift))
 
     def show(self, block: Block, changes: list[Change]) -> None:
-        self.edit.apply(changes)
+        ids = {id for id, _ in changes}
+        if any(not ids.isdisjoint(each.ancestors) for each in map(self.world.subject, ids) if each):
+            # A child's new frame is given under its parent as that was at the press.
+            self.edit.revert()
+            try:
+                self.edit.apply(changes)
+            except SetoutError:
+                self.edit.apply(self._shown)
+                raise
+        else:
+            self.edit.apply(changes)
+        self._shown = changes
         self._warnings = warnings(self.block, block)
 
     def finish(self) -> Step | None:
