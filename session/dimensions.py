@@ -32,7 +32,7 @@ def dimension(
     if span / view.ui_scale < np.abs(across[::-1]) @ size + 4 * _TICK_PIXELS:
         x, y = across * (np.abs(across) @ size / 2 + _TICK_PIXELS)
         label = replace(label, shift=(x, y))
-    return [Segments(np.array((line, (near[0], far[0]), (near[1], far[1]))), Tone.GUIDE, 1.0), label]
+    return [Segments(np.array((line, (near[0], far[0]), (near[1], far[1]))), Tone.GUIDE, 1.5), label]
 
 
 def uncrowded(labels: Sequence[Label], view: View) -> list[Label]:

@@ -99,7 +99,7 @@ def line_marks(view: View, plane: Workplane, point: Vec2, corners: Array) -> lis
     for axis in range(2):
         if (in_line := np.flatnonzero((gaps[:, axis] < COINCIDENT) & (gaps[:, 1 - axis] > COINCIDENT))).size:
             lines.append(((*point, 0), (*corners[in_line[gaps[in_line, 1 - axis].argmin()]], 0)))
-    return [Segments(plane.relative(view, np.array(lines)), Tone.SNAP, 1.0, dashed=True)] if lines else []
+    return [Segments(plane.relative(view, np.array(lines)), Tone.SNAP, 1.5, dashed=True)] if lines else []
 
 
 @dataclass(frozen=True, eq=False)

@@ -80,7 +80,7 @@ def section_marks(state: State, view: View) -> list[Mark]:
     frame, world = frame_of(state, view), state.world
     if frame is None or state.cut is None or view.section is None:
         return []
-    marks: list[Mark] = [Segments(edges_of(frame), Tone.SECTION, 1.0, dashed=True)]
+    marks: list[Mark] = [Segments(edges_of(frame), Tone.SECTION, 1.5, dashed=True)]
     # From below they would show through the walls.
     if view.toward_eye(frame[0])[2] <= 0:
         return marks

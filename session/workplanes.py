@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ..model.geometry.tolerances import SQUARE
 from ..model.solids import Face, Shape, limits
 from ..model.vectors import ZERO, Array, Vec2, Vec3, Vector, cross, unit, vec3
 from .marks import edges_of
-from .pick_index import Hit
+from .pick_index import Hit, PickIndex
 from .picking import face_under, surface_under
 from .snapping import decimal_sum, tidied
 from .view import View
@@ -92,16 +93,23 @@ def _is_square(directions: Array) -> bool:
 
 
 def _grid_zero(world: World, subject: Subject) -> Vec3:
-    """A turned building's grid starts at a corner of its main block, which is found by stepping to larger ones."""
-    directions = subject.shown.directions
-    if _is_square(directions):
-        return world.origin
-    main = None
+    return (
+        world.origin
+        if _is_square(subject.shown.directions)
+        else _corner_of_building(world, world.pick_index(), subject)
+    )
+
+
+# A move of the pointer asks several times, and a slab may touch thousands of blocks.
+@lru_cache(maxsize=8)
+def _corner_of_building(world: World, index: PickIndex, subject: Subject) -> Vec3:
+    """Of its main block, which is found by stepping to larger ones that are turned alike."""
+    directions, main = subject.shown.directions, None
     while subject is not main:
         main = subject
-        near = map(world.subject, {*world.pick_index().touching([main.id]), *main.ancestors} - {main.id})
-        alike = [each for each in near if each and each.solid and _is_square(directions.T @ each.shown.directions)]
-        subject = max((main, *alike), key=_footprint)
+        near = map(world.subject, {*index.touching([main.id]), *main.ancestors} - {main.id})
+        by_size = sorted((main, *(each for each in near if each and each.block)), key=_footprint, reverse=True)
+        subject = next(each for each in by_size if each is main or _is_square(directions.T @ each.shown.directions))
     assert main.block is not None
     shape = main.block.shape
     # An outline is drawn from its origin. No feature moves the base shape's corner.

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...model import lengths
 from ...model.errors import Reason, SetoutError
-from ...model.geometry.tolerances import COINCIDENT
+from ...model.geometry.tolerances import COINCIDENT, SQUARE
 from ...model.solids import limits
 from ...model.vectors import Array, Vec2, unit
 from ..aiming import LINE_PIXELS, NO_CORNERS, Start, point_on, seen_on
@@ -119,7 +119,12 @@ class Footprint(Drag):
 
     def _side_to(self, point: Vec2, length: float | None, degrees: float | None) -> Vec2:
         if self.target is None and not self.pointer.ctrl:
-            point = self._on_a_diagonal((self._in_line(point, 0), self._in_line(point, 1)))
+            point = (self._in_line(point, 0), self._in_line(point, 1))
+            point = self._on_a_diagonal(point, int(point[1] in self._corners()[:, 1]))
+        elif self.target and self.target.along is not None and not self.pointer.ctrl:
+            along = np.abs(self.plane.axes[:2] @ self.target.along)
+            if along.min() < SQUARE < along.max():
+                point = self._on_a_diagonal(point, int(along.argmin()))
         if length is None and degrees is None:
             return point
         last = self.points[-2]
@@ -137,8 +142,8 @@ class Footprint(Drag):
         is_near = abs(nearest - point[axis]) <= self.step_in_use() / 2
         return nearest if is_near and point[axis] not in self._corners()[:, axis] else point[axis]
 
-    def _on_a_diagonal(self, point: Vec2) -> Vec2:
-        """A side near 45 degrees becomes that, and keeps the coordinate that is in line with a corner."""
+    def _on_a_diagonal(self, point: Vec2, kept: int) -> Vec2:
+        """A side near 45 degrees becomes that, and keeps the coordinate that a corner or an edge has given."""
         last, free = self.points[-2], self.plane.under(self.view, self.pointer.pixel)
         way = [decimal_sum(point[axis], -last[axis]) for axis in range(2)]
         if free is None or not all(way):
@@ -146,7 +151,7 @@ class Footprint(Drag):
         off = np.ptp(np.abs(free - last)) / math.sqrt(2)
         if off > self.view.length_of(LINE_PIXELS, self.plane.relative(self.view, (*free, 0))):
             return point
-        size = abs(way[point[1] in self._corners()[:, 1]])
+        size = abs(way[kept])
         return (decimal_sum(last[0], math.copysign(size, way[0])), decimal_sum(last[1], math.copysign(size, way[1])))
 
     def step_in_use(self) -> float:

@@ -32,7 +32,7 @@ def room(x=0, size=(6, 4, 3), name="Room"):
 
 
 def from_above(ui, x=0):
-    ui.look((x, -1e-4, 14), (x, 0, 0), ortho=True)
+    ui.look((x, -0.02, 14), (x, 0, 0), ortho=True)
 
 
 def extent(obj):

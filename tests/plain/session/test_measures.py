@@ -73,6 +73,13 @@ def test_d7_a_line_near_45_degrees_snaps_to_that_and_shows_it(toward, angle):
     assert texts(desk) == ["2.828 m", angle] and f"Angle: {angle}" in desk.header() and "Grid: 0.25 m" in desk.header()
 
 
+def test_d7_a_line_near_45_degrees_meets_a_wall_at_that_angle():
+    desk = walls_from((0, 0))
+    desk.put(Box((9, 0.2, 3)), (0, 2.23, 1.5))
+    desk.click((2.2, 2.1, 0))
+    assert finished(desk) == ((0, 0), (2.13, 2.13))
+
+
 def test_d7_a_length_and_an_angle_are_typed_and_a_click_keeps_them():
     desk = walls_from((0, 0))
     desk.move((1, -3, 0))
