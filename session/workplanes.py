@@ -19,6 +19,9 @@ from .snapping import decimal_sum, tidied
 from .view import View
 from .world import Subject, World
 
+# A block that touches more than this is its building's main one, and reading them all would stall the pointer.
+_MOST_NEIGHBOURS = 100
+
 
 @dataclass(frozen=True, eq=False)
 class Workplane:
@@ -100,14 +103,17 @@ def _grid_zero(world: World, subject: Subject) -> Vec3:
     )
 
 
-# A move of the pointer asks several times, and a slab may touch thousands of blocks.
+# A move of the pointer asks several times.
 @lru_cache(maxsize=8)
 def _corner_of_building(world: World, index: PickIndex, subject: Subject) -> Vec3:
     """Of its main block, which is found by stepping to larger ones that are turned alike."""
     directions, main = subject.shown.directions, None
     while subject is not main:
         main = subject
-        near = map(world.subject, {*index.touching([main.id]), *main.ancestors} - {main.id})
+        touching = index.touching([main.id])
+        near = map(
+            world.subject, {*(touching if len(touching) <= _MOST_NEIGHBOURS else ()), *main.ancestors} - {main.id}
+        )
         by_size = sorted((main, *(each for each in near if each and each.block)), key=_footprint, reverse=True)
         subject = next(each for each in by_size if each is main or _is_square(directions.T @ each.shown.directions))
     assert main.block is not None

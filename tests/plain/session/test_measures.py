@@ -74,8 +74,9 @@ def test_d7_a_line_near_45_degrees_snaps_to_that_and_shows_it(toward, angle):
 
 
 def test_d7_a_line_near_45_degrees_meets_a_wall_at_that_angle():
-    desk = walls_from((0, 0))
+    desk = Desk(top(), Tool.DRAW, shape="WALLS")
     desk.put(Box((9, 0.2, 3)), (0, 2.23, 1.5))
+    desk.click((0, 0, 0))
     desk.click((2.2, 2.1, 0))
     assert finished(desk) == ((0, 0), (2.13, 2.13))
 
