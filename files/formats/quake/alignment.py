@@ -7,8 +7,8 @@ import numpy as np
 
 from ....model.alignment import LARGEST, Alignment
 from ....model.errors import SetoutError
-from ....model.geometry.arrays import dots, units
-from ....model.geometry.tolerances import NEGLIGIBLE, PARALLEL, ROUNDING, UNSEEN
+from ....model.geometry.arrays import crosses, dots, lengths, units
+from ....model.geometry.tolerances import NEGLIGIBLE, NOTICEABLE, PARALLEL, ROUNDING, UNSEEN
 from ....model.vectors import Array, Vec3, cross, unit
 from . import syntax
 from .brushes import on_grid, plane_normals, plane_points
@@ -78,10 +78,13 @@ class Original:
         leans = (were @ self._normals.T).round(8)
         same_texture = np.array(textures)[:, None] == np.array(self._brush.textures)
         nearest = (leans + 4 * (leans == 1) + (same_texture & (leans > 0.5))).argmax(axis=1)
-        # A face that has not moved keeps its own points, which are often whole numbers where its corners are not.
+        # A face that has not moved keeps its own points, which are often whole numbers where its corners are not,
+        # unless they are so nearly in a line that rounding would matter.
         points, before = self._points[nearest], self._normals[nearest]
         gaps = np.abs(dots(corners - points[:, :1], before[:, None])).max(axis=1)
         unmoved = (gaps < UNSEEN) & (dots(before, normals) > 0.5)
+        sides = points - np.roll(points, 1, axis=1)
+        unmoved &= lengths(crosses(sides[:, 0], sides[:, 1])) > NOTICEABLE * lengths(sides).max(axis=1)
         found, chosen = [], np.where(unmoved[:, None, None], points, corners.round(10)).tolist()
         for face, index in enumerate(nearest.tolist()):
             values = self._values(index)

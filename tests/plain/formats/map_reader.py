@@ -34,7 +34,8 @@ class Entity(NamedTuple):
 
 def read(text):
     entities, depth = [], 0
-    for line in text.splitlines():
+    # A value may go on in the next line, if that cannot be taken for anything else.
+    for line in re.findall(r'"[^"\n]*" "[^"\n]*(?:\n(?![ \t]*[{}(/;])[^"\n]*)+"|.+', text):
         if line == "{":
             depth += 1
             entities.append(Entity({}, [])) if depth == 1 else entities[-1].brushes.append([])
@@ -47,6 +48,7 @@ def read(text):
             entities[-1].brushes[-1].append(_face(FACE.fullmatch(line).groups()))
         else:
             assert line.startswith("// "), line
+    assert not set(text) & set("\r\0\u2028")
     assert depth == 0 and (entities[0].keys["classname"], entities[0].keys["mapversion"]) == ("worldspawn", "220")
     groups = [entity.keys for entity in entities if "_tb_type" in entity.keys]
     kinds = {int(keys["_tb_id"]): keys["_tb_type"] for keys in groups if keys["_tb_name"].strip()}
