@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -11,7 +12,7 @@ from ..errors import Reason, SetoutError
 from ..frames import Frame
 from ..geometry.arrays import crosses, following, lengths, segment_distances, signed_area, units
 from ..geometry.tolerances import FLOAT32, NEARLY_ROUND, NEGLIGIBLE
-from ..vectors import Array, cross, unit, vec3
+from ..vectors import Array, Vec3, cross, unit, vec3
 from . import limits
 from .brep.solid import Solid
 from .features.drift import distance_to
@@ -19,6 +20,7 @@ from .shapes import Box, Convex, Prism, Shape
 
 MAX_TRIANGLES = 20_000
 _AXES = np.identity(3)
+_CENTRED = Frame()
 
 
 class Recognised(NamedTuple):
@@ -33,6 +35,8 @@ def noise_of(points: Array) -> float:
 
 def meant(values: Array | float, noise: float) -> Array:
     """Each value, or the round number that it is within the noise of."""
+    if not noise:
+        return np.add(values, 0.0)
     rounded = np.round(values, -math.ceil(math.log10(10 * noise))) + 0.0
     return np.where(np.abs(rounded - values) <= noise, rounded, values)
 
@@ -56,26 +60,34 @@ def recognise(points: Array, triangles: Array) -> Recognised:
         raise SetoutError(Reason.BAD_VALUE, "It is not a closed surface")
     noise = noise_of(points)
     for up in _extrusions(points, triangles, noise):
-        return _extruded(points, _ends(points, triangles, up, noise), up, noise)
-    return Recognised(_convex(points, triangles, noise), Frame())
+        rings = _ends(points, triangles, up, noise)
+        is_box = len(rings) == 1 and _is_rectangle(rings[0].tolist(), noise)
+        return _box(points, rings[0], up, noise) if is_box else _prism(points, rings, up, noise)
+    return Recognised(_convex(points, triangles, noise), _CENTRED)
 
 
-def recognise_convex(corners: Array, normals: Array) -> Recognised:
-    """For exact corners around the middle of their bounds. The faces' normals spare it a search of triangles."""
+def recognise_convex(corners: Array, size: Vec3, normals: Array, per_unit: float) -> Recognised:
+    """For exact corners that fill a box from zero to `size`. The faces' normals spare it a search of triangles.
+
+    The result is around the middle of that box, and its lengths are divided by `per_unit`.
+    """
+    x, y, z = size
     if len(normals) == 6 == np.count_nonzero(normals):
-        return Recognised(Box(vec3((2 * corners.max(axis=0)).tolist())), Frame())
-    # An end is square to every face but itself and the one opposite.
-    leans = normals @ normals.T
-    ends = ((np.abs(leans) < NEGLIGIBLE).sum(axis=1) == len(normals) - 2).nonzero()[0].tolist()
-    ups = [normals[end] for end in ends if np.abs(normals[end] + normals[leans[end].argmin()]).max() < NEGLIGIBLE]
-    if not ups:
-        return Recognised(Convex(tuple(sorted(corners.tolist()))), Frame())
-    up = max(ups, key=lambda normal: (round(normal[2], 9), -round(normal[1], 9), normal[0]))
-    heights = corners @ up
-    ring = corners[heights < heights.mean()]
-    spokes = ring - ring.mean(axis=0)
-    ring = ring[np.argsort(np.arctan2(spokes @ cross(up, spokes[0]), spokes @ spokes[0]))]
-    return _extruded(corners, [ring], up, NEARLY_ROUND * float(corners.max()))
+        return Recognised(Box((x / per_unit, y / per_unit, z / per_unit)), _CENTRED)
+    corners = (corners - (x / 2, y / 2, z / 2)) / per_unit
+    if (up := _end_among(normals)) is None:
+        return Recognised(Convex(tuple(sorted(corners.tolist()))), _CENTRED)
+    heights, along = (corners @ up).tolist(), up.tolist()
+    middle = sum(heights) / len(heights)
+    ring = [corner for corner, height in zip(corners.tolist(), heights, strict=True) if height < middle]
+    # Seen along the nearest axis, the corners come in the same order.
+    u, v = ((1, 2), (2, 0), (0, 1))[along.index(max(along, key=abs))]
+    centre = [sum(each) / len(ring) for each in zip(*ring, strict=True)]
+    ring.sort(key=lambda corner: math.atan2(corner[v] - centre[v], corner[u] - centre[u]))
+    noise = NEARLY_ROUND * math.dist(ring[0], centre)
+    if _is_rectangle(ring, noise):
+        return _box(corners, np.array(ring), up, noise)
+    return _prism(corners, [np.array(ring)], up, 0.0 if along.count(0) == 2 else noise)
 
 
 def faces_under(solid: Solid, corners: Array) -> Array:
@@ -134,20 +146,29 @@ def _ends(points: Array, triangles: Array, up: Array, noise: float) -> list[Arra
     return [_corners(points[ring], 4 * noise) for ring in _chained(_rim(base))]
 
 
-def _extruded(points: Array, rings: list[Array], up: Array, noise: float) -> Recognised:
-    """A box or a prism, whose lower end is the rings."""
-    if len(rings) == 1 and len(rings[0]) == 4:
-        sides = following(rings[0]) - rings[0]
-        reaches = lengths(sides)
-        longest = sides[reaches.argmax()] / reaches.max()
-        along = sides @ longest
-        if (np.minimum(np.abs(along), lengths(sides - along[:, None] * longest)) <= 4 * noise).all():
-            across = unit(cross(up, longest))
-            return _box(points, np.array((cross(across, up), across, up)), noise)
+def _end_among(normals: Array) -> Array | None:
+    """Of the faces that have an opposite and are square to all the rest, the normal of the highest."""
+    rises = normals[:, 2].tolist()
+    if rises.count(0) == len(rises) - 2 and 1 in rises and -1 in rises:
+        return _AXES[2]
+    square = (np.abs(normals @ normals.T) < NEGLIGIBLE).sum(axis=1) == len(normals) - 2
+    found = normals[square].tolist()
+    ends = [(x, y, z) for x, y, z in found if any(math.dist((-x, -y, -z), other) < NEGLIGIBLE for other in found)]
+    return np.array(max(ends, key=lambda end: (round(end[2], 9), -round(end[1], 9), end[0]))) if ends else None
+
+
+def _is_rectangle(ring: list[list[float]], noise: float) -> bool:
+    """Its diagonals are equally long, and have one middle."""
+    if len(ring) != 4:
+        return False
+    apart = math.hypot(*(a + c - b - d for a, b, c, d in zip(*ring, strict=True)))
+    return max(apart, abs(math.dist(ring[0], ring[2]) - math.dist(ring[1], ring[3]))) <= 8 * noise
+
+
+def _prism(points: Array, rings: list[Array], up: Array, noise: float) -> Recognised:
     rotation, axes = rotations.IDENTITY, _AXES
-    if up[2] != 1 or up[:2].any():
-        right = unit(cross(_AXES[2], up) if abs(up[2]) < 0.7 else _AXES[0] - up * up[0])
-        rotation, axes = _turn(np.column_stack((right, cross(up, right), up)), points, noise)
+    if (direction := vec3(up.tolist())) != (0, 0, 1):
+        rotation, axes = _turn(_lying(direction), points, noise)
     heights = (points @ axes[:, 2]).tolist()
     low, height = meant(np.array((min(heights), max(heights) - min(heights))), noise).tolist()
     outlines = [meant(ring @ axes[:, :2], noise) for ring in rings]
@@ -160,11 +181,21 @@ def _extruded(points: Array, rings: list[Array], up: Array, noise: float) -> Rec
         if error.reason is not Reason.BAD_OUTLINE:
             raise
         raise SetoutError(error.reason, "It is in several pieces, or its outline touches itself") from None
-    return Recognised(shape, Frame(vec3(axes[:, 2] * low + 0.0), rotation))
+    return Recognised(shape, Frame(vec3([each * low + 0.0 for each in axes[:, 2].tolist()]), rotation))
 
 
-def _box(points: Array, directions: Array, noise: float) -> Recognised:
+@lru_cache(maxsize=16)
+def _lying(up: Vec3) -> Array:
+    """The axes of a prism that rises this way."""
+    right = unit(cross(_AXES[2], up) if abs(up[2]) < 0.7 else _AXES[0] - np.multiply(up, up[0]))
+    return np.column_stack((right, cross(up, right), up))
+
+
+def _box(points: Array, ring: Array, up: Array, noise: float) -> Recognised:
     """Of the 24 ways to name its directions, the one that is nearest to the mesh's own axes."""
+    sides = following(ring) - ring
+    across = unit(cross(up, sides[lengths(sides).argmax()]))
+    directions = np.array((cross(across, up), across, up))
     upright = int(np.abs(directions[:, 2]).argmax())
     level = np.delete(directions, upright, axis=0)
     x, z = level[np.abs(level[:, 0]).argmax()], directions[upright]

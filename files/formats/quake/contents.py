@@ -95,10 +95,14 @@ def is_omitted(group: Collection | None, world: Mapping[str, Any]) -> bool:
     return str((group.properties if group else world).get("_tb_layer_omit_from_export")) == "1"
 
 
-@lru_cache(maxsize=4096)
 def flags_of(alignment: str) -> tuple[int, int]:
     """A face's contents and surface flags."""
-    flags = alignment.rpartition("]")[2].split()[3 if "]" in alignment else 5 :]
+    return _flags(*alignment.rpartition("]")[1:])
+
+
+@lru_cache(maxsize=4096)
+def _flags(is_valve: str, numbers: str) -> tuple[int, int]:
+    flags = numbers.split()[3 if is_valve else 5 :]
     if len(flags) < 3 or not all(re.fullmatch(r"-?\d{1,10}", each) for each in flags[:2]):
         return 0, 0
     return int(flags[0]), int(flags[1])

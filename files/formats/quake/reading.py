@@ -1,12 +1,9 @@
 """A .map as a level: a block for each brush, an empty for each entity, and a collection for each layer or group."""
 
 import operator
-import re
 from collections.abc import Callable
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
-
-import numpy as np
 
 from ....model import rotations
 from ....model.errors import Reason, SetoutError
@@ -64,7 +61,7 @@ def _family(text: str) -> str:
     """Quake 2's faces and Quake 3's look alike. Radiant names no format, but only Quake 3 has a `common` folder."""
     if said := syntax.heading(text, "Format"):
         return next((family for family in ("Quake2", "Quake3") if said.startswith(family)), "")
-    return "Quake3" if re.search(r"\) common/|patchDef|brushDef", text) else ""
+    return "Quake3" if any(sign in text for sign in (" common/", "patchDef", "brushDef")) else ""
 
 
 def _marker_of(entity: Entity) -> str | None:
@@ -121,20 +118,23 @@ def _place_of(entity: Entity, solids: list[Polytope | str], level: Level) -> Vec
     return origin or ZERO
 
 
+@lru_cache(maxsize=64)
+def _axes_text(rotation: rotations.Quat, per_unit: float) -> str:
+    return syntax.spelled(*(rotations.to_matrix(rotation) * per_unit).ravel().tolist())
+
+
 class _Pattern:
     """What all the brushes of one shape have in common, wherever they are. Maps repeat their brushes."""
 
     def __init__(self, polytope: Polytope, per_unit: float) -> None:
-        middle = np.multiply(polytope.size, 0.5)
         self._faces, self._normals = polytope.faces, polytope.normals.take(polytope.faces, axis=0)
-        shape, frame = recognise_convex((polytope.corners - middle) / per_unit, self._normals)
-        self.block, self.solid = Block(shape), shape.solid()
+        shape, frame = recognise_convex(polytope.corners, polytope.size, self._normals, per_unit)
+        self.block, self.solid, self.rotation = Block(shape), shape.solid(), frame.rotation
         # From the brush's lowest corner to the block's origin, in the map's units.
-        self.offset = (middle + np.multiply(frame.translation, per_unit)).round(11).tolist()
-        self.rotation, self.axes = frame.rotation, f"{per_unit} 0 0 0 {per_unit} 0 0 0 {per_unit}"
+        self.offset = [size / 2 + step * per_unit for size, step in zip(polytope.size, frame.translation, strict=True)]
+        self.axes = _axes_text(frame.rotation, per_unit)
         if frame.rotation != rotations.IDENTITY:
-            axes = rotations.to_matrix(frame.rotation)
-            self._normals, self.axes = self._normals @ axes, syntax.spelled(*(axes * per_unit).ravel().tolist())
+            self._normals = self._normals @ rotations.to_matrix(frame.rotation)
 
     @cached_property
     def brush_faces(self) -> dict[str, int]:
