@@ -10,7 +10,7 @@ from .kernel.manifold import kernel_problem
 from .pieces import convex_pieces
 from .record import block_from_text, block_to_text
 from .replay import Built, build, forget_builds
-from .shapes import SHAPES, Box, Convex, Cylinder, Prism, Shape, Stairs, Walls, Wedge
+from .shapes import SHAPES, Box, Convex, Cylinder, Prism, Shape, Stairs, Storey, Walls, Wedge
 
 __all__ = [
     "FEATURES",
@@ -35,6 +35,7 @@ __all__ = [
     "Solid",
     "Split",
     "Stairs",
+    "Storey",
     "Walls",
     "Wedge",
     "add_feature",

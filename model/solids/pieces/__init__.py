@@ -9,6 +9,7 @@ from ..brep.solid import Solid
 from ..brep.topology import Defect
 from .cells import convex_cells, thickened
 from .layers import layered_pieces, level_faces
+from .precut import Precut
 
 
 def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]:
@@ -21,6 +22,9 @@ def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]
         raise SetoutError(Reason.BAD_VALUE, f"Expected a solid, not {type(solid).__name__}")
     if finite_number(slack, "The slack") < 0:
         raise SetoutError(Reason.BAD_VALUE, f"The slack cannot be negative, as {slack:g} is")
+    if isinstance(solid, Precut):
+        with suppress(Defect):
+            return solid.pieces(slack)
     if levels := level_faces(solid):
         with suppress(Defect):
             return layered_pieces(levels, slack)

@@ -57,7 +57,7 @@ def layered_pieces(levels: list[Face], slack: float) -> list[tuple[Array, Array]
     for part, (low, high) in zip(parts, spans, strict=True):
         points = both[start : (start := start + len(part))].reshape(-1, 3)
         is_thin = len(parts) > 1 and min(high - low, width(part)) < slack
-        pieces.append(thickened(points, slack) if is_thin else (points, _prism_triangles(len(part))))
+        pieces.append(thickened(points, slack) if is_thin else (points, prism_triangles(len(part))))
     return pieces
 
 
@@ -95,7 +95,7 @@ def regions_of(points: Array, successors: Array, tolerance: float) -> list[list[
 
 
 @lru_cache(maxsize=64)
-def _prism_triangles(count: int) -> Array:
+def prism_triangles(count: int) -> Array:
     """For a counter-clockwise outline whose lower and upper vertices alternate."""
     rows = [row for at in range(2, 2 * count - 2, 2) for row in ((0, at + 2, at), (1, at + 1, at + 3))]
     for at in range(0, 2 * count, 2):

@@ -24,7 +24,7 @@ class Shape(Declared):
     # What a new object of this shape is called.
     title: ClassVar[str]
     # How Draw takes it: dragged as a rectangle (upright, standing on the face, or rising along the drag), or clicked.
-    footprint: ClassVar[Literal["RECTANGLE", "ROUND", "RISING", "POLYGON", "PATH"]] = "RECTANGLE"
+    footprint: ClassVar[Literal["RECTANGLE", "ROUND", "RISING", "POLYGON", "PATH", "PLAN"]] = "RECTANGLE"
 
     @property
     def bounds(self) -> tuple[Vec3, Vec3]:

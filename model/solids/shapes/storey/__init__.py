@@ -1,0 +1,9 @@
+"""A storey: walls that join, the rooms that they close, and their doors and windows.
+
+`parts` is what is stored. `joints`, `plan`, `fabric` and `building` take that to a solid, in that order. `questions`
+says what is where, and `drawing`, `moving`, `fitting` and `reshaping` are the edits, which all end in `matching`.
+"""
+
+from .shape import Storey
+
+__all__ = ["Storey"]
