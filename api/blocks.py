@@ -54,7 +54,7 @@ def add_prism(
     holes: Sequence[Sequence[Vector]] = (),
 ) -> bpy.types.Object:
     """A polygon of xy points around `at`, in either winding, rising from it. Far points bring the origin along."""
-    (outline, *inner), at = _near_origin([cleaned(points), *cleaned_holes(holes)], at)
+    (outline, *inner), at = near_origin([cleaned(points), *cleaned_holes(holes)], at)
     return _add(Prism(outline, height, holes=tuple(inner)), at, name)
 
 
@@ -70,14 +70,14 @@ def add_walls(
     path = cleaned(points, closed=False)
     if len(ring := cleaned(path)) < len(path) and isinstance(closed, bool):
         path, closed = ring, True
-    (path,), at = _near_origin([path], at)
+    (path,), at = near_origin([path], at)
     return _add(Walls(path, height, thickness, closed), at, name)
 
 
 def add_convex(points: Sequence[Vector], at: Vector = (0, 0, 0), name: str = "Block") -> bpy.types.Object:
     """The convex hull of xyz points around `at`."""
     given = [finite_vec3(point, f"Point {index}") for index, point in enumerate(items(points, "The points"))]
-    (near,), at = _near_origin([tuple(dict.fromkeys(given))], at)
+    (near,), at = near_origin([tuple(dict.fromkeys(given))], at)
     return _add(Convex(near), at, name)
 
 
@@ -213,7 +213,7 @@ def _given(value: object) -> Any:
     return value
 
 
-def _near_origin(rings: list[Any], at: Vector) -> tuple[list[Any], Vector]:
+def near_origin(rings: list[Any], at: Vector) -> tuple[list[Any], Vector]:
     """A mesh is float32 around its object, which must therefore stand near it."""
     far = min(_FAR_IN_METRES / units.of_scene(bpy.context.scene).metres_per_unit, limits.MAX_SIZE)
     first = rings[0][0] if rings[0] else ()

@@ -16,6 +16,7 @@ _HOW = {"POLYGON": "Click its corners, or drag a rectangle", "PATH": "Click alon
 _SHAPES = {
     name: Drawable(kind, name.title(), _HOW.get(kind.footprint, "Drag its footprint"), kind.icon)
     for name, kind in SHAPES.items()
+    if kind.footprint != "PLAN"
 }
 DRAWABLES = {
     "BOX": _SHAPES["BOX"],

@@ -16,7 +16,7 @@ from .features.scaling import Scaling
 from .features.split import Split
 from .recognition import meant, noise_of
 from .replay import build, build_first
-from .shapes import Convex, Shape, Walls
+from .shapes import Convex, Shape, Storey, Walls
 from .shapes.outlined import Outlined
 from .shapes.shape import Centred
 
@@ -48,6 +48,8 @@ def mapped(block: Block, rows: tuple[Vec3, ...]) -> Block | None:
 def _own_kind(shape: Shape, linear: Array, noise: float) -> Shape | None:
     if isinstance(shape, Centred):
         return shape.having(size=vec3(meant(np.abs(linear) @ shape.size, noise)))
+    if isinstance(shape, Storey):
+        return shape.transformed(linear, lambda length: float(meant(length, noise)))
     if not isinstance(shape, Outlined):
         return None
     points = np.array(shape.all_points)

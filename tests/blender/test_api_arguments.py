@@ -12,6 +12,7 @@ from setout import api
 from setout.api import Reason
 
 from blender.scenes import SITE, empty, everything, refused, update
+from blender.test_storeys import two_rooms
 
 SQUARE = [(0, 0), (2, 0), (2, 2), (0, 2)]
 # `...` stands for the block.
@@ -59,6 +60,20 @@ GOOD = {
     "set_origin": (SITE,),
     "set_position": (..., SITE, "WORLD"),
 }
+# Here `...` stands for a storey.
+ON_A_STOREY = {
+    "add_storey": ([(0, 0, 4, 0, 0.2)], 3, 0.2, SITE, "Name"),
+    "draw_walls": (..., [(0, 1), (3, 1)], 0.1, 1, False, "LEFT"),
+    "move_wall": (..., (3, 4), (0.5, 0)),
+    "move_corner": (..., (8, 5), (9, 5)),
+    "remove_wall": (..., (3, 4)),
+    "edit_wall": (..., (3, 4)),
+    "edit_room": (..., (1, 1)),
+    "add_door": (..., (3, 4), 1, 2),
+    "add_window": (..., (6, 0), 1, 1, 1),
+    "walls": (...,),
+    "rooms": (...,),
+}
 FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve", "to_block")]
 
 
@@ -87,8 +102,9 @@ def refuses(call):
 
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if inspect.signature(getattr(api, name)).parameters])
 def test_bad_input_in_any_place_is_refused_and_good_input_is_not(name):
-    function, block, values = getattr(api, name), prism(), bad_values()
-    good = [block if value is ... else [block] if value == [...] else value for value in GOOD.get(name, (...,))]
+    function, block, values = getattr(api, name), two_rooms() if name in ON_A_STOREY else prism(), bad_values()
+    given = (GOOD | ON_A_STOREY).get(name, (...,))
+    good = [block if value is ... else [block] if value == [...] else value for value in given]
     before = everything(), api.revision()
     for place in range(len(good)):
         for index, value in enumerate(values):

@@ -12,6 +12,8 @@ from .walls import Walls
 from .wedge import Wedge
 
 # In the order of the menus.
-SHAPES: dict[str, type[Shape]] = {shape.kind: shape for shape in (Box, Prism, Walls, Wedge, Cylinder, Stairs, Convex, Storey)}
+SHAPES: dict[str, type[Shape]] = {
+    shape.kind: shape for shape in (Box, Prism, Walls, Wedge, Cylinder, Stairs, Convex, Storey)
+}
 
 __all__ = ["SHAPES", "Box", "Convex", "Cylinder", "Outlined", "Prism", "Shape", "Stairs", "Storey", "Walls", "Wedge"]

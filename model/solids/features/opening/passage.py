@@ -86,7 +86,7 @@ def tool(profile: Profile, way: Passage) -> manifold.Body:
     return manifold.subtract(swept, *later)
 
 
-class Wall:
+class _Wall:
     """A solid as seen from one of its faces: along that face's axes, and in height over it."""
 
     def __init__(self, face: Face) -> None:
@@ -151,7 +151,7 @@ class Wall:
         )
 
 
-wall_of = lru_cache(maxsize=16)(Wall)
+wall_of = lru_cache(maxsize=16)(_Wall)
 
 
 def _profile(face: Face, figure: Figure) -> Profile:

@@ -64,9 +64,7 @@ def raised(cells: Arrangement, columns: Sequence[Column], namer: Namer, rank: Ca
     @cache
     def caps(kind: int) -> set[tuple[int, int, bool]]:
         ends = (end for layer in distinct[kind] for end in ((layer.low, layer.under, -1), (layer.high, layer.over, 1)))
-        return {
-            (level_of[z], labels.setdefault((tag, (0.0, 0.0, up), z), len(labels)), up > 0) for z, tag, up in ends
-        }
+        return {(level_of[z], labels.setdefault((tag, (0.0, 0.0, up), z), len(labels)), up > 0) for z, tag, up in ends}
 
     @cache
     def step(own: int, other: int) -> tuple[set[tuple[int, int, bool]], list[tuple[int, int, float]]]:
@@ -106,7 +104,10 @@ def raised(cells: Arrangement, columns: Sequence[Column], namer: Namer, rank: Ca
     used, ends = np.unique(packed[:, :2].ravel(), return_inverse=True)
     places = cells.points[used // count]
     vertices = np.column_stack((places.real, places.imag, np.array(heights)[used % count])) + 0.0
-    outlines, named = Edges(vertices, ends[::2], ends[1::2], np.argsort(order)[packed[:, 2]]), Labels(tags, normals, 0, 0)
+    outlines, named = (
+        Edges(vertices, ends[::2], ends[1::2], np.argsort(order)[packed[:, 2]]),
+        Labels(tags, normals, 0, 0),
+    )
     try:
         return assemble(outlines, named).solid
     except Contact:

@@ -15,7 +15,6 @@ from ...brep.assemble import labels_after
 from ...brep.naming import Tag
 from ...brep.solid import Solid
 from ...brep.topology import Defect
-from ...features.opening.outlines import Figure
 from ...kernel import booleans, manifold
 from ...pieces.outlines import convex_parts
 from ...pieces.precut import Piece, Precut, prism
@@ -52,6 +51,8 @@ def _seniority(tag: Tag) -> tuple[int, int]:
 
 def _figure(gap: Gap) -> tuple[Array, list[str]]:
     """Along its wall, and up."""
+    from ...features.opening.outlines import Figure
+
     low, high = np.array((gap.doorway.low.real, gap.bottom)), np.array((gap.doorway.high.real, gap.top))
     loop, names = Figure((0, 0), (0, 0), gap.doorway.opening.outline).loop_in(low, high)
     return loop, [{"left": "start", "right": "end"}.get(name, name) for name in names]
@@ -60,7 +61,9 @@ def _figure(gap: Gap) -> tuple[Array, list[str]]:
 def _frame(gap: Gap) -> tuple[Array, Array]:
     """The rows are the wall's right, its direction and up."""
     way, start = gap.doorway.strip.way, gap.doorway.strip.start
-    return np.array(((way.imag, -way.real, 0), (way.real, way.imag, 0), (0, 0, 1))), np.array((start.real, start.imag, 0))
+    return np.array(((way.imag, -way.real, 0), (way.real, way.imag, 0), (0, 0, 1))), np.array(
+        (start.real, start.imag, 0)
+    )
 
 
 def _with_curves(solid: Solid, gaps: list[Gap], margin: float) -> Solid:
@@ -70,7 +73,9 @@ def _with_curves(solid: Solid, gaps: list[Gap], margin: float) -> Solid:
         (loop, names), (axes, origin) = _figure(gap), _frame(gap)
         tool = swept([loop], names, -gap.doorway.high.imag - margin, -gap.doorway.low.imag + margin, axis=0)
         labels = tool.triangle_faces + len(solid.faces) + len(tags)
-        tools.append(manifold.body(manifold.Soup(tool.vertices @ axes + origin, tool.triangles, labels), solid.tolerance))
+        tools.append(
+            manifold.body(manifold.Soup(tool.vertices @ axes + origin, tool.triangles, labels), solid.tolerance)
+        )
         tags += [Tag(f"{gap.doorway.stem}.{name}") for name in (*names, "back", "front")]
         normals.append(-tool.topology.normals @ axes + 0.0)
     soup = manifold.soup(manifold.subtract(booleans.body_of(solid), *tools))
@@ -99,7 +104,7 @@ def _groups(fabric: Fabric, *, whole_slabs: bool) -> dict[tuple[float, float, ob
     """
     storey, strips = fabric.storey, fabric.plan.strips
     floor, ceiling = 0.0, round(storey.height, 9)
-    groups = defaultdict(set)
+    groups: dict[tuple[float, float, object], set[int]] = defaultdict(set)
     for cell, column in enumerate(fabric.columns(rectangles_only=False)):
         walls = [(strips[cover.owner].length, -cover.owner) for cover in fabric.covers[cell] if cover.kind == WALL]
         owner = max(walls) if walls else fabric.rises[cell].room

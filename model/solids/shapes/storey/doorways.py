@@ -55,7 +55,9 @@ def doorways_of(walls: Mapping[int, PlanWall], openings: Sequence[WallOpening], 
     low, high = boxes_of(starts, ends, margins[:, None])
     count = len(listed)
     near: list[dict[PlanWall, None]] = [{} for _ in places]
-    for place, wall in np.column_stack(overlapping_boxes(low[count:], high[count:], low[:count], high[:count])).tolist():
+    for place, wall in np.column_stack(
+        overlapping_boxes(low[count:], high[count:], low[:count], high[:count])
+    ).tolist():
         near[place][listed[wall]] = None
     return [_doorway(*place, sorted(others), reach) for place, others in zip(places, near, strict=True)]
 

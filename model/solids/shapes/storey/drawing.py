@@ -109,9 +109,10 @@ def without_piece(storey: "Storey", wall: int, point: complex) -> "Storey":
     # Walls that met through its thickness go on to meet each other.
     for end in {end for index in piece.run for end in ends_on(plan, index) if end // 2 not in piece.run}:
         own = plan.strips[end // 2]
-        if (at := crossing(own, piece.strip)) is not None and (at > own.length if end % 2 else at < 0):
-            if piece.low - own.half <= piece.strip.local(own.placed(at)).real <= piece.high + own.half:
-                walls[end // 2] = with_end(walls[end // 2], end, own.placed(at))
+        if (at := crossing(own, piece.strip)) is None or (at <= own.length if end % 2 else at >= 0):
+            continue
+        if piece.low - own.half <= piece.strip.local(own.placed(at)).real <= piece.high + own.half:
+            walls[end // 2] = with_end(walls[end // 2], end, own.placed(at))
     return with_walls(storey, *_replaced(storey, walls, piece, lambda _: None))
 
 
@@ -131,7 +132,9 @@ def with_piece_edited(storey: "Storey", wall: int, point: complex, **values: Any
     # Divided first and changed afterwards, so that each room can be followed through the change.
     chosen: list[int] = []
     divided = with_walls(storey, *_replaced(storey, ties, piece, lambda part: chosen.append(part.id) or part))  # type: ignore[func-returns-value]
-    return Rearranged(divided, {at: each._replace(**values) for at, each in enumerate(divided.walls) if each.id in chosen}).storey()
+    return Rearranged(
+        divided, {at: each._replace(**values) for at, each in enumerate(divided.walls) if each.id in chosen}
+    ).storey()
 
 
 def _replaced(
@@ -146,7 +149,11 @@ def _replaced(
         least = own.half + storey.reach
         if min(high, own.length) - max(low, 0) > min(least, own.length / 2):
             marks = [0.0, low if low > least else 0.0, high if high < own.length - least else own.length, own.length]
-            cut = {rank: walls[at].between(own.placed(a), own.placed(b)) for rank, (a, b) in enumerate(pairwise(marks)) if b > a}
+            cut = {
+                rank: walls[at].between(own.placed(a), own.placed(b))
+                for rank, (a, b) in enumerate(pairwise(marks))
+                if b > a
+            }
             stays = [rank for rank in cut if rank != 1] or [1]
             heir = max(stays, key=lambda rank: cut[rank].strip.length)
             named = {rank: part if rank == heir else part._replace(id=next(ids)) for rank, part in cut.items()}

@@ -83,7 +83,9 @@ class Fabric:
         spaces: set[int | None] = set()
         for wall in () if self.is_uniform else doorway.walls:
             jambs = [wall.strip.local(doorway.strip.placed(each)).real for each in (doorway.low, doorway.high)]
-            spaces |= self.plan.beside(self.plan.index[wall.id], min(jambs) + limits.MIN_SIZE, max(jambs) - limits.MIN_SIZE)
+            spaces |= self.plan.beside(
+                self.plan.index[wall.id], min(jambs) + limits.MIN_SIZE, max(jambs) - limits.MIN_SIZE
+            )
         rooms = self._rooms(spaces) or [_ORDINARY]
         floor, lowest = _floor_among(rooms), min(rooms, key=self.ceiling_of)
         bottom = _level(floor + doorway.opening.sill)
@@ -113,7 +115,7 @@ class Fabric:
                 reaches.append((low, high, each.space))
         length = self.plan.strips[index].length
         marks = sorted({0.0, length, *(mark for each in reaches for mark in each[:2] if 0 < mark < length)})
-        stations, rises = [], []
+        stations, rises = [], list[Rise]()
         for low, high in pairwise(marks):
             if high - low > limits.NEAR_MISS / 2:
                 rooms = self._rooms({space for start, end, space in reaches if start < (low + high) / 2 < end})
@@ -133,7 +135,7 @@ class Fabric:
         if covered := [room for room in rooms if room.ceiling]:
             lowest, (top, over) = min(covered, key=self.ceiling_of), self._top(max(covered, key=self.ceiling_of))
             layers.append(Layer(self.ceiling_of(lowest), top, _face_of("ceiling", lowest), over))
-        return Rise(united(layers), (covered or [*rooms, None])[0])
+        return Rise(united(layers), next(iter(covered or rooms), None))
 
     def _underside(self, room: RoomSetting) -> tuple[float, Tag]:
         return _level(room.level - self.storey.slab), Tag(f"under{room.id}" if room.level else "-Z")
@@ -154,7 +156,10 @@ class Fabric:
             strip = self.plan.strips[index]
             side, far = strip.half + 2 * self.storey.reach, strip.length + 25 * strip.half + 2 * self.storey.reach
             for part, (low, high) in enumerate(pairwise([*stations, far]), 1):
-                yield Cover(ZONE, index, part), list(map(strip.placed, rectangle(complex(low, -side), complex(high, side))))
+                yield (
+                    Cover(ZONE, index, part),
+                    list(map(strip.placed, rectangle(complex(low, -side), complex(high, side)))),
+                )
         for index, doorway in enumerate(self.doorways):
             yield Cover(GAP, index), list(map(doorway.strip.placed, rectangle(doorway.low, doorway.high)))
 
@@ -164,7 +169,9 @@ class Fabric:
         if outlines := list(self._outlines()):
             cells = plan.cells.refined(outlines, plan.claims)
             return cells, cells.covers
-        return plan.cells, [each or frozenset([plan.claims[at]] if at else ()) for at, each in enumerate(plan.cells.covers)]
+        return plan.cells, [
+            each or frozenset([plan.claims[at]] if at else ()) for at, each in enumerate(plan.cells.covers)
+        ]
 
     @property
     def cells(self) -> Arrangement:
@@ -210,9 +217,9 @@ class Fabric:
     def upright_face(self, edge: int, height: float) -> tuple[Tag, Side]:
         cells, (walls, jambs, zones) = self.cells, self._sides
         air = cells.cells[edge ^ 1]
-        if (side := jambs.get(edge ^ 1)) and (gap := self.gaps[side.cover.owner]).bottom < height < gap.top:
-            if gap in self.gaps_in(air):
-                return Tag(f"{gap.doorway.stem}.{side_name(gap.doorway.strip, side.start, side.end)}"), side
+        side = jambs.get(edge ^ 1)
+        if side and (gap := self.gaps[side.cover.owner]).bottom < height < gap.top and gap in self.gaps_in(air):
+            return Tag(f"{gap.doorway.stem}.{side_name(gap.doorway.strip, side.start, side.end)}"), side
         room = self.rises[air].room
         if room and not room.level < height < self.ceiling_of(room):
             room = None

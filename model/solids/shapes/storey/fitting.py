@@ -40,16 +40,16 @@ def with_opening(storey: "Storey", kind: str, wall: int, point: complex, **value
     return _checked(storey, [*storey.openings, opening], opening)
 
 
-def with_opening_edited(
-    storey: "Storey", id: int, place: tuple[int, complex] | None = None, **values: Any
-) -> "Storey":
+def with_opening_edited(storey: "Storey", id: int, place: tuple[int, complex] | None = None, **values: Any) -> "Storey":
     """A width grows about the middle. `place` is a wall and a point, for the first of a row."""
     old = opening_numbered(storey, id)
     _check_names(values, _OF_OPENING, f"A {old.kind.lower()}")
     opening = _with_values(old, values)
     if place is not None:
         wall, point = place
-        opening = opening._replace(wall=storey.walls[wall].id, along=limits.tidy(storey.plan.strips[wall].local(point).real))
+        opening = opening._replace(
+            wall=storey.walls[wall].id, along=limits.tidy(storey.plan.strips[wall].local(point).real)
+        )
     return _checked(storey, [opening if each is old else each for each in storey.openings], opening)
 
 
@@ -96,7 +96,9 @@ def _checked(storey: "Storey", openings: list[WallOpening], own: WallOpening) ->
 
 
 def overlap(one: Gap, other: Gap) -> bool:
-    if min(one.top, other.top) - max(one.bottom, other.bottom) < UNSEEN or set(one.doorway.walls).isdisjoint(other.doorway.walls):
+    if min(one.top, other.top) - max(one.bottom, other.bottom) < UNSEEN or set(one.doorway.walls).isdisjoint(
+        other.doorway.walls
+    ):
         return False
     apart = abs(one.doorway.strip.local(other.doorway.middle).real - (one.doorway.low + one.doorway.high).real / 2)
     return apart < (one.doorway.opening.width + other.doorway.opening.width) / 2 - limits.NEAR_MISS

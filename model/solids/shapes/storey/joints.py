@@ -3,6 +3,7 @@
 import cmath
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 import numpy as np
 
@@ -49,7 +50,7 @@ class Joints:
             at_corner[corner].append(end)
         # For each end, all those at its corner, itself included.
         self.mates = [at_corner[corner] for corner in corners]
-        mitred, square = [], set()
+        mitred, square = [], set[int]()
         for ends in at_corner.values():
             if pair := self._outermost(ends):
                 mitred.append(pair)
@@ -69,24 +70,26 @@ class Joints:
             return (ends[0], ends[1]) if len(ends) == 2 and ends[0] // 2 != ends[1] // 2 else None
         angles = sorted((cmath.phase(self.strips[end // 2].way * (1 if end % 2 else -1)), end) for end in ends)
         angles.insert(0, (angles[-1][0] - cmath.tau, angles[-1][1]))
-        gap, one, other = max((b[0] - a[0], a[1], b[1]) for a, b in zip(angles, angles[1:], strict=False))
+        gap, one, other = max((b[0] - a[0], a[1], b[1]) for a, b in pairwise(angles))
         return (one, other) if gap > cmath.pi - SQUARE and one // 2 != other // 2 else None
 
     def _hosts(self, end: int) -> Iterator[int]:
         place, out, half = self.footprints.tip(end)
         mates = [mate // 2 for mate in self.mates[end]]
         for wall in self.neighbours[end // 2]:
-            if wall in mates:
-                yield wall
-            elif (gap := self.strips[wall].gap_to(place)) <= self.reach:
-                yield wall
-            elif gap <= self.reach + half and self._near(place, out * half * 1j, wall, self.reach):
+            if (
+                wall in mates
+                or (gap := self.strips[wall].gap_to(place)) <= self.reach
+                or (gap <= self.reach + half and self._near(place, out * half * 1j, wall, self.reach))
+            ):
                 yield wall
 
     def _near(self, place: complex, side: complex, wall: int, margin: float) -> bool:
         strip = self.strips[wall]
         cap = [strip.local(place - side), strip.local(place + side)]
-        return bool(clipped(cap, complex(-margin, -strip.half - margin), complex(strip.length + margin, strip.half + margin)))
+        return bool(
+            clipped(cap, complex(-margin, -strip.half - margin), complex(strip.length + margin, strip.half + margin))
+        )
 
     def _reach(self, end: int, hosts: list[int]) -> None:
         """An end goes on to the middle of a wall that it meets, and round a corner to the far face."""
@@ -103,7 +106,9 @@ class Joints:
                 continue
             runs = {side: -(own + way * half * side * 1j).imag / way.imag for side in wanted}
             hits = [(own + way * complex(run, half * side)).real for side, run in runs.items()]
-            passed = [at for at, is_past in enumerate((min(hits) < -UNSEEN, max(hits) > host.length + UNSEEN)) if is_past]
+            passed = [
+                at for at, is_past in enumerate((min(hits) < -UNSEEN, max(hits) > host.length + UNSEEN)) if is_past
+            ]
             is_corner = any(len(self.mates[2 * wall + at]) == 1 for at in passed)
             for side, run in runs.items():
                 wanted[side].append(run + depth if is_corner else min(max(run, 0.0), run + depth))

@@ -37,7 +37,7 @@ def with_walls(
     for index, room in enumerate(settings) if keeps_rooms else ():
         if index not in heirs.values():
             raise SetoutError(Reason.TOO_LARGE, f"That would crush or open {room.title}")
-    ids = count(max([old.first_free_id, *(each.id + 1 for each in (*listed, *doors))]))
+    ids = count(max([old.first_free_id, *(wall.id + 1 for wall in listed), *(door.id + 1 for door in doors)]))
     taken = {settings[index].name for index in heirs.values()}
     names = (name for number in count(1) if (name := f"Room {number}") not in taken)
     rooms = []
@@ -91,7 +91,9 @@ def carried_rings(plan: FloorPlan, space: Space, moved: Mapping[int, Strip]) -> 
 
 def _carried(point: complex, face: str, old: Strip, new: Strip) -> complex:
     local = old.local(point)
-    return new.placed(complex(local.real + (new.length - old.length) * (face == "end"), local.imag * new.half / old.half))
+    return new.placed(
+        complex(local.real + (new.length - old.length) * (face == "end"), local.imag * new.half / old.half)
+    )
 
 
 def _meeting(a: complex, b: complex, c: complex, d: complex) -> complex:

@@ -65,7 +65,14 @@ class Rearranged:
             for other in walls.difference((index,)):
                 before, after = plan.strips[other], self._strips.get(other, plan.strips[other])
                 was, now = _clearances(old, before), _clearances(new, after)
-                if was and now and any(_passes(was, now, side, old.half + before.half, new.half + after.half, self.old.reach) for side in (-1, 1)):
+                if (
+                    was
+                    and now
+                    and any(
+                        _passes(was, now, side, old.half + before.half, new.half + after.half, self.old.reach)
+                        for side in (-1, 1)
+                    )
+                ):
                     room, wall = self.old.fabric.settings[space], self.old.walls[other]
                     message = f"That would turn {room.title} inside out: {wall.title} is in the way"
                     raise SetoutError(Reason.TOO_LARGE, message)
@@ -87,7 +94,9 @@ class Rearranged:
 def _clearances(own: Strip, other: Strip) -> list[float]:
     """How far to the left of a wall the ends of that part of another lie, which is abreast of it."""
     margin, far = own.half + other.half, 4 * limits.MAX_SIZE
-    part = clipped([own.local(other.start), own.local(other.end)], complex(margin, -far), complex(own.length - margin, far))
+    part = clipped(
+        [own.local(other.start), own.local(other.end)], complex(margin, -far), complex(own.length - margin, far)
+    )
     return [point.imag for point in part]
 
 
@@ -110,9 +119,13 @@ def wall_moved(storey: "Storey", wall: int, delta: complex) -> Rearranged:
     left = plan.strips[wall].way * 1j
     step, walls = left * along(delta, left), {}
     followers = [(end, index) for index in run for end in ends_on(plan, index) if end // 2 not in run]
-    hosts = {end: [host for host in plan.joints.hosts[end] if host not in run] for at in run for end in (2 * at, 2 * at + 1)}
+    hosts = {
+        end: [host for host in plan.joints.hosts[end] if host not in run] for at in run for end in (2 * at, 2 * at + 1)
+    }
     if not followers and not any(hosts.values()):
-        return _Slid(storey, {at: storey.walls[at].between(*(tip + delta for tip in plan.strips[at][:2])) for at in run})
+        return _Slid(
+            storey, {at: storey.walls[at].between(*(tip + delta for tip in plan.strips[at][:2])) for at in run}
+        )
     for index in run:
         own = plan.strips[index]
         walls[index] = storey.walls[index].between(
@@ -140,7 +153,9 @@ def _slide(plan: FloorPlan, tip: complex, hosts: list[int], own: Strip, step: co
     return rail.way * across(own.way, step) / across(own.way, rail.way)
 
 
-def _with_followers(storey: "Storey", walls: dict[int, PlanWall], followers: list[tuple[int, int]]) -> dict[int, PlanWall]:
+def _with_followers(
+    storey: "Storey", walls: dict[int, PlanWall], followers: list[tuple[int, int]]
+) -> dict[int, PlanWall]:
     """Each of these ends keeps its distance from the centre line of its host, and its wall keeps its direction."""
     plan, moved = storey.plan, dict(walls)
     for end, host in followers:
@@ -165,9 +180,11 @@ def _runs_on(plan: FloorPlan, end: int, moving: Mapping[int, PlanWall]) -> bool:
     tip, out, half = plan.joints.footprints.tip(end)
     for host in plan.joints.hosts[end]:
         other = plan.strips[host]
-        if host not in moving and are_parallel(other, plan.strips[end // 2]) and abs(other.local(tip).imag) <= half:
-            if max(along(other.start - tip, out), along(other.end - tip, out)) > other.length / 2:
-                return True
+        in_line = (
+            host not in moving and are_parallel(other, plan.strips[end // 2]) and abs(other.local(tip).imag) <= half
+        )
+        if in_line and max(along(other.start - tip, out), along(other.end - tip, out)) > other.length / 2:
+            return True
     return False
 
 
@@ -175,7 +192,11 @@ def corner_ends(plan: FloorPlan, end: int) -> list[int]:
     """The ends that make one corner with this one, whether they share a point or only reach each other."""
     ends = [end]
     for each in ends:
-        ends += [other for other in ends_on(plan, each // 2) if other not in ends and other ^ 1 not in ends and _meet(plan, each, other)]
+        ends += [
+            other
+            for other in ends_on(plan, each // 2)
+            if other not in ends and other ^ 1 not in ends and _meet(plan, each, other)
+        ]
     return ends
 
 
@@ -192,5 +213,7 @@ def corner_moved(storey: "Storey", end: int, to: complex) -> Rearranged:
         if abs(wall.end - wall.start) < limits.MIN_SIZE:
             raise crushing(storey, index)
     fixed = {mate for each in ends for mate in corner_ends(plan, each ^ 1)}
-    followers = [(other, at) for at in walls for other in ends_on(plan, at) if other // 2 not in walls and other not in fixed]
+    followers = [
+        (other, at) for at in walls for other in ends_on(plan, at) if other // 2 not in walls and other not in fixed
+    ]
     return Rearranged(storey, _with_followers(storey, walls, followers))

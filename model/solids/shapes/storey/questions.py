@@ -67,7 +67,11 @@ def corner_of(storey: "Storey", end: int) -> complex:
 def corner_at(storey: "Storey", point: complex, within: float | None = None) -> int | None:
     """The nearest end of a wall."""
     margin = storey.reach if within is None else within
-    tips = ((abs(strip[at] - point), strip, 2 * index + at) for index, strip in enumerate(storey.plan.strips) for at in (0, 1))
+    tips = (
+        (abs(strip[at] - point), strip, 2 * index + at)
+        for index, strip in enumerate(storey.plan.strips)
+        for at in (0, 1)
+    )
     near = [(gap, end) for gap, strip, end in tips if gap <= margin + 3 * strip.half]
     return min(near)[1] if near else None
 
@@ -80,9 +84,11 @@ def gap_at(storey: "Storey", point: complex, height: float | None = None) -> Gap
     """The door or window there, at any height unless one is given."""
     for gap in storey.fabric.gaps:
         local, low, high = gap.doorway.strip.local(point), gap.doorway.low, gap.doorway.high
-        if low.real <= local.real <= high.real and low.imag - storey.reach <= local.imag <= high.imag + storey.reach:
-            if height is None or gap.bottom <= height <= gap.top:
-                return gap
+        in_plan = (
+            low.real <= local.real <= high.real and low.imag - storey.reach <= local.imag <= high.imag + storey.reach
+        )
+        if in_plan and (height is None or gap.bottom <= height <= gap.top):
+            return gap
     return None
 
 

@@ -38,7 +38,11 @@ def stretched_in_plan(storey: "Storey", plane: Plane, amount: float) -> "Storey"
 
     walls = []
     for index, wall in enumerate(storey.walls):
-        walls.append(new := wall.between(wall.start + way * amount * goes(2 * index), wall.end + way * amount * goes(2 * index + 1)))
+        walls.append(
+            new := wall.between(
+                wall.start + way * amount * goes(2 * index), wall.end + way * amount * goes(2 * index + 1)
+            )
+        )
         if along(new.end - new.start, plan.strips[index].way) < limits.MIN_SIZE:
             raise crushing(storey, index)
     ids, openings = count(storey.first_free_id), []
@@ -95,7 +99,9 @@ def stretched_upright(storey: "Storey", level: float, up: float, amount: float) 
             if sills[opening.id] < 0:
                 raise SetoutError(Reason.TOO_LARGE, f"{opening.title} would reach below the floor")
     openings = [each._replace(sill=sills.get(each.id, each.sill)) for each in storey.openings]
-    return checked_against(storey, storey.having(height=moved(storey.height), rooms=sorted(rooms), openings=openings)), shift
+    return checked_against(
+        storey, storey.having(height=moved(storey.height), rooms=sorted(rooms), openings=openings)
+    ), shift
 
 
 def spread(storey: "Storey", centre: complex, factors: tuple[float, float]) -> "Storey":
@@ -143,7 +149,11 @@ def transformed(storey: "Storey", linear: Array, rounded: Callable[[float], floa
     openings = []
     for each in storey.openings:
         at, width, spacing = (rounded(length * gains[each.wall]) for length in (each.along, each.width, each.spacing))
-        each = each._replace(along=at, width=width, spacing=spacing, height=rounded(each.height * rise), sill=rounded(each.sill * rise))
+        each = each._replace(
+            along=at, width=width, spacing=spacing, height=rounded(each.height * rise), sill=rounded(each.sill * rise)
+        )
         openings.append(each if area > 0 else each.mirrored())
     heights = {"height": rounded(storey.height * rise), "slab": rounded(storey.slab * rise)}
-    return storey.having(walls=walls, rooms=rooms, openings=openings, reach=rounded(storey.reach * abs(area) ** 0.5), **heights)
+    return storey.having(
+        walls=walls, rooms=rooms, openings=openings, reach=rounded(storey.reach * abs(area) ** 0.5), **heights
+    )

@@ -40,7 +40,9 @@ def run_of(plan: FloorPlan, wall: int) -> list[int]:
     joints, run = plan.joints, [wall]
     for index in run:
         own = plan.strips[index]
-        beyond = {each for end in (2 * index, 2 * index + 1) for host in joints.hosts[end] for each in joints.neighbours[host]}
+        beyond = {
+            each for end in (2 * index, 2 * index + 1) for host in joints.hosts[end] for each in joints.neighbours[host]
+        }
         for other in sorted({*joints.neighbours[index], *beyond}.difference(run)):
             if are_parallel(own, theirs := plan.strips[other]) and _goes_with(plan, index, other, own, theirs):
                 run.append(other)
@@ -81,7 +83,9 @@ def piece_of(plan: FloorPlan, wall: int, point: complex) -> WallPiece:
                 continue
             if other in ending:
                 found = crossing(strip, theirs)
-                station = strip.local(theirs.end if ending[other] % 2 else theirs.start).real if found is None else found
+                station = (
+                    strip.local(theirs.end if ending[other] % 2 else theirs.start).real if found is None else found
+                )
             elif a.imag * b.imag < 0:
                 station = strip.local(theirs.start + (theirs.end - theirs.start) * a.imag / (a.imag - b.imag)).real
             else:
@@ -129,5 +133,7 @@ def dealt_out(
         if last and last.wall == wall and abs(last.along + last.copies * last.spacing - at) < limits.NEAR_MISS / 10:
             rows[-1] = last._replace(copies=last.copies + 1)
         else:
-            rows.append(opening._replace(id=next(ids) if rows else opening.id, wall=wall, along=limits.tidy(at), copies=1))
+            rows.append(
+                opening._replace(id=next(ids) if rows else opening.id, wall=wall, along=limits.tidy(at), copies=1)
+            )
     return rows

@@ -52,7 +52,9 @@ class Storey(Shape):
         walls = {wall.id for wall in self.walls}
         if lost := next((opening for opening in self.openings if opening.wall not in walls), None):
             raise SetoutError(Reason.BAD_VALUE, f"{lost.title} is in Wall {lost.wall}, which is not there")
-        if low := next((room for room in self.rooms if not room.height and self.height - room.level < limits.NEAR_MISS), None):
+        if low := next(
+            (room for room in self.rooms if not room.height and self.height - room.level < limits.NEAR_MISS), None
+        ):
             raise SetoutError(Reason.TOO_LARGE, f"The floor of {low.title} would reach its ceiling")
 
     def __hash__(self) -> int:
@@ -143,7 +145,9 @@ class Storey(Shape):
         if opening is None and wall is not None and not up:
             return moving.wall_moved(self, wall, amount * complex(*face.normal[:2])).storey()
         if opening is None and wall is not None and (height := self.walls[wall].height):
-            return drawing.with_piece_edited(self, wall, complex(*face.inner_point[:2]), height=limits.tidy(height + amount))
+            return drawing.with_piece_edited(
+                self, wall, complex(*face.inner_point[:2]), height=limits.tidy(height + amount)
+            )
         if opening is None and space is not None:
             room = self.fabric.settings[space]
             if face.name.startswith(("floor", "under")):
