@@ -18,6 +18,7 @@ _NOT_OPTIONS = ("command", "input", "output", "json")
 
 def _parser() -> argparse.ArgumentParser:
     from .files import table
+    from .files.formats.units import UNITS
 
     inputs, outputs = (", ".join((".blend", *suffixes)) for suffixes in (table.LOADERS, table.SAVERS))
     parser = argparse.ArgumentParser("setout", description="Checks and converts levels. No script in a .blend is run.")
@@ -44,6 +45,7 @@ def _parser() -> argparse.ArgumentParser:
         )
         command.add_argument("--storey-height", type=float, metavar="METRES", help="of footprints; 3 by default")
         command.add_argument("--crs", help="of GeoJSON that names none, and is not in longitude and latitude")
+        command.add_argument("--unit", choices=UNITS, help="of lengths whose unit the file does not give")
     return parser
 
 

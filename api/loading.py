@@ -15,8 +15,8 @@ def load(
 ) -> Loaded:
     """Adds a .map, .geojson or .setout to the current scene, by the suffix. If it cannot be read, nothing changes.
 
-    A .map takes `units_per_metre`. GeoJSON takes `height` for footprints that give none, `storey_height`, and `crs`
-    for a file that names none. `progress` is called with fractions from 0 to 1.
+    A .map takes `units_per_metre`. GeoJSON takes `height` for footprints that give none, `storey_height`, `crs` for
+    a file that names none, and `unit` for lengths that have none. `progress` is called with fractions from 0 to 1.
     """
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")

@@ -4,15 +4,17 @@ from pathlib import Path
 
 import bpy
 import numpy as np
-from bpy.props import CollectionProperty, FloatProperty, StringProperty
+from bpy.props import CollectionProperty, EnumProperty, FloatProperty, StringProperty
 from bpy_extras.io_utils import ImportHelper
 
 from .. import api
 from ..files import table
+from ..files.formats.units import UNITS
 from .base import Edit
 
 _OPTIONS = {suffix: loader.options for suffix, loader in table.LOADERS.items()}
 _IN_METRES = ("height", "storey_height")
+_FROM_FILE = "FILE"
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 
 
@@ -49,6 +51,12 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     crs: StringProperty(
         name="CRS",
         description="For a file that names none and is not in longitude and latitude, such as EPSG:25832",
+        options={"SKIP_SAVE"},
+    )
+    unit: EnumProperty(
+        name="Unit",
+        description="For lengths whose unit the file does not give",
+        items=[(_FROM_FILE, "From the File", ""), *((name, name, "") for name in UNITS)],
         options={"SKIP_SAVE"},
     )
 
@@ -92,7 +100,8 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     def _load(self, manager: bpy.types.WindowManager, path: Path) -> list[bpy.types.Object]:
         given = (name for name in _OPTIONS.get(path.suffix.lower(), ()) if self.properties.is_property_set(name))
         # Blender holds 3.3 as 3.2999999523.
-        options = {name: self.crs if name == "crs" else float(f"{getattr(self, name):.7g}") for name in given}
+        values = ((name, getattr(self, name)) for name in given if getattr(self, name) != _FROM_FILE)
+        options = {name: float(f"{value:.7g}") if isinstance(value, float) else value for name, value in values}
         manager.progress_begin(0, 1)
         try:
             loaded = api.load(path, progress=manager.progress_update, **options)
