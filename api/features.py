@@ -7,8 +7,11 @@ import bpy
 
 from ..model.commands import SetBlock
 from ..model.errors import naming
+from ..model.frames import coordinates
 from ..model.level import together
-from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, build, edits
+from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, Roof, build, edits
+from ..model.solids.features.roof.top import top_of
+from ..model.vectors import Vector
 from ..scene.edit import commands
 from ..scene.snapshot import members
 from ..scene.store import blocks, materials
@@ -27,12 +30,14 @@ def extrude(
     amount: float,
     keep_seam: bool = False,
     others: Iterable[bpy.types.Object] = (),
+    overhang: float = 0,
 ) -> str | None:
     """Pulls the face out, or pushes it in. Returns the resulting face, or None if it was cut away.
 
+    With `overhang`, it reaches that far past the face's edges, as a pillar's cap does.
     Here and below, `others` get the same: on their faces in the same plane, or on all of them if there is no face.
     """
-    return _operate(obj, Extrude(face=face_name(face), amount=amount, keep_seam=keep_seam), others)
+    return _operate(obj, Extrude(face=face_name(face), amount=amount, keep_seam=keep_seam, overhang=overhang), others)
 
 
 def inset(obj: bpy.types.Object, face: str | Face, amount: float) -> str | None:
@@ -72,6 +77,21 @@ def cut_opening(
     `outline` may be "ARCH" or "ROUND", within that rectangle. A row has `spacing` from one's left side to the next's.
     """
     return _append(obj, Opening(face_name(face), size, offset, amount, outline, count, spacing)).features[-1].id
+
+
+def roof(obj: bpy.types.Object, pitch: float = 30, overhang: float = 0, gables: Iterable[Vector] = ()) -> int:
+    """A solid roof on the block's top, whose slopes start `overhang` outside its outline. Returns the feature's id.
+
+    `pitch` is in degrees. `gables` holds a true point, or its x and y, near each side that stays upright.
+    """
+    (member,) = members.read([live_object(obj)])
+    with member.editing():
+        top, walls = top_of(member.solid), []
+        for given in listed(gables, "The gables"):
+            if len(point := listed(given, "A gable's point")) == 2:
+                point.append(member.placement.to_world(top.face.inner_point)[2])
+            walls.append(top.wall_near(member.local(coordinates(point, "A gable's point"))))
+    return _append(obj, Roof(pitch, overhang, tuple(dict.fromkeys(walls)))).features[-1].id
 
 
 def features(obj: bpy.types.Object) -> list[Feature]:

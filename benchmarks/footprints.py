@@ -1,4 +1,4 @@
-"""Building footprints: how many take Hollow, Inset and Bevel, and what their collision is like.
+"""Building footprints: how many take Hollow, Inset, Bevel and Roof, and what their collision is like.
 
 python benchmarks/footprints.py [--geojson FILE] [--count 223] [--hollow 0.25] [--inset 0.25] [--bevel 0.1]
 """
@@ -15,7 +15,17 @@ importlib.import_module("conftest")  # Makes the checkout importable as `setout`
 from setout.files.formats import geojson  # noqa: E402
 from setout.files.formats.level import Setting  # noqa: E402
 from setout.model.errors import SetoutError  # noqa: E402
-from setout.model.solids import Bevel, Block, Feature, Hollow, Inset, add_feature, build, convex_pieces  # noqa: E402
+from setout.model.solids import (  # noqa: E402
+    Bevel,
+    Block,
+    Feature,
+    Hollow,
+    Inset,
+    Roof,
+    add_feature,
+    build,
+    convex_pieces,
+)
 from setout.model.solids.kernel.manifold import shrink  # noqa: E402
 
 from plain.solids.footprints import footprint  # noqa: E402
@@ -48,9 +58,8 @@ def works_on(blocks: list[Block], title: str, feature: Feature) -> bool:
             continue
         made += 1
         defective += bool(defects(solid.vertices, polygons_of(solid.mesh)))
-    print(
-        f"{title} by {feature.amount:g}: {made} of {len(wide)} that are wide enough, {defective} defective", flush=True
-    )
+    title += f" by {feature.amount:g}" if feature.amount else ""
+    print(f"{title}: {made} of {len(wide)} that are wide enough, {defective} defective", flush=True)
     return made >= 0.99 * len(wide) and not defective
 
 
@@ -78,9 +87,11 @@ def main() -> int:
     blocks = footprints(options.geojson, options.count)
     features = {
         "Hollow": Hollow(options.hollow),
-        "Inset of the roof": Inset("+Z", options.inset),
-        "Bevel of the roof": Bevel("+Z", options.bevel),
+        "Inset of the top": Inset("+Z", options.inset),
+        "Bevel of the top": Bevel("+Z", options.bevel),
         "Bevel of every edge": Bevel(None, options.bevel),
+        "Roof": Roof(),
+        "Roof with eaves": Roof(overhang=0.4),
     }
     return int(not all([*(works_on(blocks, *each) for each in features.items()), has_fat_pieces(blocks)]))
 

@@ -19,6 +19,7 @@ from . import (
     openings,
     picking,
     previews,
+    roofs,
     stretching,
     walking,
 )
@@ -43,6 +44,7 @@ GROUPS: dict[str, Group] = {
     "hierarchies": lambda _: hierarchies.rows(),
     "exporting": lambda options: exporting.rows(options.geojson),
     "loading": lambda _: loading.rows(),
+    "roofs": lambda options: roofs.rows(options.geojson),
     "checking": lambda _: checking.rows(),
     "walking": lambda _: walking.rows(),
 }
@@ -72,7 +74,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
     parser.add_argument("--blocks", nargs="+", type=int, default=[100, 1000, 10_000], help="for the first four groups")
-    parser.add_argument("--geojson", type=Path, help="real footprints to export, in place of generated ones")
+    parser.add_argument("--geojson", type=Path, help="real footprints to export and roof, in place of generated ones")
     parser.add_argument("--group", help=argparse.SUPPRESS)
     options = parser.parse_args()
     if options.group:

@@ -5,7 +5,7 @@ from .brep.ngons import MeshData
 from .brep.solid import Face, Solid
 from .draft import Draft
 from .edits import add_feature, edit_feature, remove_feature, with_shape
-from .features import FEATURES, Bevel, Carve, Extrude, Feature, Hollow, Inset, Opening, Split
+from .features import FEATURES, Bevel, Carve, Extrude, Feature, Hollow, Inset, Opening, Roof, Split
 from .kernel.manifold import kernel_problem
 from .pieces import convex_pieces
 from .record import block_from_text, block_to_text
@@ -31,6 +31,7 @@ __all__ = [
     "MeshData",
     "Opening",
     "Prism",
+    "Roof",
     "Shape",
     "Solid",
     "Split",

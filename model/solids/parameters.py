@@ -11,7 +11,7 @@ from typing import Any, ClassVar, Self, TypeVar
 import numpy as np
 
 from ..errors import Reason, SetoutError
-from ..vectors import finite_numbers
+from ..vectors import finite_number, finite_numbers
 from . import limits
 
 
@@ -70,6 +70,20 @@ class Length(Parameter):
 
 
 SIGNED = -limits.MAX_SIZE
+
+
+@dataclass(frozen=True)
+class Angle(Parameter):
+    """In degrees."""
+
+    least: float
+    most: float
+
+    def checked(self, value: Any) -> float:
+        if not self.least <= (number := finite_number(value, self.label)) <= self.most:
+            message = f"{self.label} must be from {self.least:g} to {self.most:g} degrees, not {number:g}"
+            raise SetoutError(Reason.BAD_VALUE, message)
+        return number
 
 
 @dataclass(frozen=True)

@@ -2,6 +2,7 @@
 
 import ast
 import sys
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -75,6 +76,44 @@ def imported_by(path, source, enter_functions=True):
 @pytest.mark.parametrize("path", SOURCES)
 def test_a_module_imports_only_what_its_package_may(path):
     assert imported_by(path, (ROOT / path).read_bytes()) - allowed_in(path) == set()
+
+
+def modules_imported_by(path, source, known):
+    """Also inside functions and for type checking only, which hide a circle and do not end it."""
+    found = set()
+    for node in imports(ast.parse(source), enter_functions=True):
+        if isinstance(node, ast.ImportFrom) and node.level:
+            base = "/".join([*path.split("/")[: -node.level], *(node.module.split(".") if node.module else ())])
+            for alias in node.names:
+                stems = (f"{base}/{alias.name}".lstrip("/"), base)
+                files = (stem + ending for stem in stems for ending in (".py", "/__init__.py"))
+                found.add(next((file for file in files if file in known), None))
+    # The one exception: the parts of a storey name its class in their annotations.
+    return found - {
+        None,
+        "model/solids/shapes/storey/shape.py" if "/storey/" in path and "__init__" not in path else None,
+    }
+
+
+def circle_among(sources):
+    try:
+        TopologicalSorter({path: modules_imported_by(path, text, sources) for path, text in sources.items()}).prepare()
+    except CycleError as error:
+        return set(error.args[1])
+    return set()
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    assert circle_among({path: (ROOT / path).read_bytes() for path in SOURCES}) == set()
+
+
+def test_a_circle_is_caught():
+    sources = {
+        "model/a.py": "from .b import c",
+        "model/b/c.py": "if TYPE_CHECKING:\n    from . import Thing",
+        "model/b/__init__.py": "def f():\n    from ..a import g",
+    }
+    assert circle_among(sources) == set(sources)
 
 
 def test_the_root_imports_blender_code_only_inside_functions():

@@ -7,11 +7,12 @@ from .feature import Feature
 from .hollow import Hollow
 from .inset import Inset
 from .opening import Opening
+from .roof import Roof
 from .split import Split
 
 # In the order of the menus.
 FEATURES: dict[str, type[Feature]] = {
-    feature.kind: feature for feature in (Extrude, Inset, Bevel, Opening, Hollow, Split, Carve)
+    feature.kind: feature for feature in (Extrude, Inset, Bevel, Opening, Hollow, Roof, Split, Carve)
 }
 
-__all__ = ["FEATURES", "Bevel", "Carve", "Extrude", "Feature", "Hollow", "Inset", "Opening", "Split"]
+__all__ = ["FEATURES", "Bevel", "Carve", "Extrude", "Feature", "Hollow", "Inset", "Opening", "Roof", "Split"]

@@ -2,15 +2,17 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
 from ...geometry.arrays import crosses, dots, lengths, units
 from ...geometry.tolerances import NOTICEABLE, PARALLEL
+from ...geometry.wavefront import Tangled, grown
 from ...vectors import Array, vec3
 from ..brep.naming import Border
 from ..brep.solid import Face
-from ..brep.topology import next_in_loops
+from ..brep.topology import Defect, next_in_loops, starts_of
 from ..brep.triangles import triangulate_outline
 from ..kernel.manifold import Soup
 
@@ -37,6 +39,18 @@ class Profile:
     def borders(self, inset: float) -> tuple[Border, ...]:
         offsets = (dots(self.points, self.outward) - inset).tolist()
         return tuple(map(Border, map(vec3, self.outward.tolist()), offsets, self.names))
+
+    def widened(self, distance: float) -> "Profile":
+        """With every edge moved outward, and the corners kept sharp."""
+        flat = (self.points @ self.face.axes.T @ (1, 1j)).tolist()
+        try:
+            rings = grown([flat[a:b] for a, b in pairwise(self.loop_starts)], distance, self.face.solid.tolerance)
+        except Tangled:
+            raise Defect("the wider outline crosses itself") from None
+        places, sides = zip(*(corner for ring in rings for corner in ring), strict=True)
+        points = self.face.lifted(np.array(places).view(float).reshape(-1, 2))
+        starts = starts_of([len(ring) for ring in rings]).tolist()
+        return Profile(self.face, points, starts, self.outward[list(sides)], [self.names[side] for side in sides])
 
     def swept(self, height: float, first_label: int, start: float = 0.0) -> Soup:
         """The prism from `start` to a height. Its labels count up: the far end, the near end, then the sides."""

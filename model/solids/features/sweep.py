@@ -53,8 +53,9 @@ def cut_all(solid: Solid, cuts: Sequence[tuple[Maker, Cut]]) -> Solid:
 
 
 @lru_cache(maxsize=4)
-def face_profile(solid: Solid, name: str) -> Profile:
-    return outline_of(solid.face(name))
+def face_profile(solid: Solid, name: str, overhang: float = 0.0) -> Profile:
+    profile = outline_of(solid.face(name))
+    return profile.widened(limits.length(overhang, "An overhang")) if overhang else profile
 
 
 def push(

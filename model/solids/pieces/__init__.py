@@ -9,6 +9,7 @@ from ..brep.solid import Solid
 from ..brep.topology import Defect
 from .cells import convex_cells, thickened
 from .layers import layered_pieces, level_faces
+from .pitched import parted_at_eaves, roof_pieces
 from .precut import Precut
 
 
@@ -30,4 +31,7 @@ def convex_pieces(solid: Solid, slack: float = 0.0) -> list[tuple[Array, Array]]
             return layered_pieces(levels, slack)
     if solid.bends.min() > -PARALLEL and not solid.shells.any():
         return [(solid.vertices, solid.triangles)]
+    with suppress(Defect):
+        if parts := parted_at_eaves(solid):
+            return convex_pieces(parts[0], slack) + roof_pieces(parts[1], slack)
     return [thickened(points, slack) for points in convex_cells(solid, slack)]

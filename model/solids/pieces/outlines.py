@@ -22,15 +22,20 @@ class _Cut(NamedTuple):
     is_clear: bool = True
 
 
-def convex_parts(rings: list[Ring], slack: float, tolerance: float) -> list[Ring]:
-    """From a counter-clockwise outline and its clockwise holes. A dent no deeper than the slack is filled in."""
+def convex_parts(rings: list[Ring], slack: float, tolerance: float, *, halving: bool = False) -> list[Ring]:
+    """From a counter-clockwise outline and its clockwise holes. A dent no deeper than the slack is filled in.
+
+    With `halving`, every cut halves its corner, however near it passes to another.
+    """
     outline, *holes = rings
     berth, deepest_filled = max(_BERTH * slack, 100 * tolerance), max(0.99 * slack, tolerance)
+    best_cut = _halving_cut if halving else _best_cut
+    berth = 100 * tolerance if halving else berth
     # A cut from the furthest corner of the furthest hole can meet no other hole.
     for hole in sorted(holes, key=lambda ring: -max((point * _ACROSS).real for point in ring)):
         first = max(zip([(point * _ACROSS).real for point in hole], _dents(hole), range(len(hole)), strict=True))[2]
         hole = hole[first:] + hole[:first]
-        before, after = _divided(outline, _best_cut(hole, outline, berth, tolerance))
+        before, after = _divided(outline, best_cut(hole, outline, berth, tolerance))
         outline = [*before, *hole, hole[0], *after]
     parts: list[Ring] = []
     pending = [outline]
@@ -43,8 +48,8 @@ def convex_parts(rings: list[Ring], slack: float, tolerance: float) -> list[Ring
             continue
         ring, dents = ring[deep:] + ring[:deep], dents[deep:] + dents[:deep]
         # Exact pieces become brushes, which are better square than few.
-        others = [at for at in range(2, len(ring) - 1) if dents[at] > deepest_filled] if slack else []
-        cut = _joining_cut(ring, others, berth, tolerance) or _best_cut(ring, ring, berth, tolerance)
+        others = [at for at in range(2, len(ring) - 1) if dents[at] > deepest_filled] if slack and not halving else []
+        cut = _joining_cut(ring, others, berth, tolerance) or best_cut(ring, ring, berth, tolerance)
         before, after = _divided(ring, cut)
         pending += [before, [ring[0], *after]]
     return [part for part in parts if len(part) > 2]
@@ -120,6 +125,12 @@ def _best_cut(own: Ring, ring: Ring, berth: float, tolerance: float) -> _Cut:
         cuts = [_cut(ring, start, direction, berth, tolerance, own is ring) for direction in (onward, backward)]
         if clear := [cut for cut in cuts if cut.is_clear]:
             return min(clear, key=lambda cut: cut.length)
+    return _halving_cut(own, ring, berth, tolerance)
+
+
+def _halving_cut(own: Ring, ring: Ring, berth: float, tolerance: float) -> _Cut:
+    start = own[0]
+    onward, backward = (step / abs(step) for step in (start - own[-1], start - own[1]))
     halving = (onward - backward) * 1j + onward + backward
     return _cut(ring, start, halving / abs(halving), berth, tolerance, own is ring)
 

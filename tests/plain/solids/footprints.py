@@ -30,3 +30,27 @@ def footprint(seed, height=9.0):
 
 def _rounded(value):
     return round(value / SURVEY) * SURVEY
+
+
+def tiled(seed, tile=2):
+    """Squares that have grown side by side from one, with courtyards where they happen to close."""
+    rng, cells = random.Random(seed), {0j}
+    for _ in range(rng.randint(3, 60)):
+        cell = rng.choice(sorted(cells, key=lambda z: (z.real, z.imag))) + 1j ** rng.randrange(4)
+        corners = (1 + 1j, 1 - 1j, -1 + 1j, -1 - 1j)
+        if not any(cell + z in cells and not {cell + z.real, cell + z.imag * 1j} & cells for z in corners):
+            cells.add(cell)
+    onward = {}
+    for cell in sorted(cells, key=lambda z: (z.real, z.imag)):
+        for way in (1, 1j, -1, -1j):
+            if cell - 1j * way not in cells:
+                onward[2 * cell - way - 1j * way] = 2 * way
+    rings = []
+    while onward:
+        point, path = next(iter(onward)), []
+        while point in onward:
+            path.append((point, step := onward.pop(point)))
+            point += step
+        bends = (z * tile / 2 for at, (z, step) in enumerate(path) if step != path[at - 1][1])
+        rings.append([(z.real, z.imag) for z in bends])
+    return Prism(rings[0], 3, holes=rings[1:])

@@ -1,0 +1,60 @@
+"""A pitched roof on a block's top: hipped, but for the sides that are gables."""
+
+import math
+from dataclasses import dataclass
+from typing import Annotated, Self
+
+import numpy as np
+
+from ....geometry.arrays import lengths
+from ....geometry.tolerances import FLOAT32
+from ... import limits
+from ...brep.solid import Face, Solid
+from ...parameters import Angle, Data, Length
+from ...recognition import meant
+from ..drift import Drift
+from ..feature import Feature, face_names
+from ..outcome import Outcome
+from ..scaling import Scaling
+from .slopes import roofed
+from .top import top_of
+
+
+@dataclass(frozen=True)
+class Roof(Feature):
+    kind, icon, since = "ROOF", "HOME", 3
+    about = "Put a pitched roof on the block's top"
+    opens, face, amount = False, None, None
+
+    pitch: Annotated[float, Angle("Pitch", 1, 85, about="Of every slope, from the level")] = 30.0
+    overhang: Annotated[float, Length("Overhang", 0, about="How far the eaves reach past the walls")] = 0.0
+    # The faces that it stays upright over. One that is not under the top's edge at present has no effect.
+    gables: Annotated[tuple[str, ...], Data("Gables", face_names)] = ()
+
+    def apply(self, solid: Solid) -> Outcome:
+        if self.overhang:
+            limits.length(self.overhang, "An overhang")
+        top = top_of(solid)
+        return Outcome(roofed(top, self.pitch, self.overhang, top.runs_over(self.gables), self), None)
+
+    def carried(self, drift: Drift) -> Self:
+        names: list[str] = []
+        for name in self.gables:
+            face = drift.before.find(name)
+            names += [part.name for part in drift.parts(face)[0]] if face else [name]
+        return self.having(gables=list(dict.fromkeys(names)))
+
+    def mapped(self, scaling: Scaling) -> Self:
+        top, linear = top_of(scaling.before), scaling.linear
+        upright, (starts, ends) = top.runs_over(self.gables), top.ends
+        along = next(step for side, step in enumerate(ends - starts) if side not in upright)
+        across = abs(np.linalg.det(linear[:2, :2])) * float(lengths(along) / lengths(linear @ along))
+        pitch = math.degrees(math.atan2(math.tan(math.radians(self.pitch)) * linear[2, 2], across))
+        return self.having(
+            pitch=float(meant(pitch, math.degrees(FLOAT32))),
+            overhang=scaling.length(self.overhang * across),
+            gables=[scaling.counterpart(face).name for face in self._walls(scaling.before)],
+        )
+
+    def _walls(self, solid: Solid) -> list[Face]:
+        return [face for name in self.gables if (face := solid.find(name))]
