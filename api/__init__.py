@@ -4,6 +4,7 @@ Functions take Blender objects, need no UI context, push no undo step, and speak
 units. World positions are true coordinates, origin included. A refusal is a `SetoutError`, and changes nothing.
 """
 
+from ..checks.problems import Problem
 from ..model.errors import Reason, SetoutError
 from ..model.solids import Face, Feature
 from .blocks import (
@@ -27,7 +28,7 @@ from .blocks import (
     size,
     volume,
 )
-from .checks import Problem, check
+from .checks import check
 from .converting import to_block
 from .exporting import Exported, export
 from .features import (
@@ -50,6 +51,7 @@ from .features import (
 from .frames import is_locked, lock, move, orientation, position, rotate, set_orientation, set_position, unlock
 from .level import carve, cut_through, reflect, repeat, split, stretch
 from .loading import Loaded, load
+from .openings import Passageway, edit_openings, openings, remove_openings
 from .previews import Preview, preview
 from .roles import collision, set_collision
 from .scene import (
@@ -86,6 +88,7 @@ __all__ = [
     "Face",
     "Feature",
     "Loaded",
+    "Passageway",
     "Preview",
     "Problem",
     "Reason",
@@ -116,6 +119,7 @@ __all__ = [
     "draw_walls",
     "duplicate",
     "edit_feature",
+    "edit_openings",
     "edit_room",
     "edit_shape",
     "edit_wall",
@@ -138,6 +142,7 @@ __all__ = [
     "move_side",
     "move_wall",
     "on_selection_changed",
+    "openings",
     "orientation",
     "origin",
     "parse_length",
@@ -148,6 +153,7 @@ __all__ = [
     "rebuild",
     "reflect",
     "remove_feature",
+    "remove_openings",
     "remove_wall",
     "repeat",
     "resize",

@@ -149,15 +149,15 @@ def volume(obj: bpy.types.Object) -> float:
     return float(build(blocks.read(live_object(obj))).solid.volume)
 
 
-def resize(obj: bpy.types.Object, size: Vector, follow: bool = False) -> list[str]:
+def resize(obj: bpy.types.Object, size: Vector, follow: bool = True) -> list[str]:
     """Sets the base shape's dimensions about their middle; a prism or walls keep their floor. See `edit_shape`."""
     return edit_shape(obj, size=size, follow=follow)
 
 
-def edit_shape(obj: bpy.types.Object, *, follow: Any = False, **values: Any) -> list[str]:
+def edit_shape(obj: bpy.types.Object, *, follow: Any = True, **values: Any) -> list[str]:
     """Changes `size`, or any other of the shape's `values`. Returns what it had to skip or mark.
 
-    With `follow`, later features keep their meaning. Without, they keep their numbers, but through stays through.
+    Later features keep their meaning. With `follow=False` they keep their numbers, but through stays through.
     """
     return reshape(obj, lambda base: (base.edited(**values), ZERO), follow=flag(follow, "follow"))
 

@@ -104,13 +104,13 @@ def skipped_features(obj: bpy.types.Object) -> dict[int, str]:
     return dict(build(_block(obj)).problems)
 
 
-def edit_feature(obj: bpy.types.Object, id: int, *, follow: bool = False, **values: Any) -> list[str]:
+def edit_feature(obj: bpy.types.Object, id: int, *, follow: bool = True, **values: Any) -> list[str]:
     """Changes any of the feature's `values`, such as amount, size, offset or muted. For the rest, see `edit_shape`."""
     named = {name: face_name(value) for name, value in values.items()}
     return _edit(obj, lambda block: edits.edit_feature(block, id, follow=flag(follow, "follow"), **named))
 
 
-def remove_feature(obj: bpy.types.Object, id: int, follow: bool = False) -> list[str]:
+def remove_feature(obj: bpy.types.Object, id: int, follow: bool = True) -> list[str]:
     return _edit(obj, lambda block: edits.remove_feature(block, id, follow=flag(follow, "follow")))
 
 

@@ -1,30 +1,38 @@
 """Edits across blocks. Points and directions are true world coordinates, and each edit is all or nothing."""
 
 from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 
 import bpy
 
 from ..model.frames import coordinates
 from ..model.geometry.planes import Plane
-from ..model.level import apertures, copies, cuts
+from ..model.level import copies, cuts, through
 from ..model.level import stretch as stretching
-from ..model.level.members import Member
+from ..model.level.members import Member, among, check_some
 from ..model.solids import limits
 from ..model.vectors import Vector
 from ..scene.edit import commands
 from ..scene.snapshot import members
-from ..scene.store import blocks
+from ..scene.snapshot.surroundings import Surroundings
+from ..scene.store import blocks, units
 from .arguments import flag, live_object, live_objects
 
 Objects = Iterable[bpy.types.Object]
+_FEW = 32
+_UID = attrgetter("session_uid")
 
 
-def stretch(objects: Objects, point: Vector, direction: Vector, amount: float) -> None:
-    """What lies beyond the plane moves along its direction, and the blocks that it crosses grow."""
-    commands.apply(
-        stretching.stretch(_members(objects), _plane(point, direction), limits.coordinate(amount, "The amount"))
-    )
+def stretch(objects: Objects, point: Vector, direction: Vector, amount: float) -> list[str]:
+    """What lies beyond the plane moves along its direction, and the rooms, walls and slabs that it crosses grow.
+
+    Returns what it could not do quite as asked.
+    """
+    plane, distance = _plane(point, direction), limits.coordinate(amount, "The amount")
+    plan, warnings = stretching.stretch(_members(objects), plane, distance, units.metre())
+    commands.apply(plan)
+    return warnings
 
 
 def cut_through(objects: Objects, center: Vector, direction: Vector, size: Any) -> dict[bpy.types.Object, int]:
@@ -32,7 +40,10 @@ def cut_through(objects: Objects, center: Vector, direction: Vector, size: Any) 
 
     Returns each block's new feature. They are edited, muted and removed as one.
     """
-    plan = apertures.cut_through(_members(objects), _plane(center, direction), size)
+    chosen = live_objects(objects)
+    # Asking the level has Blender update it, which takes longer than reading a few blocks.
+    around = among(check_some(members.read(chosen))) if len(chosen) <= _FEW else Surroundings(set(map(_UID, chosen)))
+    plan = through.cut_through(around, _plane(center, direction), size)
     commands.apply(plan)
     return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}
 

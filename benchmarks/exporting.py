@@ -9,7 +9,7 @@ from pathlib import Path
 
 import bpy
 from setout import api
-from setout.checks import problems
+from setout.model.level.studies import forget_studies
 from setout.model.solids import forget_builds
 from setout.model.vectors import Vec2
 from setout.scene.store import blocks
@@ -34,7 +34,7 @@ def _exporting(path: Path, *, collision: bool) -> Work:
     def export(_: int) -> None:
         blocks._parse.cache_clear()
         forget_builds()
-        problems.forget_studies()
+        forget_studies()
         api.export(path, collision=collision)
 
     return export

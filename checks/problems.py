@@ -1,28 +1,23 @@
 """What is wrong with each object, taken alone. Nothing is changed, and a bad record is a finding, not a refusal."""
 
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import compress
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 import bpy
 import numpy as np
 
 from ..model.errors import SetoutError
 from ..model.lengths import format_length
-from ..model.level import clashes
-from ..model.level.steps import features_on_solids
-from ..model.solids import Block, build
+from ..model.level.studies import study
+from ..model.solids import Block
 from ..scene import store
 from ..scene.origin import origins
-from ..scene.snapshot import boxes
+from ..scene.snapshot.level import Snapshot, Standing
 from ..scene.store import blocks, units
 from ..scene.transform import placements
 
 _MILLIMETRE = 0.001
 _SURELY_NEAR_METRES = 4000
-_MOST_STUDIES = 50_000
 
 
 @dataclass(frozen=True)
@@ -34,42 +29,18 @@ class Problem:
     message: str
     # The id of the feature at fault, if one is.
     feature: int | None = None
+    # The `session_uid` of each object that is in its way.
+    others: tuple[int, ...] = field(default=(), repr=False, compare=False)
 
 
-class Study:
-    """What a replay of a block's features shows."""
-
-    def __init__(self, block: Block, metre: float) -> None:
-        self.block = block
-        self.skipped: Mapping[int, str] = {}
-        self.marks: Mapping[int, str] = {}
-        if block.features:
-            built = build(block)
-            self.skipped, self.marks, self.figure = built.problems, built.marks, clashes.figure_of(block, metre)
-
-    @cached_property
-    def figure(self) -> clashes.Body:
-        """Most blocks without features are never asked for it."""
-        return clashes.figure_of(self.block)
-
-
-# The replay's own cache holds whole solids, and so only a small part of a large level.
-_studies: dict[tuple[str, float], Study] = {}
-
-
-def of_objects(objects: Iterable[bpy.types.Object]) -> Iterator[Problem]:
-    return filter(None, search(objects))
-
-
-def search(objects: Iterable[bpy.types.Object]) -> Iterator[Problem | None]:
-    """None is a place to pause. The view layer has to be up to date."""
-    everything, lows, highs = boxes.of_view_layer()
-    near = set(compress(everything, np.maximum(-lows, highs).max(axis=1) < _SURELY_NEAR_METRES * metre()))
-    for obj in objects:
+def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
+    obj, member = one.object, one.member
+    if member.block and store.readable_record(obj):
+        yield from _of_features(obj, member.block, level.metre)
+    else:
         yield from of_record(obj)
-        if not (obj in near and obj.visible_get()):
-            yield from of_place(obj)
-        yield None
+    if not (one.is_shown and level.extents.is_within(member.serial, _SURELY_NEAR_METRES * level.metre)):
+        yield from of_place(obj)
 
 
 def metre() -> float:
@@ -92,10 +63,13 @@ def of_record(obj: bpy.types.Object) -> Iterator[Problem]:
     if error := refusal(obj):
         yield Problem(obj, error.reason.name, str(error))
         return
-    if not blocks.has_record(obj) or obj.data.is_editmode:
-        return
+    if blocks.has_record(obj) and not obj.data.is_editmode:
+        yield from _of_features(obj, blocks.read(obj), metre())
+
+
+def _of_features(obj: bpy.types.Object, block: Block, metre: float) -> Iterator[Problem]:
     try:
-        found = study(obj)
+        found = study(block, metre)
     except SetoutError as failure:
         yield Problem(obj, failure.reason.name, f"'{obj.name}' cannot be checked. {failure}")
         return
@@ -106,36 +80,8 @@ def of_record(obj: bpy.types.Object) -> Iterator[Problem]:
 
 
 def feature_name(obj: bpy.types.Object, id: int) -> str:
-    block = study(obj).block
+    block = blocks.read(obj)
     return f"{block.features[block.index_of(id)].kind.title()} {id} of '{obj.name}'"
-
-
-def study(obj: bpy.types.Object) -> Study:
-    """Of the block in the object's record, as it is stored. It raises if that cannot be read or replayed."""
-    if (key := _study_key(obj)) not in _studies:
-        if len(_studies) >= _MOST_STUDIES:
-            forget_studies()
-        _studies[key] = Study(blocks.stored(obj.data), metre())
-    return _studies[key]
-
-
-def replaying(objects: Iterable[bpy.types.Object]) -> Iterator[None]:
-    """Studies new blocks one feature at a time, for a caller that must be able to pause."""
-    for obj in objects:
-        if blocks.has_record(obj) and _study_key(obj) not in _studies:
-            with suppress(SetoutError):
-                yield from (None for _ in features_on_solids(blocks.stored(obj.data)))
-                study(obj)
-        yield
-
-
-def forget_studies() -> None:
-    _studies.clear()
-
-
-def _study_key(obj: bpy.types.Object) -> tuple[str, float]:
-    record = obj.data[store.KEY]
-    return str(record.get("block") if hasattr(record, "keys") else None), bpy.context.scene.unit_settings.scale_length
 
 
 def of_place(obj: bpy.types.Object) -> Iterator[Problem]:

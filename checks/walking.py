@@ -1,10 +1,9 @@
 """The walk check on what an export would give as collision, and its findings in words."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
-from typing import TypeAlias
 
 import bpy
 import numpy as np
@@ -16,13 +15,10 @@ from ..model.solids.replay import build_first
 from ..model.vectors import Vec3
 from ..model.walk import Cause, Player, Trail, Walked, walk
 from ..model.walk.triangles import Triangles
-from ..scene.snapshot import choice, collision
+from ..scene.snapshot.level import Snapshot, Standing
 from ..scene.store import blocks, markers, units
 from ..scene.transform import placements
 from .problems import Problem
-
-# Quoted, because a cached alias would keep bpy alive at exit.
-Colliders: TypeAlias = "dict[bpy.types.Object, list[collision.Collider]]"
 
 # The overlay, the Problems list and an export all ask the same question.
 _last: tuple[bytes, Walked] | None = None
@@ -46,10 +42,13 @@ NO_START = Route(False, [], "NO_WAY", "There is no Start marker")
 class Walk:
     """One question, with the geometry as it was when it was asked."""
 
-    def __init__(self, found: Colliders, start: Vec3, goals: Sequence[Vec3], player: Player) -> None:
-        objects = sorted(found, key=lambda obj: obj.name_full)
-        self._owners = [obj for obj in objects for _ in found[obj]]
-        self._meshes = [(each.points, each.triangles) for obj in objects for each in found[obj]]
+    def __init__(
+        self, level: Snapshot, among: Iterable[Standing], start: Vec3, goals: Sequence[Vec3], player: Player
+    ) -> None:
+        standings = sorted(among, key=lambda each: each.object.name_full)
+        found = level.obstacles(standings)
+        self._owners = [one.object for one, own in zip(standings, found, strict=True) for _ in own]
+        self._meshes = [(each.points, each.triangles) for own in found for each in own]
         self._start, self._goals, self._player = start, goals, player
         self._units = units.of_scene(bpy.context.scene)
         self._metre = 1 / self._units.metres_per_unit
@@ -121,25 +120,20 @@ class Walk:
         return ""
 
 
-def colliders(objects: Sequence[bpy.types.Object]) -> Colliders:
-    return collision.in_world(objects, whole=True)
+def between(level: Snapshot, start: Standing, goals: Sequence[Standing]) -> Walk:
+    """For the scene's player, on all of the level."""
+    origin, *places = (each.member.shown.position for each in (start, *goals))
+    return Walk(level, level.counting(), origin, places, markers.player(bpy.context.scene))
 
 
-def between(start: bpy.types.Object, goals: Sequence[bpy.types.Object], found: Colliders) -> Walk:
-    """For the scene's player."""
-    origin, *places = (placements.shown(obj).position for obj in (start, *goals))
-    return Walk(found, origin, places, markers.player(bpy.context.scene))
-
-
-def problems(objects: Sequence[bpy.types.Object]) -> list[Problem]:
-    """UNREACHABLE, for each Goal among the objects. The player walks on all that is visible, from the first Start."""
-    goals = [goal for goal in markers.among(objects, markers.GOAL) if goal.visible_get()]
-    if not goals:
+def problems(level: Snapshot, ids: Container[int]) -> list[Problem]:
+    """UNREACHABLE, for each Goal among the objects, from the first Start."""
+    marked = [goal for goal in level.marked(markers.GOAL) if goal.member.serial in ids]
+    if not marked:
         return []
-    level = choice.visible()
-    starts = markers.among(level, markers.START)
+    starts, goals = level.marked(markers.START), [goal.object for goal in marked]
     try:
-        routes = between(starts[0], goals, colliders(level)).routes() if starts else [NO_START] * len(goals)
+        routes = between(level, starts[0], marked).routes() if starts else [NO_START] * len(goals)
     except SetoutError as error:
         return [unchecked(goal, error) for goal in goals]
     return list(unreachable(goals, routes))

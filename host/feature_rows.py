@@ -9,7 +9,7 @@ import numpy as np
 
 from ..model.errors import SetoutError
 from ..model.level import places
-from ..model.level.steps import features_on_solids
+from ..model.level.cutouts import features_on_solids
 from ..model.solids import Block, Feature, Solid, build
 from ..model.solids.replay import build_first
 from . import live

@@ -155,7 +155,7 @@ def _on_change(change: Occasion) -> None:
         _drop_everything()
     if change is Occasion.LOADED:
         state.locked_floor = state.cut = None
-    world.invalidate(objects=change is not Occasion.SCENE)
+    world.invalidate()
     if change in (Occasion.UNDONE, Occasion.LOADED):
         state.follow_scene()
         if _redo_pending or previews.escaped_into_edit_mode():
@@ -191,7 +191,7 @@ def _close_for_transform() -> None:
 def _on_selection(_: selection.Selected) -> None:
     global field_message
     field_message = ""
-    world.invalidate(objects=False)
+    world.invalidate()
     state.follow_scene()
     changed()
 

@@ -10,13 +10,14 @@ from typing import NamedTuple
 
 import bpy
 
-from ..checks import clashes, problems
+from ..checks.ledger import Ledger
+from ..model.level.studies import forget_studies
 from ..scene import store
-from ..scene.origin import origins
-from ..scene.store import identity, units
+from ..scene.snapshot import level
+from ..scene.store import identity
 from ..scene.sync import handlers
 from ..scene.sync.handlers import Occasion
-from . import live, pick_reader, views, walking
+from . import live, views, walking
 
 _QUIET_SECONDS = 0.3
 _SLICE_SECONDS = 0.004
@@ -45,7 +46,7 @@ class Survey:
         self._window = 0
         self._search: Iterator[None] | None = None
         self._searched: object = None
-        self._object_changes = 0
+        self._ledger = Ledger()
         self._generation, self._rested = -1, False
         self._unsubscribe: Callable[[], None] = lambda: None
         # Blender tells timers apart by identity, and each mention of a method makes a new object.
@@ -69,15 +70,14 @@ class Survey:
     def _forget(self) -> None:
         self.findings, self.count, self.is_behind = {}, 0, False
         self._search = self._searched = None
-        self._generation = -1
+        self._generation, self._ledger = -1, Ledger()
 
     def _on_change(self, change: Occasion) -> None:
         if change is Occasion.ABOUT_TO_LOAD:
             self._forget()
-            problems.forget_studies()
+            forget_studies()
         elif change is not Occasion.SCENE:
-            self._object_changes += 1
-            self._search = None
+            self._search = self._searched = None
 
     def _tick(self) -> float | None:
         windows = bpy.context.window_manager.windows
@@ -95,11 +95,9 @@ class Survey:
 
     def _start_if_changed(self) -> None:
         """Blender reports hiding as it does selecting, and only one of them calls for a new search."""
-        scene, layer = bpy.context.scene, bpy.context.view_layer
-        setting = (layer.as_pointer(), units.of_scene(scene), origins.of_scene(scene).position)
-        state = (self._object_changes, store.revision(), setting, pick_reader.evaluated_objects())
-        if self._searched != state:
-            self._searched, self._search = state, self._searching()
+        snapshot = level.current()
+        if self._searched != (state := (snapshot, snapshot.version, store.revision())):
+            self._searched, self._search = state, self.searching(snapshot)
 
     def _advance(self) -> float | None:
         end = time.perf_counter() + _SLICE_SECONDS
@@ -113,20 +111,20 @@ class Survey:
             return _QUIET_SECONDS
         return None
 
-    def _searching(self) -> Iterator[None]:
-        found: dict[str, dict[int, Finding]] = {}
-        late = time.perf_counter() + _QUIET_SECONDS
-        objects = bpy.context.scene.objects.values()
+    def searching(self, snapshot: level.Snapshot) -> Iterator[None]:
+        late, found = time.perf_counter() + _QUIET_SECONDS, []
         # The walk is first, because its overlay waits for it.
-        searches = walking.search(), problems.replaying(objects), problems.search(objects), clashes.search(objects)
-        for problem in chain(*searches):
+        for problem in chain(walking.search(snapshot), self._ledger.catching_up(snapshot)):
             if problem:
-                first = Finding(identity.of(problem.object), problem.object.name, [], problem.feature)
-                found.setdefault(problem.kind, {}).setdefault(first.id, first).messages.append(problem.message)
+                found.append(problem)
             if not self.is_behind and time.perf_counter() > late:
                 self._show(self.findings, is_behind=True)
             yield
-        self._show({kind: list(of_kind.values()) for kind, of_kind in found.items()}, is_behind=False)
+        by_kind: dict[str, dict[int, Finding]] = {}
+        for problem in chain(found, *(own for _, own in sorted(self._ledger.problems.items()))):
+            first = Finding(identity.of(problem.object), problem.object.name, [], problem.feature)
+            by_kind.setdefault(problem.kind, {}).setdefault(first.id, first).messages.append(problem.message)
+        self._show({kind: list(of_kind.values()) for kind, of_kind in by_kind.items()}, is_behind=False)
 
     def _show(self, findings: Findings, *, is_behind: bool) -> None:
         if (findings, is_behind) != (self.findings, self.is_behind):

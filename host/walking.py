@@ -12,7 +12,7 @@ from ..checks import walking
 from ..checks.problems import Problem
 from ..model.errors import SetoutError
 from ..model.vectors import Array, Vec3
-from ..scene.snapshot import choice
+from ..scene.snapshot.level import Snapshot
 from ..scene.store import identity, markers
 from . import views
 
@@ -44,20 +44,19 @@ latest = Result()
 player, usual_player, set_player = markers.player, markers.usual_player, markers.set_player
 
 
-def search() -> Iterator[Problem | None]:
+def search(level: Snapshot) -> Iterator[Problem | None]:
     """Yields None wherever it can pause."""
-    level = choice.visible()
-    starts, goals = markers.among(level, markers.START), markers.among(level, markers.GOAL)
+    starts, marked = level.marked(markers.START), level.marked(markers.GOAL)
+    goals = [goal.object for goal in marked]
     floor, routes = Result().floor, [walking.NO_START] * len(goals)
     if starts:
         try:
-            found: walking.Colliders = {}
-            # Each call also looks through the whole scene for instances.
-            few = 4 + len(level) // 100
-            for first in range(0, len(level), few):
-                found |= walking.colliders(level[first : first + few])
+            # Each call may also look through the whole scene for instances.
+            ids, few = sorted(level.ids), 16 + len(level.ids) // 100
+            for first in range(0, len(ids), few):
+                level.obstacles([each for each in level.standings(ids[first : first + few]) if each.counts])
                 yield None
-            walk = walking.between(starts[0], goals, found)
+            walk = walking.between(level, starts[0], marked)
             yield from _in_slices(walk.run)
             floor, routes = walk.run().floor, walk.routes()
         except SetoutError as error:
@@ -65,7 +64,7 @@ def search() -> Iterator[Problem | None]:
             yield from (walking.unchecked(goal, error) for goal in goals)
             return
     outcomes = {identity.of(goal): Verdict(each.points, each.message) for goal, each in zip(goals, routes, strict=True)}
-    show(Result(starts[0].name if starts else "", outcomes, floor))
+    show(Result(starts[0].member.name if starts else "", outcomes, floor))
     yield from walking.unreachable(goals, routes)
 
 

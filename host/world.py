@@ -16,7 +16,7 @@ from ..scene import store
 from ..scene.edit import commands, previews
 from ..scene.edit.journal import Journal
 from ..scene.origin import origins
-from ..scene.snapshot import members
+from ..scene.snapshot import level, members
 from ..scene.store import blocks, grid_material, identity, locks, roles, units
 from ..scene.sync import selection
 from ..scene.transform import placements
@@ -32,14 +32,11 @@ class BlenderWorld:
         self._generation = 0
         self._read_at: tuple[int, int] = (0, 0)
         self._cache: dict[Any, Any] = {}
-        self._pick_index: PickIndex | None = None
-        self._indexed: list[int] = []
+        self._pick_index: tuple[object, PickIndex] | None = None
 
-    def invalidate(self, *, objects: bool = True) -> None:
+    def invalidate(self) -> None:
         self._generation += 1
         self._cache = {}
-        if objects:
-            self._pick_index = None
 
     @property
     def generation(self) -> int:
@@ -76,9 +73,6 @@ class BlenderWorld:
         cache |= {("member", member.id): member for member in members.read(unread, identity.of)}
         return [cache["member", id] for id in wanted if ("member", id) in cache]
 
-    def everything(self) -> list[int]:
-        return [identity.of(obj) for obj in bpy.context.view_layer.objects if obj is not None]
-
     def primary(self) -> Subject | None:
         obj = selection.primary()
         return self.subject(identity.of(obj)) if obj is not None and obj.mode == "OBJECT" else None
@@ -99,12 +93,12 @@ class BlenderWorld:
 
     def pick_index(self) -> PickIndex:
         cache = self._fresh()
-        if "evaluated" not in cache:
-            # Blender reports hiding as it does selecting, yet a hidden object has no instances to read.
-            cache["evaluated"] = pick_reader.evaluated_objects()
-        if self._pick_index is None or cache["evaluated"] != self._indexed:
-            self._pick_index, self._indexed = pick_reader.read_index(), cache["evaluated"]
-        return self._pick_index
+        if "level" not in cache:
+            snapshot = level.current()
+            cache["level"] = snapshot, snapshot.version
+        if self._pick_index is None or self._pick_index[0] != cache["level"]:
+            self._pick_index = cache["level"], pick_reader.index_of(cache["level"][0])
+        return self._pick_index[1]
 
     def wire(self, id: int) -> tuple[Array, Array]:
         cache = self._fresh()
@@ -143,9 +137,9 @@ class BlenderWorld:
 
     def select(self, ids: Collection[int], active: int | None) -> None:
         # Before the change as well as after it, because listeners read the world as soon as it is made.
-        self.invalidate(objects=False)
+        self.invalidate()
         selection.replace(self.objects(ids), None if active is None else identity.find(active))
-        self.invalidate(objects=False)
+        self.invalidate()
 
     def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Any = None) -> list[int]:
         made = commands.apply([(_existing(id), command) for id, command in changes], yielding=yielding, journal=journal)
@@ -208,7 +202,7 @@ def _subject(obj: bpy.types.Object) -> Subject:
     except SetoutError:
         block = None
     corners = obj.bound_box
-    bounds = (ZERO, ZERO) if obj.type in pick_reader.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
+    bounds = (ZERO, ZERO) if obj.type in members.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
     ancestors = tuple(each.session_uid for each in placements.lineage(obj.parent))
     shown = placements.shown(obj) if obj.constraints else placement
     return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), ancestors)

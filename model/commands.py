@@ -60,7 +60,12 @@ class Remove:
     pass
 
 
-Command = SetFrame | SetBlock | Reshape | Add | Copy | Remove
+@dataclass(frozen=True)
+class Unshare:
+    """It gets a solid of its own, so that the commands after this one leave its Alt+D twins alone."""
+
+
+Command = SetFrame | SetBlock | Reshape | Add | Copy | Remove | Unshare
 
 
 def moved(placement: Placement, delta: Vector) -> Frame:

@@ -114,7 +114,12 @@ class Placement:
     @cached_property
     def linear(self) -> Array:
         """Maps the directions of the object's mesh to the world's."""
-        return self.axes * self.scale
+        return _NO_CHANGE if self.is_square else self.axes * self.scale
+
+    @property
+    def is_square(self) -> bool:
+        """Whether `linear` is the identity, as it is for most blocks. That is quicker to tell than to work out."""
+        return self.mount is WORLD and self.frame.rotation == IDENTITY and self.scale == (1.0, 1.0, 1.0)
 
     def to_world(self, points: Vector) -> Array:
         return self.position + np.asarray(points) @ self.linear.T

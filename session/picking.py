@@ -38,7 +38,7 @@ def first_face(solid: Solid, placement: Placement, view: View, pixel: Vec2) -> t
 
 def side_nearest(solid: Solid, placement: Placement, offset: Array) -> Face | None:
     """The face that is nearest, on the level, to a world offset from the block's position."""
-    points = solid.vertices @ placement.linear.T - offset
+    points: Array = solid.vertices @ placement.linear.T - offset
     rim, triangles = slices.rim(points, solid.triangles, points[:, 2])
     if not len(rim):
         return None

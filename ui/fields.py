@@ -25,7 +25,7 @@ POINT_ROWS = 8
 
 def attempt(action: Callable[[], object], step: str | None = None) -> None:
     # A script may have changed the object with no update since, and a field writes back the components that it read.
-    live.world.invalidate(objects=False)
+    live.world.invalidate()
     before = api.revision()
     try:
         live.field_message = ""

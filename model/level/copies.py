@@ -21,7 +21,7 @@ MOST_COPIES = 100_000
 
 
 def repeat(members: Sequence[Member], count: int, delta: Vector) -> Plan:
-    check_some(members)
+    members = check_some(members)
     limits.whole_number(count, 1, MOST_COPIES // len(members), "The count")
     if not any(delta):
         raise SetoutError(
@@ -44,7 +44,12 @@ def repeat(members: Sequence[Member], count: int, delta: Vector) -> Plan:
 
 
 def reflect(members: Sequence[Member], plane: Plane, *, copy: bool) -> Plan:
-    check_some(members)
+    members = check_some(members)
+    ids = {member.id for member in members}
+    for member in members:
+        if left := [name for id, name in member.shaped_by if id not in ids]:
+            message = f"A modifier of '{member.name}' uses '{min(left)}'. Mirror them together, or apply the modifier"
+            raise SetoutError(Reason.BAD_VALUE, message)
     images = [(member.id, _image(member, plane)) for member in members]
     return [(id, Copy(image) if copy else image) for id, image in images]
 
@@ -54,7 +59,9 @@ def _image(member: Member, plane: Plane) -> Reshape:
     placement, normal = member.placement, np.array(plane.normal)
     # The axis nearest to the plane's normal leaves it turned the least. A lamp or a camera must keep looking along Z.
     axes = np.argsort(-np.abs(normal @ placement.directions).round(9), kind="stable").tolist()
-    block, axis = _flipped(member, axes) if member.block or member.trouble else (None, 0)
+    # Under modifiers that have a direction of their own, a block is mirrored as any other mesh is.
+    is_block = (member.block or member.trouble) and member.is_symmetric
+    block, axis = _flipped(member, axes) if is_block else (None, 0)
     mirror, flip = np.identity(3) - 2 * np.outer(normal, normal), 1 - 2 * np.identity(3)[axis]
     turn = rotations.from_matrix(mirror @ rotations.to_matrix(placement.orientation) * flip)
     rotation = (

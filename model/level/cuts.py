@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..commands import Copy, Reshape, SetBlock
+from ..commands import Copy, Reshape, SetBlock, Unshare
 from ..errors import Reason, SetoutError
 from ..geometry.planes import Plane
 from ..geometry.tolerances import FAR_ROUNDING
@@ -31,7 +31,10 @@ def split(member: Member, plane: Plane, keep: str) -> Plan:
         point = vec3(map(limits.tidy, np.multiply(normal, np.dot(point, normal)).tolist()))
         sides = {"FRONT": [-1], "BACK": [1]}.get(keep, [-1, 1])
         own, *other = (add_feature(block, Split(point, vec3(np.multiply(normal, side) + 0.0))) for side in sides)
-    return [(member.id, SetBlock(own)), *((member.id, Copy(Reshape(each, member.placement.frame))) for each in other)]
+    # A twin would get one part without the other.
+    alone = [Unshare()] if other and member.shared else []
+    changes = (*alone, SetBlock(own), *(Copy(Reshape(each, member.placement.frame)) for each in other))
+    return [(member.id, change) for change in changes]
 
 
 def carve(members: Sequence[Member], cutter: Member) -> Plan:

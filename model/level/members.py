@@ -1,20 +1,21 @@
 """An object as a level edit sees it. The edits are pure functions from these to commands."""
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from ..commands import Command
+from ..commands import Command, Reshape, SetFrame, moved
 from ..errors import Reason, SetoutError, naming
 from ..frames import Placement
 from ..geometry.planes import Plane, squared
+from ..geometry.rays import box_corners
 from ..solids import Block, Solid, build, limits
 from ..solids.edits import warnings
-from ..vectors import Array, Vector, unit, vec3
+from ..vectors import ZERO, Array, Vec3, Vector, unit, vec3
 
 Plan = list[tuple[Any, Command]]
 # Faces this near to each other touch, and a corner this near to a plane lies in it.
@@ -29,10 +30,31 @@ class Member:
     block: Block | None = None
     # Its parent's id, then that one's parent's, and so on.
     ancestors: tuple[Hashable, ...] = ()
-    # Why a block cannot be reshaped, and the corners of its box. It is then moved like any other object.
-    trouble: tuple[SetoutError, Array] | None = None
+    # Why a block cannot be reshaped. It is then moved like any other object.
+    trouble: SetoutError | None = None
     # Whether an Alt+D twin shares its solid.
     shared: bool = False
+    # Greater for an object that was made later.
+    serial: int = 0
+    # Of what Blender shows, in its own space.
+    bounds: tuple[Vec3, Vec3] = (ZERO, ZERO)
+    locked: bool = False
+    # Where it is seen, if a constraint decides that.
+    constrained: Placement | None = None
+    # Whether its modifiers would act on its mirror image as they do on it.
+    is_symmetric: bool = True
+    # The ids and names of the objects that its modifiers use, such as Boolean cutters.
+    shaped_by: tuple[tuple[Hashable, str], ...] = ()
+    # The zero of a loaded map, which no level edit moves or copies.
+    is_anchor: bool = False
+
+    @property
+    def shown(self) -> Placement:
+        return self.constrained or self.placement
+
+    @property
+    def has_extent(self) -> bool:
+        return self.block is not None or self.bounds[0] != self.bounds[1]
 
     @cached_property
     def solid(self) -> Solid:
@@ -41,17 +63,13 @@ class Member:
     @property
     def intact(self) -> Block:
         if self.block is None:
-            raise (
-                self.trouble[0]
-                if self.trouble
-                else SetoutError(Reason.NOT_A_BLOCK, f"'{self.name}' is not a Setout block")
-            )
+            raise self.trouble or SetoutError(Reason.NOT_A_BLOCK, f"'{self.name}' is not a Setout block")
         return self.block
 
     @property
     def corners(self) -> Array:
-        """In its own space: a block's vertices, or any other object's origin."""
-        return self.solid.vertices if self.block else self.trouble[1] if self.trouble else np.zeros((1, 3))
+        """In its own space: a block's vertices, or the corners of any other object's box."""
+        return self.solid.vertices if self.block else box_corners(*self.bounds)
 
     @cached_property
     def inverse(self) -> Array:
@@ -80,6 +98,14 @@ class Member:
             yield block
 
 
+# Gives at least those that come within a margin of the box around some true positions, and whether they are all.
+Around = Callable[[Array, float], tuple[Sequence[Member], bool]]
+
+
+def among(members: Sequence[Member]) -> Around:
+    return lambda points, margin: (members, True)
+
+
 def check_follows(old: Block, new: Block) -> Block:
     """A level edit is all or nothing, so it leaves no feature skipped or marked."""
     if said := warnings(old, new):
@@ -87,6 +113,27 @@ def check_follows(old: Block, new: Block) -> Block:
     return new
 
 
-def check_some(members: Sequence[Member]) -> None:
-    if not members:
+def check_some(members: Sequence[Member]) -> list[Member]:
+    """Those that a level edit acts on."""
+    if not (some := [member for member in members if not member.is_anchor]):
         raise SetoutError(Reason.BAD_VALUE, "There are no objects to edit")
+    return some
+
+
+def in_frames(
+    members: Sequence[Member], steps: Mapping[Hashable, Array], grown: Mapping[Hashable, tuple[Block, Array]]
+) -> Plan:
+    """The commands that move each member by its step in the world, whatever its parents do.
+
+    Those that have `grown` get a new block, and an origin that is shifted along their own axes.
+    """
+    plan: Plan = []
+    for member in members:
+        carried = next((steps[id] for id in member.ancestors if id in steps), ZERO)
+        placement = member.placement
+        if (own := steps[member.id] - carried).any():
+            placement = replace(placement, frame=moved(placement, own))
+            plan.append((member.id, SetFrame(placement.frame)))
+        if member.id in grown:
+            plan.append((member.id, Reshape.shifted(grown[member.id][0], placement, grown[member.id][1])))
+    return plan

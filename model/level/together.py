@@ -77,7 +77,11 @@ def joined_to(lead: Member, members: Sequence[Member]) -> list[Member]:
     members = [lead, *(member for member in members if member.id != lead.id)]
     # Along the lead's own axes, the boxes of a turned building are still tight.
     axes = rotations.to_matrix(lead.placement.orientation)
-    corners = [member.seen_from(lead.placement.position) @ axes for member in members]
+    # Only its origin counts of another object, or a plain mesh for the ground would join the whole town.
+    own = (None if member.block or member.trouble else np.zeros((1, 3)) for member in members)
+    corners = [
+        member.seen_from(lead.placement.position, each) @ axes for member, each in zip(members, own, strict=True)
+    ]
     low, high = np.array([each.min(axis=0) for each in corners]), np.array([each.max(axis=0) for each in corners])
     groups = components(len(members), *overlapping_boxes(low - limits.MIN_SIZE, high + limits.MIN_SIZE, low, high))
     return [member for member, group in zip(members, groups.tolist(), strict=True) if group == 0]

@@ -86,13 +86,14 @@ def _feature(feature: Feature, scaling: Scaling) -> Feature:
         return moved
     face = feature.face_on(scaling.before)
     new = scaling.counterpart(face)
-    steps = np.array(((0, 0), ((feature.count - 1) * feature.spacing, 0)))[:, None]
+    steps = np.array(((0, 0), (feature.figure.starts[-1] - feature.figure.starts[0], 0)))[:, None]
     ends = face.frame[0] + feature.offset + steps + ((0, 0), feature.size)
     flat: Array = face.lifted(ends) @ linear.T @ new.axes.T - new.frame[0]
     return moved.having(
         offset=scaling.lengths(flat.min(axis=(0, 1))),
         size=scaling.lengths(np.ptp(flat[0], axis=0)),
         spacing=scaling.length(feature.spacing * float(lengths(linear @ face.u))),
+        slack=[each * float(lengths(linear @ face.u)) for each in feature.slack],
     )
 
 

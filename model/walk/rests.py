@@ -34,6 +34,7 @@ class Rests:
         self.contact[aside] = triangles.nearest(self.support[aside], self.contact[aside] + (0, 0, radius))
         # Otherwise it hangs on an edge or a steep face, and slides off.
         self.stands = self.feet + radius - self.contact[:, 2] >= radius * player.least_level
+        self.stands &= triangles.bears[self.support]
         self.leans = self.stands & (self.feet < self.contact[:, 2] - self.skin) & (plan.sizes[self.square] == 1)
         self._on_floor = triangles.level[self.support] >= player.least_level
         self.gradient = triangles.gradient[self.support] * self._on_floor[:, None]
@@ -134,7 +135,7 @@ class Rests:
         hit = hit[np.argsort(index[hit] * self._range + low[hit])]
         index, which, low, high = index[hit], which[hit], low[hit], high[hit] - radius
         # At an edge, the tread and not the riser is the support.
-        tops = index * self._range + high + triangles.level[which] * (self.skin / 100)
+        tops = index * self._range + high + triangles.level[which] * triangles.bears[which] * (self.skin / 100)
         topmost = np.maximum.accumulate(np.where(tops == np.maximum.accumulate(tops), np.arange(len(tops)), 0))
         last = np.diff(index, append=-1) != 0
         highest, ceiling = np.where(last, np.inf, np.roll(low, -1)), np.where(last, -1, np.roll(which, -1))

@@ -13,7 +13,7 @@ FLAT = 1 - SLIGHT**2
 
 
 class Triangles:
-    """Both sides of a triangle collide. Winding is trusted only on a closed mesh, to tell its inside."""
+    """Both sides of a triangle are in the way, but its back is no floor: engines let a player fall through that."""
 
     def __init__(self, meshes: Sequence[tuple[Array, Array]]) -> None:
         corners = np.concatenate([points[triangles] for points, triangles in meshes])
@@ -39,6 +39,7 @@ class Triangles:
         self.inward = self.along[..., ::-1] * (-1, 1) * np.where(normals[:, 2] < 0, -1, 1)[:, None, None]
 
         self.level = np.abs(self.normals[:, 2])
+        self.bears = self.closed | (self.normals[:, 2] > -SLIGHT)
         self.covers = self.level > SLIGHT
         self.gradient = -self.normals[:, :2] / np.where(self.covers, self.normals[:, 2], np.inf)[:, None]
         self._at_origin = self.corners[:, 0, 2] - dots(self.gradient, self.corners[:, 0, :2])

@@ -10,11 +10,15 @@ from bpy.types import Mesh, Object
 from ...model.commands import Reshape, SetBlock, SetFrame, alike, held_still
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
-from ...model.level import apertures
+from ...model.level import links
+from ...model.level.members import Around, Member
+from ...model.level.through import links_of
 from ...model.solids import Block, Solid, build
 from ...model.solids.features.drift import Carry, Drift
+from ...model.vectors import Array, vec3
 from ..snapshot import members
-from ..store import blocks, maps, materials
+from ..snapshot.surroundings import Surroundings
+from ..store import blocks, maps, materials, modifiers
 from ..transform import keyframes, placements, transforms
 from . import guards, previews
 from .journal import Journal
@@ -36,6 +40,8 @@ class Batch:
         self._frames: dict[Object, tuple[Placement, Frame]] = {}
         # Those whose origin moves while all else stays, and the axis that each is mirrored along.
         self._recentred: dict[Object, int | None] = {}
+        # Where each of those was before its origin moved, after any plain move in the same batch.
+        self._bases: dict[Object, Placement] = {}
         self._keyed_children: dict[Object, np.ndarray] = {}
         # For each mesh with texture alignment whose origin may move: an object that shows it, and where that was.
         self._textured: dict[Mesh, tuple[Object, Placement]] = {}
@@ -43,12 +49,14 @@ class Batch:
     def plan(self, obj: Object, command: SetFrame | SetBlock | Reshape) -> None:
         carry = Carry()
         if not isinstance(command, SetBlock):
+            planned = self._planned(obj) if obj in self._frames else None
             old, frame = self._plan_frame(obj, command.frame)
+            base = planned or old
             if isinstance(command, Reshape) and command.block and maps.BRUSH_KEY in obj.data:
                 self._textured[obj.data] = obj, old
-            if isinstance(command, Reshape) and (frame != old.frame or command.flip is not None):
-                self._recentred[obj] = command.flip
-                step = old.mount.linear @ np.subtract(frame.translation, old.frame.translation)
+            if isinstance(command, Reshape) and (frame != base.frame or command.flip is not None):
+                self._recentred[obj], self._bases[obj] = command.flip, base
+                step = old.mount.linear @ np.subtract(frame.translation, base.frame.translation)
                 carry = (
                     Carry.shifted(np.linalg.pinv(old.linear) @ step)
                     if command.flip is None
@@ -64,19 +72,37 @@ class Batch:
 
     def _plan_linked_parts(self) -> None:
         """The other parts of an opening that goes through several blocks follow the one that was edited."""
-        edited = [
-            (new, links) for new in self._solids.values() if (links := apertures.changed_links(new.old, new.block))
-        ]
-        linked = members.holding(set().union(*(links for _, links in edited))) if edited else []
-        others = members.read(obj for obj in linked if obj.data not in self._solids and obj not in self._frames)
-        for new, _ in edited if others else ():
-            (before,) = members.read([new.obj])
-            after = replace(before, placement=self._planned(new.obj), block=new.block)
-            for obj, command in apertures.kept_in_step(before, after, others) if new.carry.flip is None else ():
+        around, settled = Surroundings(), {new.obj for new in self._solids.values()}.union(self._frames)
+        for obj, old, block, _, carry in list(self._solids.values()):
+            if block == old or carry.flip is not None or not links_of(old):
+                continue
+            (before,) = members.read([obj])
+            after = replace(before, placement=self._planned_in_world(obj), block=block)
+            for other, command in links.kept_in_step(before, after, self._as_planned(around, settled), settled):
                 assert isinstance(command, SetBlock)
-                self._solids.pop(obj.data, None)
-                self._plan_block(obj, command.block, Carry())
-                others = [replace(each, block=command.block) if each.id == obj else each for each in others]
+                earlier = self._solids.pop(other.data, None)
+                self._plan_block(other, command.block, earlier.carry if earlier else Carry())
+
+    def _as_planned(self, around: Around, settled: set[Object]) -> Around:
+        """With what following another block's opening has done to them so far."""
+
+        def planned(member: Member) -> Member:
+            obj: Object = member.id
+            new = self._solids.get(obj.data) if member.block and obj not in settled else None
+            return replace(member, block=new.block) if new and new.obj == obj else member
+
+        def near(points: Array, margin: float) -> tuple[list[Member], bool]:
+            found, is_all = around(points, margin)
+            return list(map(planned, found)), is_all
+
+        return near
+
+    def _planned_in_world(self, obj: Object) -> Placement:
+        """With the way that its ancestors' moves take it."""
+        planned = self._planned(obj)
+        moved = (each for each in placements.lineage(obj.parent) if each in self._frames)
+        steps = [self._frames[each][0].offset_to(self._bases.get(each) or self._planned(each)) for each in moved]
+        return replace(planned, mount=replace(planned.mount, offset=vec3(sum(steps, np.array(planned.mount.offset)))))
 
     def _plan_standing_still(self) -> None:
         """Keeps the twins and the children of recentred objects where they are."""
@@ -86,11 +112,16 @@ class Batch:
             obj = shared[twin.data]
             if self._recentred[obj] is not None:
                 raise _disagreement(obj, twin)
-            self._plan_frame(twin, alike(self._planned(twin), *self._frames[obj]))
-            self._recentred[twin] = None
+            self._plan_frame(twin, alike(base := self._planned(twin), self._bases[obj], self._frames[obj][1]))
+            self._recentred[twin], self._bases[twin] = None, base
         children = [obj for obj in everything if obj.parent in self._recentred]
         held = [
-            (obj, self._planned(obj), held_still(self._planned(obj), *self._frames[obj.parent])) for obj in children
+            (
+                obj,
+                self._planned(obj),
+                held_still(self._planned(obj), self._bases[obj.parent], self._frames[obj.parent][1]),
+            )
+            for obj in children
         ]
         for child, planned, frame in held:
             if self._is_scaled_to_flip(child.parent):
@@ -127,7 +158,7 @@ class Batch:
         for obj in flipped:
             obj.scale[self._recentred[obj]] *= -1
         self._write_map_data(journal)
-        return bool(solids or moving or flipped)
+        return bool(solids or moving or any(axis is not None for axis in self._recentred.values()))
 
     def _write_map_data(self, journal: Journal | None) -> None:
         """Textures stay where they are in the world unless they are mirrored, as an entity's direction is."""
@@ -145,6 +176,7 @@ class Batch:
         for obj, axis in self._recentred.items():
             if axis is not None and not self._is_scaled_to_flip(obj):
                 maps.note_mirrored(obj, axis)
+                modifiers.mirror(obj, axis)
 
     def _planned(self, obj: Object) -> Placement:
         if obj not in self._frames:

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 import bpy
 
-from ...model.commands import Add, Command, Copy, Remove
+from ...model.commands import Add, Command, Copy, Remove, Unshare
 from ...model.errors import Reason, SetoutError
 from ...model.solids import build
 from .. import store
@@ -26,33 +27,36 @@ def apply(
     # An object that is copied several times has one copy in each round, beside its parent's.
     rounds: list[dict[bpy.types.Object, Copy]] = []
     copied: Counter[bpy.types.Object] = Counter()
-    for obj, command in changes:
-        match command:
-            case Add():
-                added.append(command)
-            case Remove():
-                guards.check_local(obj)
-                removed.append(obj)
-            case Copy():
-                (guards.check_object if command.then else guards.check_local)(obj)
-                if copied[obj] == len(rounds):
-                    rounds.append({})
-                rounds[copied[obj]][obj] = command
-                copied[obj] += 1
-            case _:
-                batch.plan(obj, command)
-    add = creation.planned([(each.name, each.block, each.frame) for each in added]) if added else list
     copies: list[bpy.types.Object] = []
-    try:
+    with ExitStack() as if_refused:
+        for obj, command in changes:
+            match command:
+                case Add():
+                    added.append(command)
+                case Remove():
+                    guards.check_local(obj)
+                    removed.append(obj)
+                case Unshare():
+                    guards.check_object(obj)
+                    if_refused.callback(creation.share, obj, creation.unshare(obj))
+                case Copy():
+                    (guards.check_object if command.then else guards.check_local)(obj)
+                    if copied[obj] == len(rounds):
+                        rounds.append({})
+                    rounds[copied[obj]][obj] = command
+                    copied[obj] += 1
+                case _:
+                    batch.plan(obj, command)
+        add = creation.planned([(each.name, each.block, each.frame) for each in added]) if added else list
+        if rounds:
+            if_refused.callback(creation.remove, copies)
         for sources in rounds:
             copies += creation.duplicate(list(sources))
             for copy, each in zip(copies[-len(sources) :], sources.values(), strict=True):
                 if each.then:
                     batch.plan(copy, each.then)
         batch.plan_dependents()
-    except BaseException:
-        creation.remove(copies)
-        raise
+        if_refused.pop_all()
     changed = batch.write(journal)
     made = [*add(), *copies]
     if removed:

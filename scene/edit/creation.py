@@ -15,7 +15,7 @@ from ...model.solids import Block, Solid, build
 from ...model.vectors import Vec3
 from .. import store
 from ..origin import origins
-from ..store import blocks, meshes
+from ..store import blocks, meshes, modifiers
 from . import guards, previews
 
 Entry = tuple[str, Block, Frame]
@@ -83,10 +83,26 @@ def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
             copy.parent = copies[obj.parent]
             copy.parent_type = kind
             copy.matrix_parent_inverse = inverse.T.tolist()
+        modifiers.point_at_copies(copy, copies)
         own = [each for each in obj.users_collection if not (guards.is_linked(each) or each.override_library)]
         for collection in own or [bpy.context.scene.collection]:
             collection.objects.link(copy)
     return list(copies.values())
+
+
+def unshare(obj: bpy.types.Object) -> bpy.types.Mesh:
+    """Returns the mesh that it had."""
+    shared = obj.data
+    if shared.users > 1:
+        obj.data = shared.copy()
+        previews.heal_object(obj)
+    return shared
+
+
+def share(obj: bpy.types.Object, mesh: bpy.types.Mesh) -> None:
+    if (own := obj.data) != mesh:
+        obj.data = mesh
+        bpy.data.meshes.remove(own)
 
 
 def remove(objects: Sequence[bpy.types.Object]) -> None:

@@ -4,7 +4,9 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..store import roles
+from ..store import modifiers, roles
+from ..store.modifiers import FINISHES
+from .members import WITHOUT_EXTENT
 
 
 def visible() -> list[bpy.types.Object]:
@@ -20,27 +22,29 @@ def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
         return [obj for obj in objects if obj.visible_get()]
 
 
-def without_cutters(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    leaving = cutters()
-    return [obj for obj in objects if obj not in leaving]
-
-
-def cutters() -> set[bpy.types.Object]:
+def cutters(objects: Iterable[bpy.types.Object]) -> set[bpy.types.Object]:
     """Meshes with two of a cutter's three signs: shown as wire, disabled in renders, used by a Boolean modifier."""
-    signs = {
-        obj: count
-        for obj in bpy.data.objects
-        if (count := obj.hide_render + (obj.display_type in ("WIRE", "BOUNDS"))) and obj.type == "MESH"
-    }
-    operands = _operands() if signs else set()
+    signs = {obj: count for obj in objects if (count := _signs(obj))}
+    operands = _operands() if 1 in signs.values() else set()
     return {obj for obj, count in signs.items() if count + (obj in operands) > 1 and roles.read(obj) in roles.SEEN}
 
 
+def without_cutters(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    leaving = cutters(objects := list(objects))
+    return [obj for obj in objects if obj not in leaving]
+
+
+def depends_on_others(obj: bpy.types.Object) -> bool:
+    """Whether another object, or the frame, can change its geometry or whether it is a cutter."""
+    if obj.type != "MESH":
+        return obj.type not in WITHOUT_EXTENT
+    return _signs(obj) == 1 or bool(obj.data.shape_keys) or any(each.type not in FINISHES for each in obj.modifiers)
+
+
+def _signs(obj: bpy.types.Object) -> int:
+    return obj.hide_render + (obj.display_type in ("WIRE", "BOUNDS")) if obj.type == "MESH" else 0
+
+
 def _operands() -> set[bpy.types.Object]:
-    found = set()
-    for boolean in (each for obj in bpy.data.objects for each in obj.modifiers if each.type == "BOOLEAN"):
-        if boolean.operand_type == "OBJECT":
-            found.add(boolean.object)
-        elif boolean.collection:
-            found.update(boolean.collection.all_objects)
-    return found
+    cut = (obj for obj in bpy.data.objects if obj.modifiers and any(each.type == "BOOLEAN" for each in obj.modifiers))
+    return set().union(*map(modifiers.shaping, cut))

@@ -8,16 +8,17 @@ import numpy as np
 
 from ...model.errors import SetoutError
 from ...model.geometry.tolerances import FLOAT32
+from ...model.level.clearance import Obstacle
+from ...model.level.members import Member
+from ...model.level.studies import study
 from ...model.solids import Block, Solid, build, convex_pieces
 from ...model.vectors import Array
-from ..store import blocks, roles, units
+from ..store import blocks, modifiers, roles, units
 from . import evaluation, ramps
 from .nodes import Node
 from .scratch import Scratch
 from .surfaces import Surface
 
-# These dress a surface and leave the solid much as it was.
-_FINISHES = {"BEVEL", "EDGE_SPLIT", "TRIANGULATE", "WEIGHTED_NORMAL"}
 # Engines simplify or refuse larger hulls, and the test for convexity is quadratic.
 _MOST_HULL_POINTS = 1024
 # Relative to a mesh's size: a few roundings to float32.
@@ -36,6 +37,18 @@ class Collider(NamedTuple):
     def moved(self, linear: Array, offset: Array) -> "Collider":
         winding = -1 if np.linalg.det(linear) < 0 else 1
         return Collider(self.points @ linear.T + offset, self.triangles[:, ::winding], self.convex)
+
+
+def of_plain_block(obj: bpy.types.Object, member: Member, metre: float) -> list[Obstacle] | None:
+    """What `in_world` would give, where that is just the block's solid and Blender's mesh need not be read."""
+    if not member.block or obj.modifiers or obj.instance_type != "NONE" or (role := roles.read(obj)) == roles.RAMP:
+        return None
+    try:
+        points, triangles, _ = study(member.block, metre).surface
+    except SetoutError:
+        return None
+    solid = Collider(points, triangles).moved(member.shown.linear, np.array(member.shown.position))
+    return [Obstacle(solid.points, solid.triangles)] if role in roles.SOLID else []
 
 
 def in_world(objects: Sequence[bpy.types.Object], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
@@ -113,7 +126,7 @@ def _shows_once(solid: Solid, source: bpy.types.Object, points: Array) -> bool:
     own = solid.vertices.astype(np.float32)
     if np.array_equal(own, points):
         return True
-    if source.data.is_editmode or not kinds <= _FINISHES:
+    if source.data.is_editmode or not kinds <= modifiers.FINISHES:
         return False
     if kinds or blocks.shows_preview(source.data):
         return True

@@ -6,14 +6,11 @@ from contextlib import ExitStack, contextmanager
 import bpy
 import numpy as np
 
-from ...model import rotations
 from ...model.errors import Reason, SetoutError
-from ...model.frames import WORLD, Placement
-from ...model.vectors import Array
 from ..store import blocks, roles
 from ..transform import placements
 from . import choice, surfaces
-from .nodes import IDENTITY, UNSCALED, Node, placed
+from .nodes import IDENTITY, Node, placed
 from .scratch import Scratch
 from .surfaces import Surface
 
@@ -34,7 +31,12 @@ def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool
         reader = placements.Reader()
         for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
             placement = reader.shown(obj)
-            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, _axes(placement))
+            node = nodes[obj] = placed(
+                obj.name,
+                _carrier(obj, nodes),
+                placement.position,
+                IDENTITY if placement.is_square else placement.linear,
+            )
             node.source, node.role = obj, roles.read(obj)
             if obj.type in _READ:
                 contents.fill(node, obj.evaluated_get(depsgraph))
@@ -45,12 +47,6 @@ def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
     """Hair, volumes, grease pencil and the like, which leave only their place."""
     known = (*_SHOWN_AS_MESH, *_READ, *_WITHOUT_GEOMETRY)
     return [node for node in nodes if node.surface is None and node.source and node.source.type not in known]
-
-
-def _axes(placement: Placement) -> Array:
-    """Most blocks stand square, and working their axes out would take as long as reading their meshes."""
-    square = placement.mount is WORLD and placement.frame.rotation == rotations.IDENTITY
-    return IDENTITY if square and placement.scale == UNSCALED else placement.linear
 
 
 def _carrier(obj: bpy.types.Object, nodes: dict[bpy.types.Object, Node]) -> Node | None:
@@ -109,6 +105,9 @@ class _Contents:
 
 def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Node], contents: _Contents) -> list[Node]:
     found, cutters = [], None
+    # Counting is done in C, and is many times faster than looking at each.
+    if len(depsgraph.object_instances) == len(depsgraph.objects):
+        return []
     for instance in depsgraph.object_instances:
         owner = nodes.get(instance.parent.original) if instance.is_instance else None
         if owner is None or instance.object.type not in _READ:
@@ -117,7 +116,7 @@ def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Nod
         if owner.surface is None and source == owner.source and instance.matrix_world == instance.parent.matrix_world:
             contents.fill(owner, instance.object)
             continue
-        cutters = choice.cutters() if cutters is None else cutters
+        cutters = choice.cutters(bpy.data.objects) if cutters is None else cutters
         if source in cutters and source != owner.source:
             continue
         matrix = np.array(instance.matrix_world, dtype=np.float64)

@@ -1,16 +1,16 @@
-"""Objects as the level edits take them."""
+"""Reading objects as the model takes them."""
 
 from collections.abc import Callable, Hashable, Iterable
 
 import bpy
-import numpy as np
 
 from ...model.errors import SetoutError
-from ...model.frames import Placement
 from ...model.level.members import Member
-from .. import store
-from ..store import blocks
+from ...model.vectors import ZERO
+from ..store import blocks, locks, maps, modifiers
 from ..transform import placements
+
+WITHOUT_EXTENT = ("EMPTY", "LIGHT", "CAMERA", "SPEAKER", "LIGHT_PROBE")
 
 
 def read(
@@ -20,22 +20,29 @@ def read(
     if any(map(placements.needs_evaluation, objects)):
         bpy.context.view_layer.update()
     reader = placements.Reader()
-    return [_member(obj, reader.read(obj), id_of) for obj in objects]
+    return [_member(obj, reader, id_of) for obj in objects]
 
 
-def holding(links: Iterable[str]) -> list[bpy.types.Object]:
-    """The scene's blocks that may have an opening with one of these links. Their records are searched, not parsed."""
-    marks = [f'"link":"{link}"' for link in links]
-    records = ((obj, obj.data[store.KEY]) for obj in bpy.context.scene.objects if blocks.has_record(obj))
-    texts = ((obj, record.get("block")) for obj, record in records if hasattr(record, "keys"))
-    return [obj for obj, text in texts if isinstance(text, str) and any(mark in text for mark in marks)]
-
-
-def _member(obj: bpy.types.Object, placement: Placement, id_of: Callable[[bpy.types.Object], Hashable]) -> Member:
+def _member(obj: bpy.types.Object, reader: placements.Reader, id_of: Callable[[bpy.types.Object], Hashable]) -> Member:
     block = trouble = None
     try:
         block = blocks.read_intact(obj) if blocks.has_record(obj) else None
     except SetoutError as error:
-        trouble = (error, np.array(obj.bound_box))
-    ancestors = tuple(map(id_of, placements.lineage(obj.parent)))
-    return Member(id_of(obj), obj.name, placement, block, ancestors, trouble, bool(block) and obj.data.users > 1)
+        trouble = error
+    corners = (ZERO,) * 8 if obj.type in WITHOUT_EXTENT else obj.bound_box
+    return Member(
+        id_of(obj),
+        obj.name,
+        reader.read(obj),
+        block,
+        tuple(map(id_of, placements.lineage(obj.parent))),
+        trouble,
+        shared=block is not None and obj.data.users > 1,
+        serial=obj.session_uid,
+        bounds=(corners[0][:], corners[6][:]),
+        locked=locks.is_locked(obj),
+        constrained=reader.shown(obj) if obj.constraints else None,
+        is_symmetric=not obj.modifiers or modifiers.can_be_mirrored(obj),
+        shaped_by=tuple((id_of(other), other.name) for other in modifiers.shaping(obj)) if obj.modifiers else (),
+        is_anchor=maps.ZERO_KEY in obj,
+    )

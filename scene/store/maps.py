@@ -5,6 +5,8 @@ import bpy
 from ...model.alignment import Alignment
 from ...model.vectors import Array, Vec3
 
+# On the worldspawn, which is an empty at the map's zero.
+ZERO_KEY = "setout_map"
 # On a mesh: its `Alignment`, as text.
 BRUSH_KEY = "setout_brush"
 # On an entity, whose frame cannot hold a mirror: the axes of its own along which its keys are mirrored, such as "X".

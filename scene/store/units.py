@@ -29,3 +29,8 @@ def of_scene(scene: bpy.types.Scene) -> Units:
         return Units(1.0, "")
     adaptive = "ft" if settings.system == "IMPERIAL" else "m"
     return Units(as_typed(settings.scale_length), _SYMBOLS.get(settings.length_unit, adaptive))
+
+
+def metre() -> float:
+    """In the current scene's units."""
+    return 1 / of_scene(bpy.context.scene).metres_per_unit

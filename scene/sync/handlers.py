@@ -12,6 +12,8 @@ from bpy.app.handlers import persistent
 from ...model.events import Announcer
 from ..edit import previews
 from ..origin import appended, recentring
+from ..snapshot import changes as heard
+from ..snapshot import level
 from ..store import grid_material, identity
 from . import applied, motion, repairs, selection
 
@@ -46,6 +48,7 @@ def install() -> None:
         handlers = getattr(bpy.app.handlers, name)
         if handler not in handlers:
             handlers.append(handler)
+    heard.listen(True)
     # Blender as a Python module hangs on exit if a persistent handler is still installed.
     atexit.unregister(_remove_handlers)
     atexit.register(_remove_handlers)
@@ -75,9 +78,12 @@ def _let_go(change: Occasion) -> None:
     previews.cancel_all()
     identity.forget()
     motion.forget()
+    level.forget()
 
 
 def _remove_handlers() -> None:
+    heard.listen(False)
+    level.forget()
     for name, handler in _HANDLERS:
         handlers = getattr(bpy.app.handlers, name)
         if handler in handlers:
@@ -87,6 +93,7 @@ def _remove_handlers() -> None:
 @persistent
 def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     if dragging() or (transforming() and not previews.may_have_escaped()):
+        _note_some(depsgraph)
         changes.announce(Occasion.OBJECTS)
     else:
         _repair(scene, depsgraph)
@@ -94,11 +101,21 @@ def _after_update(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> Non
         selection.notice()
 
 
+def _note_some(depsgraph: bpy.types.Depsgraph) -> None:
+    """For a drag, which cannot wait for a long list to be read. The snapshot's scan finds what has moved."""
+    if heard.are_wanted():
+        updated = [each.id.original for each in islice(depsgraph.updates, _MANY)]
+        heard.note(updated)
+        if len(updated) == _MANY:
+            (heard.note_everything if depsgraph.id_type_updated("MESH") else heard.note_missed)()
+
+
 def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     updated = _updated(depsgraph)
     # After an undo or a change of relations every object is listed, though few have anything new.
     listed = [(obj, changed) for obj, changed in updated if isinstance(obj, bpy.types.Object)]
     objects = [obj for obj, changed in listed if changed]
+    heard.note(objects if len(updated) >= _MANY else (obj for obj, _ in listed))
     if transforming():
         # Shift+D has made its copy by now. Its frame must be left to the transform.
         for obj in objects:
@@ -117,7 +134,9 @@ def _repair(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         if depsgraph.id_type_updated("COLLECTION"):
             # One that was only instanced until now has joined the scene without changing.
             objects += repairs.from_elsewhere((obj for obj, changed in listed if not changed), scene)
-        repairs.repair(scene.objects if repairs.any_renamed(obj for obj, _ in listed) else objects, scene)
+        if renamed := repairs.any_renamed(obj for obj, _ in listed):
+            heard.note_everything()
+        repairs.repair(scene.objects if renamed else objects, scene)
     only_scene = all(isinstance(each, bpy.types.Scene) for each, _ in updated)
     changes.announce(Occasion.SCENE if only_scene and not depsgraph.id_type_updated("COLLECTION") else Occasion.OBJECTS)
 
@@ -130,8 +149,14 @@ def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
         motion.note(each for each, _ in listed)
         return listed
     moved = motion.since_last_asked()
-    if moved is None or any(map(depsgraph.id_type_updated, ("SCENE", "COLLECTION", "MESH"))):
+    # With nothing moved, it is something else that has changed, and the snapshot has to hear of it.
+    if (
+        moved is None
+        or (not moved and heard.are_wanted())
+        or any(map(depsgraph.id_type_updated, ("SCENE", "COLLECTION", "MESH")))
+    ):
         return listed + _read(updates)
+    heard.note_missed()
     return [(each, False) for each, _ in listed] + [(obj, True) for obj in moved]
 
 
@@ -141,6 +166,7 @@ def _read(updates: Iterable[bpy.types.DepsgraphUpdate]) -> list[tuple[bpy.types.
 
 @persistent
 def _after_frame_change(*_: Any) -> None:
+    heard.note_missed()
     changes.announce(Occasion.OBJECTS)
 
 
@@ -156,6 +182,7 @@ def _before_redo(*_: Any) -> None:
 
 @persistent
 def _after_undo(*_: Any) -> None:
+    level.forget()
     identity.forget()
     if previews.may_have_escaped():
         previews.heal_all()

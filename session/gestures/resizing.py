@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
+from ...model.level.through import links_of
 from ...model.solids import Block, Shape, limits
 from ...model.solids.edits import warnings
 from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
@@ -43,8 +44,9 @@ class ShapeDrag(EditDrag):
 
     def show(self, block: Block, changes: list[Change]) -> None:
         ids = {id for id, _ in changes}
-        if any(not ids.isdisjoint(each.ancestors) for each in map(self.world.subject, ids) if each):
-            # A child's new frame is given under its parent as that was at the press.
+        subjects = filter(None, map(self.world.subject, ids))
+        if any(not ids.isdisjoint(each.ancestors) or (each.block and links_of(each.block)) for each in subjects):
+            # A child's new frame, and a door's part in another block, are worked out from how they were at the press.
             self.edit.revert()
             try:
                 self.edit.apply(changes)

@@ -24,8 +24,9 @@ from .reach import Reach
 
 
 def stretch(state: State, whom: Reach, plane: Plane, amount: float) -> None:
-    plan = stretching.stretch(whom.checked(), plane, limits.coordinate(amount, "The amount"))
+    plan, warnings = stretching.stretch(whom.checked(), plane, limits.coordinate(amount, "The amount"), state.metre)
     _write(state, plan, whom.where(lambda member: (member.seen_from(plane.point) @ plane.normal).max() > 0))
+    state.notices += warnings
 
 
 def mirror(state: State, whom: Reach, plane: Plane, *, copy: bool) -> None:

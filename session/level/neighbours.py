@@ -6,8 +6,8 @@ from typing import Any
 
 from ...model.commands import SetBlock
 from ...model.errors import SetoutError
-from ...model.level import apertures, together
-from ...model.level.members import Member, Plan
+from ...model.level import links, through, together
+from ...model.level.members import Member, Plan, among
 from ...model.solids import Block, Feature, Opening
 from ..operation import OpenOperation
 from ..options import Options
@@ -52,7 +52,7 @@ class Neighbours:
             (_, *plan), (others, _) = self._plan(block, feature, _MOST_PREVIEWED)
             if isinstance(feature, Opening) and feature.link:
                 others = self._around({self._id, *(id for id, _ in plan)}).members
-                plan += apertures.kept_in_step(lead, replace(lead, block=block), others)
+                plan += links.kept_in_step(lead, replace(lead, block=block), among(others))
         except SetoutError as error:
             self.problem = str(error)
         else:
@@ -81,7 +81,7 @@ class Neighbours:
             if not (whom.members or whom.left):
                 return [(self._id, SetBlock(block))], whom
             try:
-                plan = apertures.continued(lead, block, feature_id, whom.members)
+                plan = through.continued(lead, block, feature_id, whom.members)
             except SetoutError as error:
                 raise SetoutError(error.reason, f"{error}. Turn off Through Neighbours to cut one block") from None
             if cut >= (ids := {id for id, _ in plan}):
@@ -93,7 +93,7 @@ def _in_the_way(lead: Member, block: Block, feature_id: int, whom: Reach) -> Seq
     if not whom.left:
         return ()
     try:
-        cut = {id for id, _ in apertures.continued(lead, block, feature_id, [*whom.members, *whom.left])}
+        cut = {id for id, _ in through.continued(lead, block, feature_id, [*whom.members, *whom.left])}
     except SetoutError:
         return whom.left
     return [member for member in whom.left if member.id in cut]

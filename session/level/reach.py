@@ -59,9 +59,14 @@ def selection(world: World) -> Reach:
 
 def joined(world: World, id: int) -> Reach:
     """Nothing is joined through a locked block, so locking the ground parts the buildings that stand on it."""
-    (lead,), everything = world.members([id]), of(world, world.everything())
-    members = sorted_out(world, joined_to(lead, everything.members)).members
-    if not everything.left:
+    extents, (lead,) = world.pick_index().extents, world.members([id])
+    near, fresh = {id}, {id}
+    while fresh := extents.touching(fresh) - near:
+        near |= fresh
+        fresh = {member.serial for member in of(world, fresh).members if member.block}
+    around = of(world, sorted(near))
+    members = sorted_out(world, joined_to(lead, around.members)).members
+    if not around.left:
         return Reach(members)
-    touching = {member.id for member in joined_to(lead, [*members, *everything.left])}
-    return Reach(members, [member for member in everything.left if member.id in touching])
+    touching = {member.id for member in joined_to(lead, [*members, *around.left])}
+    return Reach(members, [member for member in around.left if member.id in touching])

@@ -46,12 +46,14 @@ def test_a_door_into_the_next_rooms_wall_is_blocked_until_that_is_cut_too(found)
     assert found() == []
 
 
-def test_doors_that_miss_each_other_are_both_blocked_and_those_that_overlap_are_not(found):
+def test_doors_are_both_blocked_until_they_overlap_by_the_player_s_width(found):
     west, east = room("West"), room("East", 6)
     api.cut_opening(west, "+X", DOOR, (0.5, 0.25))
     door = api.cut_opening(east, "-X", DOOR, (0.5, 0.25))
     assert sorted(found()) == [("East", "BLOCKED_OPENING"), ("West", "BLOCKED_OPENING")]
-    api.edit_feature(east, door, offset=(2, 0.25))
+    api.edit_feature(east, door, offset=(2.05, 0.25))
+    assert len(found()) == 2
+    api.edit_feature(east, door, offset=(2.15, 0.25))
     assert found() == []
 
 
@@ -59,7 +61,7 @@ def test_what_only_borders_a_door_or_stands_clear_of_it_does_not_seal_it(found):
     wall_with_door()
     api.add_block((20, 20, 0.3), (0, 0, -0.15), "Slab")
     api.add_block((0.25, 4, 3), (-0.625, 0, 1.5), "Flush with the jamb")
-    api.add_block((2, 0.5, 0.5), (0, -0.375, 0.25), "Step")
+    api.add_block((2, 0.5, 0.2), (0, -0.375, 0.1), "Step")
     api.add_block((6, 0.25, 3), (0, 0.75, 1.5), "Across the passage")
     assert found() == []
 
@@ -69,8 +71,9 @@ def test_two_blocks_can_seal_a_door_together(found, y):
     wall_with_door()
     left, _ = (api.add_block((1, 0.25, 3), (x, y, 1.5)) for x in (-0.5, 0.5))
     assert found() == [("Wall", "BLOCKED_OPENING")]
+    assert "sealed" in api.check()[0].message
     left.hide_set(True)
-    assert found() == []
+    assert "narrowed to 0.5 m by 2.1 m" in api.check()[0].message
 
 
 def test_a_wall_buried_in_a_block_has_a_sealed_door_unless_that_has_no_collision(found):
@@ -103,12 +106,12 @@ def test_one_sealed_window_of_a_row_is_found_and_a_round_one_needs_only_its_own_
     assert found() == [("Wall", "BLOCKED_OPENING")]
 
 
-def test_a_wide_opening_is_not_sealed_by_a_wall_that_has_a_door(found):
+def test_a_wide_opening_is_narrowed_by_a_wall_that_has_a_door(found):
     hall = api.add_block((12, 0.25, 4), (0, 0.25, 2), "Hall")
     api.cut_opening(hall, "-Y", (11, 3), (0.5, 0))
     wall = api.add_block((12, 0.25, 4), (0, 0, 2), "Wall")
     api.cut_opening(wall, "-Y", (0.8, 2.1), (4.4, 0))
-    assert found() == []
+    assert found() == [("Hall", "BLOCKED_OPENING")] and "narrowed to 0.8 m by 2.1 m" in api.check()[0].message
 
 
 def test_a_mirrored_and_scaled_neighbour_seals_where_it_is_drawn(found):
@@ -151,10 +154,10 @@ def test_a_block_whose_scale_was_applied_is_not_taken_for_its_former_copy():
     assert [problem.message for problem in api.check()] == ["'Large' is in the same place as 'Grown'"]
 
 
-def test_a_block_that_is_not_what_its_record_says_clashes_with_nothing(found):
+def test_a_block_that_is_not_what_its_record_says_is_no_duplicate_but_stands_in_the_way(found):
     wall_with_door()
     edited, flat, _ = (api.add_block((6, 0.25, 3), (0, 0.25, 1.5), name) for name in ("Edited", "Flat", "Cut"))
     edited.data.vertices[0].co.x += 1
     flat.scale.y = 0
     bpy.data.objects["Cut"].modifiers.new("Door", "BOOLEAN")
-    assert found() == [("Edited", "MESH_EDITED")]
+    assert found() == [("Edited", "MESH_EDITED"), ("Wall", "BLOCKED_OPENING")]

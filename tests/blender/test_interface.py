@@ -57,4 +57,4 @@ def test_an_instancer_can_be_picked_once_it_is_revealed():
     assert live.world.pick_index() is without
     instancer.hide_set(False)
     bpy.context.view_layer.update()
-    assert len(live.world.pick_index().ids) == len(without.ids) + 1
+    assert len(live.world.pick_index().extents.ids) == len(without.extents.ids) + 1

@@ -37,7 +37,7 @@ SOLID_CALLS = {
     "move_side": lambda block: api.move_side(block, "+Z", 1),
     "stretch": lambda block: api.stretch([block], SITE, (0, 0, 1), 1),
     "cut_through": lambda block: api.cut_through([block], SITE, (0, 1, 0), (0.5, 0.5)),
-    "split": lambda block: api.split(block, SITE, (0, 0, 1)),
+    "split": lambda block: api.split(block, SITE, (0, 0, 1), "FRONT"),
     "extrude": lambda block: api.extrude(block, "+Z", 1),
     "inset": lambda block: api.inset(block, "+Z", 0.2),
     "bevel": lambda block: api.bevel(block, None, 0.1),
@@ -47,16 +47,18 @@ SOLID_CALLS = {
     "remove_feature": lambda block: api.remove_feature(block, 1),
     "set_face_material": lambda block: api.set_face_material(block, "+Z", api.grid_material()),
     "set_base_material": lambda block: api.set_base_material(block, api.grid_material()),
+    "edit_openings": lambda block: api.edit_openings(api.openings([block]), width=0.6),
+    "remove_openings": lambda block: api.remove_openings(api.openings([block])),
     "rebuild": api.rebuild,
     "make_plain": api.make_plain,
     "preview": previewed,
 }
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
-    add_block add_blocks add_convex add_walls add_marker carve check collision load place_scene to_block walk
-    add_cylinder add_prism add_stairs add_wedge crs duplicate export face_material faces features
-    format_length grid_material is_block is_locked lock on_selection_changed orientation origin parse_length points
-    position revision set_crs set_origin shape size skipped_features unlock volume
+    add_block add_blocks add_convex add_cylinder add_marker add_prism add_stairs add_walls add_wedge carve check
+    collision crs duplicate export face_material faces features format_length grid_material is_block is_locked load
+    lock on_selection_changed openings orientation origin parse_length place_scene points position revision set_crs
+    set_origin shape size skipped_features to_block unlock volume walk
 """
 OPERATORS = {
     "move": {"delta": (1, 0, 0)},
@@ -94,6 +96,7 @@ FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 def pulled_block():
     block = api.add_block(at=SITE)
     api.extrude(block, "+X", 1)
+    api.cut_opening(block, "-Y", (0.1, 0.1), (2.6, 0.3))
     select(block)
     return block
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...geometry.arrays import encloses, following, lengths, segment_distances
 from ...geometry.planes import Plane
 from ...geometry.tolerances import NEGLIGIBLE, PARALLEL
-from ...vectors import ZERO, Array, Vec3, Vector, vec3
+from ...vectors import ZERO, Array, Vec2, Vec3, Vector, vec3
 from .. import limits
 from ..brep.naming import family
 from ..brep.solid import Face, Solid
@@ -30,6 +30,16 @@ class Carry(NamedTuple):
     # What lies beyond this plane goes along its normal by `amount`.
     plane: Plane | None = None
     amount: float = 0.0
+    # By id, the features that go along, or stay, whichever side they are on: a stairwell keeps to its stairs.
+    tied: tuple[tuple[int, bool], ...] = ()
+    # The heights over the plane between which the shape grows evenly, if it has no one place to grow at.
+    spread: Vec2 | None = None
+
+    def of_feature(self, id: int) -> "Carry":
+        goes = dict(self.tied).get(id)
+        if goes is None or self.plane is None:
+            return self
+        return Carry(vec3(self.shift - np.multiply(self.plane.normal, self.amount * goes)))
 
     @staticmethod
     def shifted(shift: Vector) -> "Carry":

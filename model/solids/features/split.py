@@ -3,10 +3,11 @@ from typing import Annotated, Self
 
 import numpy as np
 
+from ...errors import Reason, SetoutError
 from ...geometry.arrays import face_axes
 from ...geometry.planes import Plane
-from ...geometry.tolerances import LAST_DIGITS
-from ...vectors import ZERO, Vec3, finite_vec3, vec3
+from ...geometry.tolerances import LAST_DIGITS, SQUARE
+from ...vectors import ZERO, Array, Vec3, finite_vec3, unit, vec3
 from .. import limits
 from ..brep.solid import Solid
 from ..kernel.manifold import Soup
@@ -65,19 +66,32 @@ class Split(Feature):
         )
 
     def carried(self, drift: Drift) -> Self:
-        """It goes with the side that holds the middle of the cut."""
+        """It goes with the side that holds the middle of the cut. A slope that a stretch crosses keeps both ends."""
+        carry, section = drift.carry, self._section(drift.before)
+        if carry.plane and len(section) and SQUARE < abs(rise := np.dot(self.normal, carry.plane.normal)) < 1 - SQUARE:
+            way, heights = np.array(carry.plane.normal), carry.plane.heights(section)
+            low, high = carry.spread or (heights.min(), heights.max())
+            if low < -limits.NEAR_MISS and high > limits.NEAR_MISS:
+                if (growth := carry.amount / (high - low)) <= -1:
+                    raise SetoutError(Reason.TOO_LARGE, "That would crush its cut")
+                point = self.plane.point + way * growth * (carry.plane.heights(self.plane.point) - low) - carry.shift
+                normal = unit(self.normal - way * rise * growth / (1 + growth))
+                return self.having(point=list(map(limits.tidy, (point - normal * self.amount).tolist())), normal=normal)
         middle = self.handle(drift.before).foot
-        point = drift.carry.place(middle) + drift.carry.direction(self.point - middle)
-        return self.having(
-            point=list(map(limits.tidy, point.tolist())), normal=drift.carry.direction(self.normal) + 0.0
-        )
+        point = carry.place(middle) + carry.direction(self.point - middle)
+        return self.having(point=list(map(limits.tidy, point.tolist())), normal=carry.direction(self.normal) + 0.0)
 
     def handle(self, solid: Solid) -> Grip:
+        section = self._section(solid)
+        middle = (section.min(axis=0) + section.max(axis=0)) / 2 if len(section) else np.array(self.point)
+        normal, facing = np.array(self.normal), solid.faces[int((solid.topology.normals @ self.normal).argmax())]
+        return Grip(facing, middle - normal * self.plane.heights(middle), normal)
+
+    def _section(self, solid: Solid) -> Array:
+        """Where the plane crosses the solid's edges."""
         topology, heights = solid.topology, self.plane.heights(solid.vertices)
         a, b = heights[topology.corners], heights[topology.ends]
         cut = (a <= 0) & (b > 0)
         starts, ends = solid.vertices[topology.corners[cut]], solid.vertices[topology.ends[cut]]
-        section = starts + (ends - starts) * (a[cut] / (a[cut] - b[cut]))[:, None]
-        middle = (section.min(axis=0) + section.max(axis=0)) / 2 if cut.any() else np.array(self.point)
-        normal, facing = np.array(self.normal), solid.faces[int((topology.normals @ self.normal).argmax())]
-        return Grip(facing, middle - normal * self.plane.heights(middle), normal)
+        section: Array = starts + (ends - starts) * (a[cut] / (a[cut] - b[cut]))[:, None]
+        return section

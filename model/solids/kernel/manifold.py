@@ -129,7 +129,7 @@ def region(loops: Sequence[Array]) -> Region:
 def rounded_in(whole: Region, radius: float) -> Region:
     """Where the centre of a disc can be, with all of the disc in the region."""
     with _library() as library:
-        return whole.offset(-radius, library.JoinType.Round, circular_segments=64)
+        return whole.offset(-radius, library.JoinType.Round, quality=64)
 
 
 def shrink(loops: Sequence[Array], distance: float, tolerance: float) -> list[Array]:

@@ -10,7 +10,10 @@ from setout.model.errors import Reason, SetoutError
 from setout.model.frames import WORLD, Frame, Placement
 from setout.model.geometry import rays
 from setout.model.lengths import Units
-from setout.model.level.members import Member
+from setout.model.level import links
+from setout.model.level.extents import Extents
+from setout.model.level.members import Member, among
+from setout.model.level.through import links_of
 from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
 from setout.session.pick_index import PickIndex, Points
@@ -131,10 +134,12 @@ class MemoryWorld:
 
     def members(self, ids):
         subjects = filter(None, map(self.subject, ids))
-        return [Member(each.id, str(each.id), each.placement, each.block, each.ancestors) for each in subjects]
-
-    def everything(self):
-        return list(self.things)
+        return [
+            Member(
+                each.id, str(each.id), each.placement, each.block, each.ancestors, serial=each.id, bounds=each.bounds
+            )
+            for each in subjects
+        ]
 
     def primary(self):
         return self.subject(self.active) if self.active in self.selected() else None
@@ -161,16 +166,15 @@ class MemoryWorld:
             head_ids += [id] * len(thing.bone_heads)
             heads += [position + placement.linear @ head for head in thing.bone_heads]
         bounds = np.array([solid.bounds if solid else (ZERO, ZERO) for solid in solids], np.float32).reshape(-1, 2, 3)
-        return PickIndex(
+        extents = Extents(
             self.origin,
             np.array(ids, int),
             np.array(matrices, np.float32).reshape(-1, 4, 4),
             bounds[:, 0],
             bounds[:, 1],
             np.array([solid is not None for solid in solids], bool),
-            Triangles(solids),
-            Points(np.array(head_ids, int), np.array(heads).reshape(-1, 3)),
         )
+        return PickIndex(extents, Triangles(solids), Points(np.array(head_ids, int), np.array(heads).reshape(-1, 3)))
 
     def wire(self, id):
         solid = self.shown_solid(id)
@@ -196,21 +200,27 @@ class MemoryWorld:
         self.selection, self.active = frozenset(ids), active
 
     def apply(self, changes, *, yielding=False, journal=None):
-        things, made = dict(self.things), []
+        things, made, edited = dict(self.things), [], {}
         for id, command in changes:
             thing = self._unlocked(id)
             if isinstance(command, Copy):
                 made.append(id := next(self._ids))
                 things[id], command = thing, command.then
+            else:
+                edited[id] = command
+            base = replace(self.placement(id), frame=things[id].frame) if id in self.things else None
             if hasattr(command, "frame"):
                 things[id] = replace(things[id], frame=_allowed(thing, command.frame, yielding))
             if getattr(command, "block", None):
                 build(command.block)
                 things[id] = replace(things[id], block=command.block)
-            if isinstance(command, Reshape):
-                for child in [each for each, other in self.things.items() if other.parent == id]:
-                    frame = held_still(self.placement(child), self.placement(id), command.frame)
-                    things[child] = replace(things[child], frame=frame)
+            if isinstance(command, Reshape) and base:
+                edited[id] = (base, command)
+        for id, (base, command) in ((id, each) for id, each in edited.items() if isinstance(each, tuple)):
+            for child in [each for each, other in self.things.items() if other.parent == id]:
+                frame = held_still(replace(self.placement(child), frame=things[child].frame), base, command.frame)
+                things[child] = replace(things[child], frame=frame)
+        self._keep_openings_whole(things, edited)
         if journal:
             journal.before = {id: old for id, old in self.things.items() if things[id] != old} | journal.before
         for id in [id for id in self.stages if things[id].block != self.things[id].block]:
@@ -218,6 +228,18 @@ class MemoryWorld:
         self.revision += things != self.things
         self.things = things
         return made
+
+    def _keep_openings_whole(self, things, edited):
+        planned = MemoryWorld()
+        planned.things = things
+        for id, command in edited.items():
+            old, is_mirrored = self.things[id].block, isinstance(command, tuple) and command[1].flip is not None
+            if old and old != things[id].block and links_of(old) and not is_mirrored:
+                others = [*self.members(edited), *planned.members(self.things.keys() - edited.keys())]
+                (before,), (after,) = self.members([id]), planned.members([id])
+                for other, change in links.kept_in_step(before, after, among(others), edited):
+                    self._unlocked(other)
+                    things[other] = replace(things[other], block=change.block)
 
     def journal(self):
         return Journal(self)

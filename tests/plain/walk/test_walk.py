@@ -127,13 +127,14 @@ def test_a_narrow_door_is_blamed_before_a_window():
     assert (cause.reason, set(cause.meshes)) == ("NARROW", {4, 5})
 
 
-def test_a_plane_is_a_floor_or_a_wall_from_either_side():
+def test_a_plane_is_a_wall_from_either_side_but_a_floor_only_from_its_front():
     quad = np.array(((0, 1, 2), (0, 2, 3)))
     floor = np.array(((-5, -5, 0), (5, -5, 0), (5, 5, 0), (-5, 5, 0)), dtype=float)
+    assert reason([(floor, quad)], (-3, 0, 0), (3, 0, 0)) is None
+    assert reason([(floor, quad[:, ::-1])], (-3, 0, 0), (3, 0, 0)) == "NO_WAY"
     for triangles in (quad, quad[:, ::-1]):
         wall = (floor[:, ::-1].copy(), triangles)
-        assert reason([(floor, triangles)], (-3, 0, 0), (3, 0, 0)) is None
-        assert trail([(floor, triangles), wall], (-3, 0, 0), (3, 0, 0)).cause.meshes == (1,)
+        assert trail([(floor, quad), wall], (-3, 0, 0), (3, 0, 0)).cause.meshes == (1,)
 
 
 def test_rolling_terrain_is_walked():

@@ -24,6 +24,12 @@ _OFFSET = (("offset_u", "From Left"), ("offset_v", "From Bottom"))
 _DOOR_SILL_IN_METRES, _DOOR_HEIGHT_IN_METRES = 0.4, 1.5
 
 
+def _slack(values: object) -> tuple[float, ...]:
+    if not isinstance(values, tuple | list) or len(values) > limits.MAX_ROW:
+        raise SetoutError(Reason.BAD_VALUE, "A row's gaps must be a short list")
+    return tuple(limits.coordinate(value, "A gap") for value in values)
+
+
 @dataclass(frozen=True)
 class Opening(Feature):
     """Cut through (amount None), pushed in (negative) or pulled out (positive)."""
@@ -48,18 +54,26 @@ class Opening(Feature):
     spacing: Annotated[float, Length("Spacing", 0, about="From one's left side to the next one's", since=2)] = 0.0
     # Shared with its other parts, where it goes on through neighbouring blocks.
     link: Annotated[str, Data("Link", lambda text: short_text(text, "A link"), since=2, hidden=True)] = ""
+    # A stretch through a row widens one of its gaps. Setting the spacing makes them alike again.
+    slack: Annotated[tuple[float, ...], Data("Slack", _slack, since=3, hidden=True)] = ()
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        slack = (*self.slack, *[0.0] * self.count)[: self.count - 1] if self.slack else ()
+        object.__setattr__(self, "slack", slack if any(slack) else ())
         width, height = self.size
-        if self.count > 1 and self.spacing < width + limits.NEAR_MISS:
+        if self.count > 1 and self.spacing + min(self.slack, default=0.0) < width + limits.NEAR_MISS:
             raise SetoutError(Reason.BAD_VALUE, f"Openings {width:g} wide need a spacing of more than that")
         if self.outline == "ARCH" and height < width / 2 - limits.NEAR_MISS:
             raise SetoutError(Reason.BAD_VALUE, f"An arch {width:g} wide must be at least {width / 2:g} high")
 
     @property
     def figure(self) -> Figure:
-        return Figure(self.size, self.offset, self.outline, self.count, self.spacing)
+        return Figure(self.size, self.offset, self.outline, self.count, self.spacing, self.slack)
+
+    def drawing(self, figure: Figure) -> Self:
+        size, offset, outline, count, spacing, slack = figure
+        return self.having(size=size, offset=offset, outline=outline, count=count, spacing=spacing, slack=slack)
 
     def uses(self, name: str) -> bool:
         return name != "spacing" or self.count > 1
@@ -68,7 +82,8 @@ class Opening(Feature):
         becomes_a_row = self.count == 1 and isinstance(values.get("count"), int) and values["count"] > 1
         if becomes_a_row and self.spacing <= self.size[0]:
             values.setdefault("spacing", 2 * self.size[0])
-        return super().edited(**values)
+        respaced = values.get("spacing", self.spacing) != self.spacing
+        return Feature.edited(self.having(slack=()) if respaced else self, **values)
 
     def profile(self, solid: Solid) -> Profile:
         return placing.placed(solid, self.face, self.figure).profile
@@ -106,11 +121,11 @@ class Opening(Feature):
 
     def carried(self, drift: Drift) -> Self:
         old = placing.find_face(drift.before, self.face)
-        if old is None or (found := anchors.carried(old, self.figure, self._reach(drift.before), drift)) is None:
+        reach = self._reach(drift.before) if old else None
+        if old is None or (found := anchors.carried(old, self.figure, reach, drift, self.id)) is None:
             return self
         face, figure = found
-        moved = self.having(face=face.name, size=figure.size, offset=figure.offset, spacing=figure.spacing)
-        return moved.with_end_carried(self, drift)
+        return self.having(face=face.name).drawing(figure).with_end_carried(self, drift)
 
     def change_in(self, old: Feature, drift: Drift) -> str:
         if (

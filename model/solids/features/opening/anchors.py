@@ -13,7 +13,9 @@ from .outlines import Figure
 from .placing import is_bevel
 
 
-def carried(face: Face, figure: Figure, reach: tuple[float, float] | None, drift: Drift) -> tuple[Face, Figure] | None:
+def carried(
+    face: Face, figure: Figure, reach: tuple[float, float] | None, drift: Drift, id: int
+) -> tuple[Face, Figure] | None:
     """`reach` is the heights over the face that the opening spans, or None if it is known to touch nothing."""
     span = face.frame[0] + figure.span
     middle, half = face.lifted(span.mean(axis=0)), (span[1] - span[0]) / 2
@@ -28,27 +30,30 @@ def carried(face: Face, figure: Figure, reach: tuple[float, float] | None, drift
     )
     if signs[1] < 0 and figure.outline == "ARCH":
         raise SetoutError(Reason.BAD_VALUE, "An arch cannot stand on its head")
-    centre = host.axes @ drift.carry.place(middle)
-    edges = np.array((centre - half, centre + half))
+    # Each copy of a row goes with the side of a stretch that holds its own centre.
+    middles = face.lifted(face.frame[0] + np.mean(figure.boxes(), axis=1))
+    centres = (drift.carry.of_feature(id).place(middles) @ host.axes.T)[:: signs[0]]
+    if np.ptp(centres[:, 1]) > limits.NEAR_MISS:
+        raise SetoutError(Reason.BAD_VALUE, "Its row would no longer be in one line")
+    edges = centres[[0, -1]] + np.outer((-0.5, 0.5), figure.size)
+    centre, extent = edges.mean(axis=0), edges[1] - edges[0]
     for axis in range(2) if reach else ():
         moves = {}
         for side in (-1, 1):
             if reach and (anchor := _touched(face, span, axis, side, reach)):
                 edge = middle + side * half[axis] * face.axes[axis]
-                now = host.lifted(centre) + side * signs[axis] * half[axis] * host.axes[axis]
+                now = host.lifted(centre) + side * signs[axis] * extent[axis] / 2 * host.axes[axis]
                 if (move := _way_back_to(anchor, edge, now, host.axes[axis], drift)) is not None:
                     moves[side * signs[axis]] = move
         if moves:
             edges[:, axis] += (moves.get(-1, moves.get(1)), moves.get(1, moves.get(-1)))
-    width, height = (edges[1] - edges[0] - 2 * half).tolist()
-    spacing = figure.spacing + (width / (figure.copies - 1) if figure.copies > 1 else 0.0)
+    width, height = (edges[1] - edges[0] - extent).tolist()
     size = (figure.size[0] + (width if figure.copies == 1 else 0.0), figure.size[1] + height)
     offset = (edges[0] - host.frame[0]).tolist()
     return host, figure._replace(
         size=(_kept(size[0], figure.size[0]), _kept(size[1], figure.size[1])),
         offset=(_kept(offset[0], figure.offset[0]), _kept(offset[1], figure.offset[1])),
-        spacing=_kept(spacing, figure.spacing),
-    )
+    ).starting((centres[:, 0] - centres[0, 0] + np.linspace(0, width, figure.copies)).tolist())
 
 
 def _kept(new: float, old: float) -> float:

@@ -1,10 +1,13 @@
 """An opening as it is drawn on its face."""
 
+from collections.abc import Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
 from ....geometry.arrays import following, units
+from ....geometry.tolerances import FAR_ROUNDING
 from ....vectors import Array, Vec2
 from ... import limits
 
@@ -21,15 +24,31 @@ class Figure(NamedTuple):
     outline: str = "RECTANGLE"
     copies: int = 1
     spacing: float = 0.0
+    # What each gap of a row has more than `spacing`, unless they are all alike.
+    slack: tuple[float, ...] = ()
+
+    @property
+    def starts(self) -> list[float]:
+        """From the first copy's left side to each one's."""
+        return [copy * self.spacing + sum(self.slack[:copy]) for copy in range(self.copies)]
+
+    def starting(self, starts: Sequence[float]) -> "Figure":
+        """With a copy at each of these distances from its left side."""
+        gaps = [limits.tidy(after - before) for before, after in pairwise(starts)]
+        kept = not gaps or any(abs(gap - self.spacing) < FAR_ROUNDING for gap in gaps)
+        spacing = self.spacing if kept else min(gaps)
+        slack = tuple(0.0 if abs(gap - spacing) < FAR_ROUNDING else limits.tidy(gap - spacing) for gap in gaps)
+        offset = (limits.tidy(self.offset[0] + starts[0]) if starts[0] else self.offset[0], self.offset[1])
+        return Figure(self.size, offset, self.outline, len(starts), spacing, slack if any(slack) else ())
 
     @property
     def span(self) -> tuple[Array, Array]:
         """The lower left and upper right of the whole row."""
         low = np.array(self.offset)
-        return low, low + self.size + ((self.copies - 1) * self.spacing, 0)
+        return low, low + self.size + ((self.copies - 1) * self.spacing + sum(self.slack), 0)
 
     def boxes(self) -> list[tuple[Array, Array]]:
-        lows = [np.add(self.offset, (copy * self.spacing, 0)) for copy in range(self.copies)]
+        lows = [np.add(self.offset, (start, 0)) for start in self.starts]
         return [(low, low + self.size) for low in lows]
 
     def loops(self) -> list[Array]:

@@ -1,0 +1,199 @@
+"""The one snapshot of what stands in the level, brought up to date from what has changed."""
+
+from collections import defaultdict, deque
+from collections.abc import Collection, Iterable
+from typing import NamedTuple
+
+import bpy
+import numpy as np
+
+from ...model.level.clearance import Obstacle, is_closed
+from ...model.level.extents import Extents
+from ...model.level.members import Member
+from ..origin import origins
+from ..store import identity, markers, meshes, roles, units
+from . import changes, choice, collision, members, scan
+
+_MOST_VERSIONS = 256
+
+
+class Standing(NamedTuple):
+    """An object, and how it stands in the level."""
+
+    object: bpy.types.Object
+    member: Member
+    role: str
+    is_shown: bool
+    is_cutter: bool
+
+    @property
+    def counts(self) -> bool:
+        """Whether it is part of the level, for problems, the walk and exports alike."""
+        return self.is_shown and not self.is_cutter
+
+
+class Snapshot:
+    """Boxes are kept for all objects. The rest is read when first asked for, and kept until the object changes."""
+
+    def __init__(self, setting: object) -> None:
+        scene = bpy.context.scene
+        self.setting, self.version = setting, 0
+        self.metre = 1 / units.of_scene(scene).metres_per_unit
+        self.extents: Extents
+        self.instances: list[scan.Instance] = []
+        # All of the scene's objects, those of excluded collections too; and those that Blender does not draw.
+        self.ids: set[int] = set()
+        self.undrawn: set[int] = set()
+        self.markers: dict[int, str] = {}
+        self.armatures: set[int] = set()
+        self._scan: scan.Scan | None = None
+        self._kinds: dict[int, str] = {}
+        # Those whose looks Blender computes from other objects, and those that have instances or are instanced.
+        self._derived: set[int] = set()
+        self._instancing: set[int] = set()
+        self._standings: dict[int, Standing] = {}
+        self._descendants: dict[object, set[int]] = defaultdict(set)
+        self._obstacles: dict[int, list[Obstacle]] = {}
+        self._log: deque[set[int]] = deque(maxlen=_MOST_VERSIONS)
+
+    def changed_since(self, version: int) -> set[int] | None:
+        """The objects that have changed, come or gone. None if that is no longer known."""
+        behind = self.version - version
+        return set().union(*list(self._log)[len(self._log) - behind :]) if behind <= len(self._log) else None
+
+    def standings(self, ids: Iterable[int]) -> list[Standing]:
+        wanted = list(ids)
+        if unread := [obj for id in wanted if id not in self._standings and (obj := identity.find(id))]:
+            shown, cutters = set(choice.shown(unread)), choice.cutters(unread)
+            for obj, member in zip(unread, members.read(unread, identity.of), strict=True):
+                self._standings[member.serial] = Standing(obj, member, roles.read(obj), obj in shown, obj in cutters)
+                for ancestor in member.ancestors:
+                    self._descendants[ancestor].add(member.serial)
+        return [self._standings[id] for id in wanted if id in self._standings]
+
+    def counting(self) -> list[Standing]:
+        return [each for each in self.standings(sorted(self.ids)) if each.counts]
+
+    def marked(self, kind: str) -> list[Standing]:
+        """The Starts or the Goals that are shown, by name."""
+        found = self.standings(id for id, its_kind in self.markers.items() if its_kind == kind)
+        return sorted((each for each in found if each.counts), key=lambda each: each.object.name_full)
+
+    def obstacles(self, standings: Collection[Standing]) -> list[list[Obstacle]]:
+        """What each one collides as, with its instances. It is what an export would give."""
+        unread = [each for each in standings if each.member.serial not in self._obstacles]
+        simple = {each.member.serial: collision.of_plain_block(each.object, each.member, self.metre) for each in unread}
+        others = [each.object for each in unread if simple[each.member.serial] is None]
+        found = collision.in_world(others, whole=True) if others else {}
+        for each in unread:
+            own = simple[each.member.serial]
+            if own is None:
+                own = [Obstacle(*part[:2], is_closed(*part[:2])) for part in found.get(each.object, ())]
+            self._obstacles[each.member.serial] = own
+        return [self._obstacles[each.member.serial] for each in standings]
+
+    def catch_up(self, depsgraph: bpy.types.Depsgraph, heard: changes.Changes) -> None:
+        old, new, changed = self._scan, scan.take(depsgraph), heard.ids
+        self._scan = new
+        is_rearranged = old is None or not np.array_equal(old.ids, new.ids)
+        if old is not None:
+            changed |= _differing(old, new, is_rearranged)
+        if old is None or is_rearranged or heard.missed or not np.array_equal(old.drawn, new.drawn):
+            ids = set(meshes.values(bpy.context.scene.objects, "session_uid", np.int32).tolist())
+            undrawn = ids.difference(new.drawn.tolist())
+            changed |= (ids ^ self.ids) | (undrawn ^ self.undrawn)
+            self.ids, self.undrawn = ids, undrawn
+        recounted = old is None or old.instances != new.instances
+        if not (changed or heard.missed or recounted):
+            return
+        changed = self._with_dependents(changed, heard.missed)
+        if recounted or heard.missed or not changed.isdisjoint(self._instancing):
+            self.instances = scan.instances(depsgraph) if new.instances else []
+            instancing = {id for each in self.instances for id in (each.owner, each.source)}
+            is_rearranged |= bool(instancing or self._instancing)
+            changed |= instancing | self._instancing
+            self._instancing = instancing
+        for id in changed:
+            self._standings.pop(id, None)
+            self._obstacles.pop(id, None)
+        self._place(new, changed, is_rearranged)
+        if old is not None and changed:
+            self.version += 1
+            self._log.append(changed)
+
+    def _with_dependents(self, changed: set[int], missed: bool) -> set[int]:
+        was_derived = not changed.isdisjoint(self._derived)
+        for id in changed:
+            self._sort(id, identity.find(id) if id in self.ids else None)
+        if missed or was_derived or not changed.isdisjoint(self._derived):
+            changed = changed | self._derived
+        return changed.union(*(self._descendants.pop(id, ()) for id in changed))
+
+    def _sort(self, id: int, obj: bpy.types.Object | None) -> None:
+        self._kinds[id] = kind = obj.type if obj else ""
+        (self.armatures.add if kind == "ARMATURE" else self.armatures.discard)(id)
+        (self._derived.add if obj and choice.depends_on_others(obj) else self._derived.discard)(id)
+        self.markers.pop(id, None)
+        if kind == "EMPTY" and (marker := markers.kind_of(obj)):
+            self.markers[id] = marker
+
+    def _place(self, found: scan.Scan, changed: set[int], is_rearranged: bool) -> None:
+        if is_rearranged:
+            rows = np.arange(len(found.ids))
+        else:
+            entries = np.concatenate([np.empty(0, int), *map(self.extents.entries_of, changed)])
+            rows = entries[entries < len(found.ids)]
+        ids, matrices, bounds = found.ids[rows], found.matrices[rows].transpose(0, 2, 1), found.bounds[rows]
+        kinds = np.array([self._kinds.get(id, "") for id in ids.tolist()], dtype=str)
+        bounds[np.isin(kinds, members.WITHOUT_EXTENT)] = 0
+        has_surface = (kinds == "MESH") & (bounds[:, 0] != bounds[:, 1]).any(axis=1)
+        if not is_rearranged:
+            self.extents.move(rows, matrices, bounds[:, 0], bounds[:, 1], has_surface)
+            return
+        if self.instances:
+            owners, _, more_matrices, _, more_bounds = zip(*self.instances, strict=True)
+            ids, matrices = np.concatenate((ids, owners)), np.concatenate((matrices, more_matrices))
+            bounds, has_surface = np.concatenate((bounds, more_bounds)), np.append(has_surface, [True] * len(owners))
+        origin = origins.of_scene(bpy.context.scene).position
+        self.extents = Extents(origin, ids, matrices, bounds[:, 0], bounds[:, 1], has_surface)
+
+
+def _differing(old: scan.Scan, new: scan.Scan, is_rearranged: bool) -> set[int]:
+    if is_rearranged:
+        _, was, now = np.intersect1d(old.ids, new.ids, assume_unique=True, return_indices=True)
+        come_or_gone = set(np.setxor1d(old.ids, new.ids, assume_unique=True).tolist())
+        old, new = (
+            each._replace(ids=each.ids[rows], matrices=each.matrices[rows], bounds=each.bounds[rows])
+            for each, rows in ((old, was), (new, now))
+        )
+        return come_or_gone | _differing(old, new, False)
+    return set(new.ids[new.differing(old)].tolist()) if len(new.ids) else set()
+
+
+_current: Snapshot | None = None
+
+
+def current(*, afresh: bool = False) -> Snapshot:
+    """`afresh` is for a script's question about the whole level: Blender tells nobody when a script sets a property."""
+    global _current
+    depsgraph, scene = bpy.context.evaluated_depsgraph_get(), bpy.context.scene
+    heard = changes.taken()
+    setting = (
+        scene.session_uid,
+        bpy.context.view_layer.as_pointer(),
+        origins.of_scene(scene).position,
+        units.of_scene(scene),
+    )
+    snapshot, _current = _current, None
+    if snapshot is None or afresh or heard.everything or snapshot.setting != setting:
+        snapshot = Snapshot(setting)
+    snapshot.catch_up(depsgraph, heard)
+    _current = snapshot
+    return snapshot
+
+
+def forget() -> None:
+    """For undo and loading, after which Blender's objects are other ones."""
+    global _current
+    _current = None
+    changes.note_everything()
