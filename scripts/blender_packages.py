@@ -24,7 +24,7 @@ def pytest_folder(python: str) -> Path:
 
 
 def libraries_folder(python: str) -> Path:
-    """manifold3d, utm and usd-core, without numpy: Blender has its own."""
+    """The bundled libraries and usd-core, without numpy: Blender has its own."""
     return _install(python, "test.txt", "--no-deps")
 
 

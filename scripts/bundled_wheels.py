@@ -31,5 +31,5 @@ def _download(wheel: Path) -> None:
     wheel.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=wheel.parent) as scratch:
         pip = [sys.executable, "-m", "pip", "download", "--no-deps", "--only-binary=:all:", f"--dest={scratch}"]
-        run(*pip, *(() if abi == "none" else tags), f"{project}=={version}", quiet=True)
+        run(*pip, *(["--platform=any"] if abi == "none" else tags), f"{project}=={version}", quiet=True)
         Path(scratch, wheel.name).replace(wheel)

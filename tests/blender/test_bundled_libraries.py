@@ -10,12 +10,15 @@ from locations import IN_BLENDER
 from scratch_profile import scratch_profile
 
 PROBE = """
-import manifold3d, utm
+import sys
 from setout import api
+
+assert "ezdxf" not in sys.modules
+import ezdxf, manifold3d, utm
 
 block = api.add_block()
 api.cut_opening(block, "-Y", size=(1, 1), offset=(0.5, 0.5))
-print("RESULT", round(api.volume(block), 9), manifold3d.__file__, utm.__file__, sep="\\t")
+print("RESULT", round(api.volume(block), 9), manifold3d.__file__, utm.__file__, ezdxf.__file__, sep="\\t")
 """
 
 
