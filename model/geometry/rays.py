@@ -48,19 +48,26 @@ def through_boxes(ray: Ray, lows: Array, highs: Array, nearest: float, farthest:
 
 def first_triangle(ray: Ray, triangles: Array, nearest: float = 0.0) -> tuple[float, int] | None:
     """The distance, in lengths of the ray's direction, to the first of (n, 3, 3) triangles, and its index."""
-    across = unit(cross(ray.direction, np.identity(3)[np.argmin(np.abs(ray.direction))]))
-    basis = np.array((across, unit(cross(ray.direction, across)), ray.direction / (ray.direction @ ray.direction)))
-    # Seen along the ray, it is the origin, and a triangle is hit if it surrounds that.
-    x, y, along = (basis @ (triangles - ray.origin).reshape(-1, 3).T).reshape(3, -1, 3)
-    weights = x[:, (1, 2, 0)] * y[:, (2, 0, 1)] - y[:, (1, 2, 0)] * x[:, (2, 0, 1)]
-    areas = weights.sum(axis=1)
-    inside = np.flatnonzero(((weights * areas[:, None]) >= 0).all(axis=1) & (areas != 0))
-    distances = (weights[inside] * along[inside]).sum(axis=1) / areas[inside]
-    distances[distances < nearest] = np.inf
-    if not np.isfinite(distances).any():
-        return None
-    best = int(np.argmin(distances))
-    return float(distances[best]), int(inside[best])
+    (distance,), (index,) = first_triangles(ray.origin[None], ray.direction, triangles, nearest)
+    return (float(distance), int(index)) if distance < np.inf else None
+
+
+def first_triangles(starts: Array, direction: Array, triangles: Array, nearest: float = 0.0) -> tuple[Array, Array]:
+    """The same for a few parallel rays. One that misses goes an infinite distance."""
+    if not len(triangles):
+        return np.full(len(starts), np.inf), np.zeros(len(starts), np.intp)
+    across = unit(cross(direction, np.identity(3)[np.argmin(np.abs(direction))]))
+    basis = np.array((across, unit(cross(direction, across)), direction / (direction @ direction)))
+    # Seen along a ray, it is the origin, and a triangle is hit if it surrounds that.
+    corners = (basis @ (triangles - starts[0]).reshape(-1, 3).T).reshape(3, 1, -1, 3)
+    x, y, along = corners - (basis @ (starts - starts[0]).T)[..., None, None]
+    weights = x[..., (1, 2, 0)] * y[..., (2, 0, 1)] - y[..., (1, 2, 0)] * x[..., (2, 0, 1)]
+    areas = weights.sum(axis=2)
+    inside = np.nonzero(((weights * areas[..., None]) >= 0).all(axis=2) & (areas != 0))
+    reached = (weights[inside] * along[inside]).sum(axis=1) / areas[inside]
+    distances = np.full(areas.shape, np.inf)
+    distances[inside] = np.where(reached < nearest, np.inf, reached)
+    return distances.min(axis=1), distances.argmin(axis=1)
 
 
 def crossings(edges: Array, xs: Array) -> tuple[Array, Array]:

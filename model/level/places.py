@@ -4,9 +4,9 @@ import math
 
 import numpy as np
 
+from ..geometry.rays import first_triangles
 from ..solids import Face
 from ..vectors import Array, Vector, unit
-from .crossings import first_crossings
 
 _COMPASS = ("east", "north-east", "north", "north-west", "west", "south-west", "south", "south-east")
 # How far a normal points up, for a face that is level and for one that is upright.
@@ -25,7 +25,7 @@ def place_of(face: Face, linear: Array) -> str:
     triangles, step = solid.vertices[solid.triangles], 100 * solid.tolerance * normal
 
     def distances(starts: Array, direction: Array) -> Array:
-        return first_crossings(triangles, np.atleast_2d(starts), direction)[0]
+        return first_triangles(np.atleast_2d(starts), direction, triangles)[0]
 
     # Where it is thinnest, for near its edges a wall has the floor or the next wall behind it.
     points = (_SAMPLES @ triangles[solid.triangle_faces == face.index][:_MOST_TRIANGLES]).reshape(-1, 3)

@@ -11,9 +11,8 @@ from ..geometry.tolerances import TINY
 from ..vectors import Array, Vec3, unit, vec3
 from .block import Block
 from .brep.solid import Solid
-from .features import Feature, Opening
+from .features import Feature
 from .features.scaling import Scaling
-from .features.split import Split
 from .recognition import meant, noise_of
 from .replay import build, build_first
 from .shapes import Convex, Shape, Storey, Walls
@@ -73,28 +72,10 @@ _SHAPE_GUESSES = (_own_kind, _hull, _exact_hull)
 
 
 def _feature(feature: Feature, scaling: Scaling) -> Feature:
-    linear = scaling.linear
-    if isinstance(feature, Split):
-        normal = unit(feature.normal @ np.linalg.inv(linear))
-        amount = scaling.length(feature.amount * (linear @ feature.normal @ normal))
-        return feature.having(point=scaling.lengths(linear @ feature.point), normal=vec3(normal), amount=amount)
     try:
-        moved = feature.mapped(scaling)
+        return feature.mapped(scaling)
     except SetoutError:  # Its face is gone, so it is skipped before and after.
         return feature
-    if not isinstance(feature, Opening):
-        return moved
-    face = feature.face_on(scaling.before)
-    new = scaling.counterpart(face)
-    steps = np.array(((0, 0), (feature.figure.starts[-1] - feature.figure.starts[0], 0)))[:, None]
-    ends = face.frame[0] + feature.offset + steps + ((0, 0), feature.size)
-    flat: Array = face.lifted(ends) @ linear.T @ new.axes.T - new.frame[0]
-    return moved.having(
-        offset=scaling.lengths(flat.min(axis=(0, 1))),
-        size=scaling.lengths(np.ptp(flat[0], axis=0)),
-        spacing=scaling.length(feature.spacing * float(lengths(linear @ face.u))),
-        slack=[each * float(lengths(linear @ face.u)) for each in feature.slack],
-    )
 
 
 def _matches(solid: Solid, original: Solid, linear: Array, noise: float) -> bool:

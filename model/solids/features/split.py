@@ -18,6 +18,7 @@ from .cutter import without
 from .drift import Drift
 from .feature import Feature, Grip
 from .outcome import Outcome
+from .scaling import Scaling
 
 
 def _direction(value: object) -> Vec3:
@@ -80,6 +81,12 @@ class Split(Feature):
         middle = self.handle(drift.before).foot
         point = carry.place(middle) + carry.direction(self.point - middle)
         return self.having(point=list(map(limits.tidy, point.tolist())), normal=carry.direction(self.normal) + 0.0)
+
+    def mapped(self, scaling: Scaling) -> Self:
+        linear = scaling.linear
+        normal = unit(self.normal @ np.linalg.inv(linear))
+        amount = scaling.length(self.amount * (linear @ self.normal @ normal))
+        return self.having(point=scaling.lengths(linear @ self.point), normal=vec3(normal), amount=amount)
 
     def handle(self, solid: Solid) -> Grip:
         section = self._section(solid)

@@ -16,6 +16,7 @@ from ..drift import Drift, face_named
 from ..feature import FACE, Feature, Grip
 from ..outcome import Outcome
 from ..profile import Profile
+from ..scaling import Scaling
 from . import anchors, passage, placing
 from .outlines import OUTLINES, Figure
 
@@ -126,6 +127,20 @@ class Opening(Feature):
             return self
         face, figure = found
         return self.having(face=face.name).drawing(figure).with_end_carried(self, drift)
+
+    def mapped(self, scaling: Scaling) -> Self:
+        face, starts = self.face_on(scaling.before), self.figure.starts
+        new, widening = scaling.counterpart(face), float(np.linalg.norm(scaling.linear @ face.u))
+        steps = np.array(((0, 0), (starts[-1] - starts[0], 0)))[:, None]
+        ends = face.frame[0] + self.offset + steps + ((0, 0), self.size)
+        flat: Array = face.lifted(ends) @ scaling.linear.T @ new.axes.T - new.frame[0]
+        moved = super().mapped(scaling)
+        return moved.having(
+            offset=scaling.lengths(flat.min(axis=(0, 1))),
+            size=scaling.lengths(np.ptp(flat[0], axis=0)),
+            spacing=scaling.length(self.spacing * widening),
+            slack=[each * widening for each in self.slack],
+        )
 
     def change_in(self, old: Feature, drift: Drift) -> str:
         if (
