@@ -10,7 +10,6 @@ from ..model.errors import naming
 from ..model.frames import coordinates
 from ..model.level import together
 from ..model.solids import Bevel, Block, Extrude, Face, Feature, Hollow, Inset, Opening, Roof, build, edits
-from ..model.solids.features.roof.top import top_of
 from ..model.vectors import Vector
 from ..scene.edit import commands
 from ..scene.snapshot import members
@@ -86,7 +85,7 @@ def roof(obj: bpy.types.Object, pitch: float = 30, overhang: float = 0, gables: 
     """
     (member,) = members.read([live_object(obj)])
     with member.editing():
-        top, walls = top_of(member.solid), []
+        top, walls = Roof(id=member.intact.next_id).top_on(member.solid), []
         for given in listed(gables, "The gables"):
             if len(point := listed(given, "A gable's point")) == 2:
                 point.append(member.placement.to_world(top.face.inner_point)[2])

@@ -1,12 +1,16 @@
 """Operator properties, made from the parameters that a shape or a feature declares."""
 
+import math
 from typing import Any
 
 import bpy
 from bpy.props import BoolProperty, EnumProperty, FloatProperty, FloatVectorProperty, IntProperty, StringProperty
 
 from ..host import inspection
-from ..model.solids.parameters import Choice, Count, Declared, FaceName, Flag, Length, Parameter
+from ..model.solids.parameters import Angle, Choice, Count, Declared, FaceName, FaceNames, Flag, Length, Parameter
+
+# What a float32 in radians keeps.
+_DEGREE_DECIMALS = 4
 
 
 def operator_for(kind: type[Declared], base: type, idname: str, label: str, *, remembers: bool) -> type:
@@ -33,6 +37,10 @@ def values_of(operator: Any) -> dict[str, Any]:
                 ):
                     setattr(operator, flag, False)
                 value = None if getattr(operator, flag) else value
+        elif isinstance(parameter, Angle):
+            value = round(math.degrees(value), _DEGREE_DECIMALS)
+        elif isinstance(parameter, FaceNames):
+            value = value.splitlines()
         values[parameter.name] = value
     return values
 
@@ -44,6 +52,10 @@ def properties_of(value: Declared) -> dict[str, Any]:
         own = getattr(value, parameter.name)
         if isinstance(parameter, Length) and parameter.unset:
             given[parameter.unset.lower()] = own is None
+        elif isinstance(parameter, Angle):
+            own = math.radians(own)
+        elif isinstance(parameter, FaceNames):
+            own = "\n".join(own)
         if own is not None or isinstance(parameter, FaceName):
             given[parameter.name] = "" if own is None else own
     return given
@@ -53,6 +65,8 @@ def draw(operator: Any, *more: str) -> None:
     operator.layout.use_property_split = True
     unset = {each.name: each.unset.lower() for each in operator.declared.editable() if isinstance(each, Length)}
     for name in (*type(operator).__annotations__, *more):
+        if operator.properties.bl_rna.properties[name].is_hidden:
+            continue
         column = operator.layout.column()
         column.enabled = not (unset.get(name) and getattr(operator, unset[name]))
         column.prop(operator, name)
@@ -72,6 +86,11 @@ def _properties(parameter: Parameter, remembers: bool) -> dict[str, Any]:
         case Length(parts=parts):
             shared |= {"size": len(parts), "subtype": "XYZ_LENGTH", "precision": 4, **_soft(parameter)}
             return {name: FloatVectorProperty(**shared, default=start)}
+        case Angle(least=least, most=most):
+            limits = {"soft_min": math.radians(least), "soft_max": math.radians(most)}
+            return {name: FloatProperty(**fresh, **limits, subtype="ANGLE", default=math.radians(start))}
+        case FaceNames():
+            return {name: StringProperty(**shared, options={"HIDDEN", "SKIP_SAVE"})}
         case Count(least=least, most=most):
             return {name: IntProperty(**fresh, default=start, min=least, soft_max=min(most, 128))}
         case Flag():

@@ -9,7 +9,7 @@ from ..commands import Reshape, SetBlock
 from ..geometry.arrays import components, overlapping_boxes
 from ..geometry.planes import Plane
 from ..geometry.tolerances import SQUARE
-from ..solids import Block, Face, Feature, Solid, add_feature, edits, limits
+from ..solids import Block, Face, Feature, Roof, Solid, add_feature, edits, limits
 from ..vectors import vec3
 from .members import TOUCH, Member, Plan
 
@@ -64,7 +64,7 @@ def with_feature_alike(lead: Member, feature: Feature, members: Sequence[Member]
     for member in (each for each in members if each.block and each.id != lead.id):
         with member.editing() as block:
             names = [face.name for face in _faces_in(member.solid, member.local_plane(plane))] if plane else []
-            changed: Block = block if plane else add_feature(block, feature)
+            changed: Block = block if plane else add_feature(block, _with_own_gables(lead, feature, member))
             for name in names:
                 changed = add_feature(changed, feature.having(face=name))
             if changed is not block:
@@ -85,6 +85,14 @@ def joined_to(lead: Member, members: Sequence[Member]) -> list[Member]:
     low, high = np.array([each.min(axis=0) for each in corners]), np.array([each.max(axis=0) for each in corners])
     groups = components(len(members), *overlapping_boxes(low - limits.MIN_SIZE, high + limits.MIN_SIZE, low, high))
     return [member for member, group in zip(members, groups.tolist(), strict=True) if group == 0]
+
+
+def _with_own_gables(lead: Member, feature: Feature, member: Member) -> Feature:
+    """Another block's roof is upright over its faces in the planes of the lead's gables."""
+    if not isinstance(feature, Roof):
+        return feature
+    planes = (member.local_plane(plane_of(lead, face)) for face in feature.walls_on(lead.solid))
+    return feature.having(gables=[face.name for plane in planes for face in _faces_in(member.solid, plane)])
 
 
 def _faces_in(solid: Solid, plane: Plane) -> list[Face]:

@@ -132,6 +132,14 @@ class Data(Parameter):
         return self.default if self.start is ... else np.multiply(self.start, metre).tolist()
 
 
+@dataclass(frozen=True)
+class FaceNames(Parameter):
+    def checked(self, value: Any) -> tuple[str, ...]:
+        if not isinstance(value, tuple | list) or len(value) > limits.MAX_POINTS:
+            raise SetoutError(Reason.BAD_VALUE, f"{self.label} must be a short list of faces")
+        return tuple(map(limits.face_name, value))
+
+
 class Declared:
     """What shapes and features share. Each subclass is a frozen dataclass."""
 

@@ -32,6 +32,7 @@ GOOD = {
     "face_material": (..., "+Z"),
     "format_length": (1.5,),
     "hollow": (..., 0.1),
+    "roof": (..., 30, 0.2, [(0, 0)]),
     "inset": (..., "+Z", 0.1),
     "move": (..., (1, 2, 3), "LOCAL"),
     "move_side": (..., "side1", 0.5),

@@ -42,6 +42,7 @@ SOLID_CALLS = {
     "inset": lambda block: api.inset(block, "+Z", 0.2),
     "bevel": lambda block: api.bevel(block, None, 0.1),
     "hollow": lambda block: api.hollow(block, 0.1),
+    "roof": api.roof,
     "cut_opening": lambda block: api.cut_opening(block, "-Y", (0.5, 0.5), (0.5, 0.5)),
     "edit_feature": lambda block: api.edit_feature(block, 1, amount=2),
     "remove_feature": lambda block: api.remove_feature(block, 1),

@@ -1,5 +1,7 @@
 """Roofs on real objects: through scripts, level edits, Apply Scale and every file."""
 
+import math
+
 import bmesh
 import bpy
 import pytest
@@ -100,6 +102,62 @@ def test_a_roof_reaches_an_engine(suffix, read, tmp_path):
     shown = next(obj for obj in bpy.data.objects if obj.type == "MESH" and obj.name.startswith("House"))
     (mesh := bmesh.new()).from_mesh(shown.data)
     assert mesh.calc_volume(signed=True) * shown.matrix_world.determinant() == approx(volume, rel=1e-5)
+
+
+def flat(width=10):
+    storey = api.add_storey()
+    api.draw_walls(storey, [(0, 0), (width, 0), (width, 8), (0, 8)], closed=True)
+    api.draw_walls(storey, [(4, 0), (4, 8)], 0.1)
+    api.add_door(storey, (2, 0))
+    api.add_door(storey, (4, 2))
+    api.roof(storey, 30, 0.5, [(width, 2)])
+    return storey
+
+
+@pytest.mark.parametrize(
+    "widen",
+    [
+        lambda storey: api.move_wall(storey, (10, 4), (2, 0, 0)),
+        lambda storey: api.stretch([storey], (6, 0, 0), (1, 0, 0), 2),
+        lambda storey: api.move_side(storey, "+X", 2),
+    ],
+)
+def test_a_roof_follows_a_storeys_walls(widen):
+    widen(storey := flat())
+    assert scenes.same_points(drawn_points(storey), drawn_points(flat(12)))
+
+
+@pytest.mark.parametrize(("values", "lift"), [({"height": 3.2}, 0.6), ({"height": 2.3}, 0), ({"ceiling": False}, 0)])
+def test_one_roof_covers_rooms_of_any_height(values, lift):
+    storey = flat()
+    slopes = {face.name: face for face in api.faces(storey) if face.name.startswith("roof1.wall")}
+    api.edit_room(storey, (2, 2), **values)
+    now = {face.name: face for face in api.faces(storey)}
+    assert len(slopes) == 4 and mesh_volume(storey.data) == approx(api.volume(storey))
+    for name, face in slopes.items():
+        assert (now[name].area, now[name].center[2]) == approx((face.area, face.center[2] + lift))
+
+
+def test_the_halves_of_a_split_house_are_the_house():
+    volume = api.volume(storey := flat())
+    assert sum(map(api.volume, api.split(storey, (6, 0, 0), (1, 0.2, 0)))) == approx(volume)
+
+
+def test_a_player_walks_under_a_roof_and_up_one_that_is_not_too_steep():
+    assert api.walk((2, 2, 0), [(8, 6, 0)], [flat()])[0].reached
+    block = api.add_block((8, 8, 2), (40, 0, -1))
+    id = api.roof(block, 30)
+    for pitch in (30, 55):
+        api.edit_feature(block, id, pitch=pitch)
+        porch = api.add_block((4, 8, 2), (34, 0, -1))
+        goal = (39, 0, 3 * math.tan(math.radians(pitch)))
+        assert api.walk((34, 0, 0), [goal], [block, porch])[0].reached == (pitch == 30)
+
+
+def test_a_second_roof_is_refused():
+    block = house()
+    with refused(Reason.OFF_FACE, "has a roof already"):
+        api.roof(block)
 
 
 def test_a_cap_is_one_step():

@@ -10,7 +10,7 @@ from ...errors import Reason, SetoutError
 from ...vectors import Array
 from .. import limits
 from ..brep.solid import Face, Solid
-from ..parameters import Choice, Count, Data, Declared, FaceName, Flag
+from ..parameters import Choice, Count, Declared, FaceName, FaceNames, Flag
 from . import ends, sweep
 from .drift import FURTHER, Drift
 from .outcome import Outcome
@@ -57,6 +57,8 @@ class Feature(_Listed):
     opens: ClassVar[bool] = True
     # Whether a new one waits for a rectangle to be dragged out.
     needs_placing: ClassVar[bool] = False
+    # The parameter that digits typed in the viewport go to.
+    leading: ClassVar[str] = "amount"
     # Each kind has these as parameters, or as None.
     face: str | None
     amount: float | None
@@ -151,19 +153,11 @@ class Feature(_Listed):
         return Grip(face, foot, -normal if self.inward else normal)
 
 
-def face_names(values: object) -> tuple[str, ...]:
-    if not isinstance(values, tuple | list) or len(values) > limits.MAX_POINTS:
-        raise SetoutError(Reason.BAD_VALUE, "A feature's faces must be a short list")
-    return tuple(map(limits.face_name, values))
-
-
 @dataclass(frozen=True)
 class OnWholeFace(Feature):
     """A feature that acts on all of its face, and so on every piece that an edit divides that into."""
 
-    also: Annotated[tuple[str, ...], Data("Further faces", face_names, since=2, hidden=True)] = field(
-        default=(), kw_only=True
-    )
+    also: Annotated[tuple[str, ...], FaceNames("Further faces", since=2, hidden=True)] = field(default=(), kw_only=True)
 
     def applied(self, solid: Solid) -> Outcome:
         outcome = self.apply(solid)

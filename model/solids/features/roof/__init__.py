@@ -10,32 +10,43 @@ from ....geometry.arrays import lengths
 from ....geometry.tolerances import FLOAT32
 from ... import limits
 from ...brep.solid import Face, Solid
-from ...parameters import Angle, Data, Length
+from ...parameters import Angle, FaceNames, Length
 from ...recognition import meant
 from ..drift import Drift
-from ..feature import Feature, face_names
+from ..feature import Feature
 from ..outcome import Outcome
 from ..scaling import Scaling
+from .levelling import levelled
 from .slopes import roofed
-from .top import top_of
+from .top import Top, top_of
 
 
 @dataclass(frozen=True)
 class Roof(Feature):
     kind, icon, since = "ROOF", "HOME", 3
     about = "Put a pitched roof on the block's top"
-    opens, face, amount = False, None, None
+    opens, leading, face, amount = False, "pitch", None, None
 
     pitch: Annotated[float, Angle("Pitch", 1, 85, about="Of every slope, from the level")] = 30.0
     overhang: Annotated[float, Length("Overhang", 0, about="How far the eaves reach past the walls")] = 0.0
-    # The faces that it stays upright over. One that is not under the top's edge at present has no effect.
-    gables: Annotated[tuple[str, ...], Data("Gables", face_names)] = ()
+    # A face that is not under the top's edge at present has no effect.
+    gables: Annotated[tuple[str, ...], FaceNames("Gables", about="The faces that it stays upright over")] = ()
 
     def apply(self, solid: Solid) -> Outcome:
         if self.overhang:
             limits.length(self.overhang, "An overhang")
-        top = top_of(solid)
+        top = self.top_on(solid)
         return Outcome(roofed(top, self.pitch, self.overhang, top.runs_over(self.gables), self), None)
+
+    def top_on(self, solid: Solid) -> Top:
+        return top_of(levelled(solid, self.id))
+
+    def with_gable_switched(self, solid: Solid, wall: str) -> Self:
+        """The side over this face becomes a gable or, if it is part of one, a slope again."""
+        top = self.top_on(solid)
+        run, walls = top.runs_over((wall,)), set(top.walls)
+        kept = [name for name in self.gables if name not in walls or not top.runs_over((name,)) & run]
+        return self.having(gables=kept if len(kept) < len(self.gables) else (*kept, wall))
 
     def carried(self, drift: Drift) -> Self:
         names: list[str] = []
@@ -45,7 +56,7 @@ class Roof(Feature):
         return self.having(gables=list(dict.fromkeys(names)))
 
     def mapped(self, scaling: Scaling) -> Self:
-        top, linear = top_of(scaling.before), scaling.linear
+        top, linear = self.top_on(scaling.before), scaling.linear
         upright, (starts, ends) = top.runs_over(self.gables), top.ends
         along = next(step for side, step in enumerate(ends - starts) if side not in upright)
         across = abs(np.linalg.det(linear[:2, :2])) * float(lengths(along) / lengths(linear @ along))
@@ -53,8 +64,8 @@ class Roof(Feature):
         return self.having(
             pitch=float(meant(pitch, math.degrees(FLOAT32))),
             overhang=scaling.length(self.overhang * across),
-            gables=[scaling.counterpart(face).name for face in self._walls(scaling.before)],
+            gables=[scaling.counterpart(face).name for face in self.walls_on(scaling.before)],
         )
 
-    def _walls(self, solid: Solid) -> list[Face]:
+    def walls_on(self, solid: Solid) -> list[Face]:
         return [face for name in self.gables if (face := solid.find(name))]

@@ -81,7 +81,8 @@ def top_of(solid: Solid) -> Top:
     level = np.abs(topology.normals - _UP).max(axis=1) < PARALLEL
     faces = level & (heights[topology.first_vertices] >= heights.max() - 4 * solid.tolerance)
     if not faces.any():
-        raise SetoutError(Reason.OFF_FACE, "A roof needs a level top to stand on, and this block has none")
+        lack = "has a roof already" if any(tag.name.startswith("roof") for tag in topology.tags) else "has none"
+        raise SetoutError(Reason.OFF_FACE, f"A roof needs a level top to stand on, and this block {lack}")
     chosen = np.flatnonzero(faces).tolist()
     face = solid.faces[chosen[0]]
     if len(chosen) == 1:
