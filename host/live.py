@@ -9,10 +9,11 @@ from contextlib import suppress
 
 import bpy
 
+from ..model.errors import SetoutError
 from ..scene.edit import previews
 from ..scene.sync import handlers, selection
 from ..scene.sync.handlers import Occasion
-from ..session import hints
+from ..session import amounts, hints
 from ..session.editor import Editor
 from ..session.gestures.gesture import EditDrag, Hint
 from ..session.options import Tool
@@ -25,7 +26,7 @@ _WATCH_SECONDS = 0.05
 
 class _History:
     def record(self, step: Step) -> None:
-        getattr(bpy.ops.setout, f"step_{step.name.lower()}")("EXEC_DEFAULT", True)
+        getattr(bpy.ops.setout, f"step_{step.name.lower().replace(' ', '_')}")("EXEC_DEFAULT", True)
 
     def apply_operation(self) -> None:
         # An operator's refusal is raised as this, and the operation keeps the reason.
@@ -101,7 +102,7 @@ def changed() -> None:
     readouts.refresh_status((status_hints(), refusal()))
     if editor.gesture is None:
         settings.keep(state.options)
-    if editor.gesture or state.operation:
+    if editor.gesture or state.operation or state.aside:
         _keep_watch()
 
 
@@ -113,6 +114,10 @@ def refusal() -> str:
 
 def status_hints() -> tuple[Hint, ...]:
     return hints.between_gestures(state)
+
+
+def type_values(**values: object) -> None:
+    amounts.type_values(state, **values)
 
 
 def highlight(feature_id: int | None) -> None:
@@ -140,7 +145,7 @@ def _drop_everything() -> None:
     global field_message
     editor.interrupt()
     state.close_operation()
-    state.hover, field_message = Hover(), ""
+    state.hover, state.aside, field_message = Hover(), None, ""
     readouts.show(None)
     readouts.refresh_status(((), ""))
 
@@ -173,7 +178,7 @@ def _on_tool_chosen() -> None:
     """Choosing the tool that is already active changes nothing that the timer could see."""
     if state.operation and tools.active(_home()) is not Tool.SELECT:
         editor.interrupt()
-        state.close_operation()
+        state.set_operation_aside()
         changed()
 
 
@@ -184,7 +189,7 @@ def _home() -> bpy.types.Window:
 
 def _close_for_transform() -> None:
     # G, R and S make an undo step of their own, so what they do cannot be part of the preview.
-    state.close_operation(keep_frame=True)
+    state.set_operation_aside(keep_frame=True)
     changed()
 
 
@@ -209,6 +214,8 @@ def _watch() -> float | None:
             editor.interrupt()
         if state.operation:
             _check_operation(home)
+        if state.aside and not handlers.transforming():
+            _apply_aside()
         if _redo_pending:
             _redo_pending = False
             if "item" not in _last_jump() and bpy.ops.ed.redo.poll():
@@ -217,7 +224,17 @@ def _watch() -> float | None:
         _heal_new_scenes()
         if before != (editor.gesture, state.operation):
             changed()
-    return _WATCH_SECONDS if editor.gesture or state.operation else None
+    return _WATCH_SECONDS if editor.gesture or state.operation or state.aside else None
+
+
+def _apply_aside() -> None:
+    global field_message
+    try:
+        if step := state.apply_aside():
+            state.history.record(step)
+    except SetoutError as error:
+        field_message = f"What was typed could not be applied. {error}"
+    changed()
 
 
 def _heal_new_scenes() -> None:
@@ -235,7 +252,7 @@ def _check_operation(window: bpy.types.Window) -> None:
         _close_for_transform()
     elif world.playing or (tool is not _opened_under[1] and tool is not Tool.SELECT):
         editor.interrupt()
-        state.close_operation()
+        state.set_operation_aside()
     else:
         _opened_under = (window.as_pointer(), tool)
         state.follow_scene()

@@ -27,6 +27,14 @@ def tell(operator: bpy.types.Operator, level: str) -> None:
         operator.report({level}, live.state.notices.pop(0))
 
 
+def leave_operation() -> None:
+    """For an operator that has an undo step. While that runs, Blender gives none to Apply."""
+    before = api.revision()
+    live.state.leave_operation()
+    if api.revision() != before:
+        bpy.ops.ed.undo_push(message="Edit Feature")
+
+
 class OnABlock:
     @classmethod
     def poll(cls: type[bpy.types.Operator], context: bpy.types.Context) -> bool:
@@ -52,7 +60,7 @@ class Edit:
     def execute(self, context: bpy.types.Context) -> set[str]:
         def action() -> bool:
             # Its step would otherwise hold the preview.
-            live.state.close_operation()
+            leave_operation()
             before = api.revision()
             self.change(context)
             live.state.follow_scene()

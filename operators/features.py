@@ -151,7 +151,12 @@ class SETOUT_OT_delete_feature(OnAKey, bpy.types.Operator):
         feature = operation.feature if operation else live.state.feature_of_face()
         if feature is None or not feature.id:
             return set(bpy.ops.setout.cancel())
-        return set(bpy.ops.setout.remove_feature("EXEC_DEFAULT", True, id=feature.id))
+        live.state.close_operation()
+        try:
+            return set(bpy.ops.setout.remove_feature("EXEC_DEFAULT", True, id=feature.id))
+        except RuntimeError as refusal:
+            self.report({"ERROR"}, str(refusal).removeprefix("Error: ").strip())
+            return {"CANCELLED"}
 
 
 CLASSES = (

@@ -21,7 +21,7 @@ from ..session.level.sides import SIDES, SharedSide
 from ..session.options import Tool
 from ..session.picking import Press
 from ..session.state import Step
-from .base import Adjustable, OnABlock
+from .base import Adjustable, OnABlock, leave_operation
 from .pointer import Gesturing
 from .tools import types_amount
 
@@ -62,6 +62,7 @@ class ByGesture(Gesturing, LevelEdit):
             return {"CANCELLED"}
         if live.editor.gesture or views.is_navigating(context.window):
             return {"CANCELLED"}
+        leave_operation()
         if tools.active(context.window) is None:
             tools.activate(Tool.SELECT)
         live.follow_tool(context.window)

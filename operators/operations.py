@@ -15,7 +15,7 @@ from ..session.gestures.gesture import Step
 from ..session.operation import new_feature
 from ..session.options import Tool
 from . import declared
-from .base import Adjustable, OnABlock, reporting
+from .base import Adjustable, OnABlock, leave_operation, reporting
 from .tools import OnAKey, block_under
 
 
@@ -25,6 +25,7 @@ def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start
             raise problem
         if live.world.playing:
             raise api.SetoutError(api.Reason.WRONG_MODE, "Stop playback first")
+        live.state.leave_operation()
         if tools.active(context.window) in (None, Tool.DRAW):
             tools.activate(Tool.SELECT)
         live.follow_tool(context.window)
@@ -49,6 +50,7 @@ class Operation(OnABlock, Adjustable):
     )
 
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        leave_operation()
         return open_session(self, context, self._open)
 
     def change(self: Any, context: bpy.types.Context) -> None:

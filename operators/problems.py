@@ -6,7 +6,7 @@ from bpy.props import IntProperty, StringProperty
 from .. import api
 from ..host import live
 from ..host.survey import Finding, survey
-from .base import reporting
+from .base import leave_operation, reporting
 
 
 def _findings(properties: bpy.types.OperatorProperties) -> list[Finding]:
@@ -47,7 +47,7 @@ class SETOUT_OT_show_problem(bpy.types.Operator):
         if not shown:
             message = f"'{objects[0].name}' is hidden or cannot be selected. Change that in the Outliner"
             raise api.SetoutError(api.Reason.BAD_VALUE, message)
-        live.state.close_operation()
+        leave_operation()
         live.world.select([obj.session_uid for obj in shown], shown[0].session_uid)
         live.state.follow_scene()
         live.highlight(found[0].feature if len(found) == 1 else None)

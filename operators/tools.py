@@ -59,7 +59,7 @@ class SETOUT_OT_choose_tool(OnAKey, bpy.types.Operator):
         tool = Tool(self.tool)
         tools.activate(tool)
         if tool is not Tool.SELECT:
-            live.state.close_operation()
+            live.state.leave_operation()
         live.editor.set_tool(tool)
         live.changed()
         return {"FINISHED"}

@@ -4,9 +4,13 @@ from typing import Any
 
 from ..model import lengths
 from ..model.errors import Reason, SetoutError
-from ..model.solids import Hollow, Opening, build
+from ..model.solids import Hollow, Opening, build, limits
 from .inputs import typed_on
+from .snapping import decimal_sum
 from .state import State, Typed
+
+# How far a face's axis rises, if it is a height.
+_UPRIGHT = 0.7
 
 
 def type_amount(state: State, key: str) -> bool:
@@ -19,7 +23,7 @@ def type_amount(state: State, key: str) -> bool:
     if text is None or text == typed.text:
         return False
     if not operation.placed:
-        raise SetoutError(Reason.BAD_VALUE, "Drag a rectangle first, or press Escape")
+        raise SetoutError(Reason.BAD_VALUE, "Click a face or drag a rectangle first, or press Escape")
     try:
         if text:
             operation.change(amount=lengths.parse_length(text, state.world.units))
@@ -29,6 +33,38 @@ def type_amount(state: State, key: str) -> bool:
         operation.problem = str(error)
     state.last_typed = Typed(text, typed.before, operation.feature) if text else None
     return True
+
+
+def type_values(state: State, **values: Any) -> None:
+    """From the sidebar's fields. The operation keeps the reason for a refusal."""
+    operation, primary = state.operation, state.world.primary()
+    if operation is None or primary is None:
+        raise SetoutError(Reason.PREVIEW_CLOSED, "No operation is open")
+    feature, face = operation.feature, operation.draft.face
+    if "size" in values and isinstance(feature, Opening) and operation.placed and face:
+        values["offset"] = tuple(
+            _start_for(size, *old, rise=(primary.shown.directions @ way)[2])
+            for size, way, *old in zip(
+                values["size"],
+                face.axes,
+                feature.offset,
+                feature.size,
+                feature.figure.span[1],
+                face.extent,
+                strict=True,
+            )
+        )
+    if operation.propose(**values) and operation.feature != feature:
+        operation.has_typed = True
+
+
+def _start_for(size: float, start: float, old: float, end: float, extent: float, *, rise: float) -> float:
+    """A width grows about the centre and a height from the sill. At the face's edge, the opening gives way."""
+    growth = decimal_sum(size, -old)
+    moved = decimal_sum(start, -growth * (0.0 if rise > _UPRIGHT else 1.0 if rise < -_UPRIGHT else 0.5))
+    if abs(rise) > _UPRIGHT or start < 0 or end > extent + limits.NEAR_MISS:
+        return moved
+    return max(min(moved, round(float(start + extent - end - growth), 9)), 0.0)
 
 
 def apply_and_remember(state: State) -> None:
@@ -47,7 +83,7 @@ def apply_and_remember(state: State) -> None:
 
 def last_values(state: State, kind: str) -> dict[str, Any]:
     feature, metre = state.options.last_features.get(kind, (None, None))
-    if feature is None or metre != state.metre or not state.options.start_from_last:
+    if feature is None or metre != state.metre:
         return {}
     return {name: value for name, value in feature.values.items() if name not in ("face", "muted", "count", "spacing")}
 
@@ -60,6 +96,6 @@ def start_from_last(state: State) -> None:
     feature, results = operation.feature, build(operation.baseline).results
     if any(each.kind == feature.kind and results.get(each.id) == feature.face for each in operation.baseline.features):
         return
-    if operation.propose(**last_values(state, feature.kind)):
+    if state.options.start_from_last and operation.propose(**last_values(state, feature.kind)):
         state.offered = operation.feature
     operation.problem = None

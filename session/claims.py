@@ -6,7 +6,7 @@ from ..model.solids import Opening
 from .gestures.drawing import drawing
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
-from .gestures.openings import NewRectangle, NextOpening
+from .gestures.new_openings import StartOpening
 from .gestures.operating import AmountDrag, arrow_of
 from .gestures.selecting import Click, Marquee
 from .handles import handle_at
@@ -37,17 +37,8 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     if operation is None or primary is None or press.body is None or press.body.id != primary.id:
         return None
     face = face_under(operation.solid, primary.shown, press.view, press.pointer.pixel)
-    if face is None:
+    if face is None or isinstance(operation.feature, Opening):
         return None
-    if isinstance(operation.feature, Opening):
-        if press.pointer.shift:
-            return None
-        if not operation.placed:
-            state.choose_face(face.name)
-            operation.move_to(face.name)
-        elif operation.feature.face not in (face.name, *face.sources):
-            return None
-        return NewRectangle(state, press, primary)
     arrow = arrow_of(operation, primary.shown)
     if arrow is None or face.name not in (operation.face, arrow.face.name):
         return None
@@ -58,11 +49,11 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     return gesture
 
 
-def _next_opening(state: State, press: Press) -> Gesture | None:
-    if not (state.operation and isinstance(state.operation.feature, Opening) and press.body):
+def _new_opening(state: State, press: Press) -> Gesture | None:
+    if not (state.operation and isinstance(state.operation.feature, Opening)):
         return None
-    subject = state.world.subject(press.body.id)
-    return NextOpening(state, press, press.body) if subject and subject.solid and not subject.locked else None
+    gesture = StartOpening(state, press)
+    return gesture if gesture.is_on_a_block else None
 
 
 def _draw(state: State, press: Press) -> Gesture | None:
@@ -104,8 +95,8 @@ def _nothing(state: State, press: Press) -> Gesture | None:
 
 _ORDER: tuple[Callable[[State, Press], Gesture | None], ...] = (
     _handle,
+    _new_opening,
     _operation_face,
-    _next_opening,
     _draw,
     _locked_points,
     _bone_head,

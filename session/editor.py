@@ -32,7 +32,7 @@ class Editor:
             self.cancel()
             # Operations are opened from any tool, and Select alone has nothing that would replace them.
             if tool is not Tool.SELECT:
-                state.close_operation()
+                state.leave_operation()
             state.tool, state.hover, state.point = tool, Hover(), None
 
     def hover(self, view: View, pointer: Pointer) -> bool:
@@ -62,7 +62,7 @@ class Editor:
 
     def start(self, kind: Callable[[State, Press], Drag], press: Press) -> None:
         """A gesture that a key or a menu starts."""
-        self.state.close_operation()
+        self.state.leave_operation()
         self.state.follow_scene()
         try:
             self.gesture = gesture = kind(self.state, press)

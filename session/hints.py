@@ -16,8 +16,8 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         if operation.feature.id:
             hints.append(("DELETE", "Remove"))
         if operation.feature.needs_placing:
-            hints += [("LMB", "Drag on Any Face"), ("SHIFT", "Drag Another, or Click to Repeat")]
-            hints += [("ALT", "Drag a Copy")] if operation.placed else []
+            hints.append(("LMB", "Drag on Any Face" if operation.feature.id else "Click or Drag on Any Face"))
+            hints += [("SHIFT", "Drag Another"), ("ALT", "Drag a Copy")] if operation.placed else []
         return tuple(hints)
     hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
     if state.tool is Tool.DRAW:

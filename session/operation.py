@@ -62,6 +62,8 @@ class OpenOperation:
         # A new opening has no rectangle until one is dragged or typed.
         self.placed = bool(feature.id) or not feature.needs_placing
         self.problem: str | None = None
+        # Whether a value was typed into a field or during a drag, and so is kept when the user goes on.
+        self.has_typed = False
 
     @property
     def is_open(self) -> bool:
@@ -119,6 +121,7 @@ class OpenOperation:
     def reset(self) -> None:
         """Back to the baseline, still open."""
         self.show(self._initial)
+        self.has_typed = False
         self.placed = bool(self.feature.id) or not self.feature.needs_placing
 
     def apply(self) -> str | None:
@@ -135,6 +138,11 @@ class OpenOperation:
             face = build(block).results.get(self.feature.id or block.features[-1].id)
         self._preview.close(keep_frame=True)
         return face
+
+    def apply_closed(self) -> None:
+        """For one that was closed by something that could not wait, and whose block is still the baseline."""
+        if self.changes_solid:
+            self._commit(self.draft.commit(self.feature))
 
     def cancel(self, *, keep_frame: bool = False) -> None:
         self._preview.close(keep_frame=keep_frame)

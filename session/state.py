@@ -102,6 +102,8 @@ class State:
     # The operation's feature as it was started from the last one, and what was last typed at it.
     offered: Feature | None = None
     last_typed: Typed | None = None
+    # An operation with typed values that was closed when nothing could be written, and its block's id.
+    aside: tuple[OpenOperation, int] | None = None
     # The feature whose row in the sidebar is under the pointer.
     highlighted: int | None = None
     cut: Sectioned | None = None
@@ -178,6 +180,10 @@ class State:
         is_current = self.operation and self.last_typed and self.operation.feature == self.last_typed.after
         return self.last_typed if is_current else None
 
+    @property
+    def has_typed(self) -> bool:
+        return self.operation is not None and (self.operation.has_typed or self.typed is not None)
+
     def readout(self, length: float) -> str:
         units = self.world.units
         return lengths.format_length(length, units, _READOUT_DECIMALS.get(units.symbol, 3))
@@ -203,9 +209,9 @@ class State:
         """Drops whatever no longer has a primary, a face or a point to belong to."""
         primary = self.world.primary()
         if self.operation and (self.world.playing or not self.operation.is_open):
-            self.close_operation()
+            self.set_operation_aside()
         if (primary.id if primary else None) != self.owner:
-            self.close_operation()
+            self.set_operation_aside()
             self.owner = primary.id if primary else None
             self.face = self.point = self.corner = self.highlighted = None
             self.hover = Hover()
@@ -262,6 +268,40 @@ class State:
             baseline, self.face = self.operation.baseline, self.operation.apply()
             self.operation = None
             self.notices += warnings(baseline, self.primary_block()[1])
+
+    def leave_operation(self) -> None:
+        """The user goes on to something else. What they have typed is applied, and what they only dragged is not."""
+        if self._has_typed_to_keep():
+            self.history.apply_operation()
+        if self.operation and self.has_typed and self.operation.problem:
+            self.notices.append(f"What was typed could not be applied. {self.operation.problem}")
+        self.close_operation()
+
+    def set_operation_aside(self, *, keep_frame: bool = False) -> None:
+        """As `leave_operation`, at a moment when nothing may be written. The host calls `apply_aside` later."""
+        if keeps := self._has_typed_to_keep():
+            assert self.operation is not None and self.owner is not None
+            self.aside = self.operation, self.owner
+        self.close_operation(keep_frame=keep_frame or keeps)
+
+    def apply_aside(self) -> Step | None:
+        aside, self.aside = self.aside, None
+        subject = self.world.subject(aside[1]) if aside else None
+        if aside is None or subject is None or subject.block != aside[0].baseline:
+            return None
+        aside[0].apply_closed()
+        return Step("Edit Feature" if aside[0].changes_solid else "Move")
+
+    def _has_typed_to_keep(self) -> bool:
+        """A slip at the keys is taken back first, and leaves what the fields were given."""
+        operation = self.operation
+        if not (operation and operation.is_open):
+            return False
+        if (typed := self.typed) and operation.problem:
+            self.notices.append(f"'{typed.text}' was not applied. {operation.problem}")
+            operation.show(typed.before)
+            self.last_typed = None
+        return self.has_typed and (operation.changes_solid or operation.changes_frame)
 
     def close_operation(self, *, keep_frame: bool = False) -> None:
         operation, self.operation = self.operation, None

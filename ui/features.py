@@ -55,7 +55,7 @@ def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     feature = operation.feature
     labels = feature_rows.reading(feature).labels
     if not operation.placed:
-        widgets.message(layout, context, "Drag a rectangle on a face", "INFO")
+        widgets.message(layout, context, "Click a face, or drag a rectangle", "INFO")
     for parameter in feature.editable():
         if not feature.uses(parameter.name):
             continue

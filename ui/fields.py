@@ -33,9 +33,12 @@ def attempt(action: Callable[[], object], step: str | None = None) -> None:
     except api.SetoutError as error:
         live.field_message = str(error)
     live.state.follow_scene()
-    # While an operation is open, a move belongs to its preview and to the step of its Apply.
-    if step and api.revision() != before and (step != "Move" or live.state.operation is None):
-        undo.push_named(step)
+    if step and api.revision() != before:
+        if step == "Move" and live.state.operation:
+            # It belongs to the preview, and to the step of its Apply.
+            live.state.operation.has_typed = True
+        else:
+            undo.push_named(step)
     live.changed()
 
 
@@ -86,13 +89,6 @@ def _shape_value(name: str) -> Any:
 
 def _feature_value(name: str) -> Any:
     return getattr(live.state.operation.feature, name, None) if live.state.operation else None
-
-
-def _change(**values: object) -> None:
-    if live.state.operation is None:
-        raise api.SetoutError(api.Reason.PREVIEW_CLOSED, "No operation is open")
-    # The operation's own panel shows why an amount is impossible.
-    live.state.operation.propose(**values)
 
 
 def _position(index: int) -> Any:
@@ -192,7 +188,7 @@ def _of_kinds(kinds: Iterable[type[Declared]], *arguments: Any) -> dict[str, Any
     return {name: field for each in parameters for name, field in _declared(each, *arguments).items()}
 
 
-_FEATURE_FIELDS = _of_kinds(FEATURES.values(), _feature_value, _change, None)
+_FEATURE_FIELDS = _of_kinds(FEATURES.values(), _feature_value, live.type_values, None)
 _SHAPE_FIELDS = _of_kinds(SHAPES.values(), _shape_value, shape_edits.set_values, "Resize")
 # A number that is dragged is set for every value on the way. On the scene, Blender pushes one step as the drag ends.
 _ON_THE_SCENE = {

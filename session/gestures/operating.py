@@ -13,7 +13,7 @@ from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import AxisTrack
 from ..world import Subject
-from .gesture import Drag
+from .gesture import Drag, Step
 
 # A push this close to the opposite face goes all the way, in pixels.
 STOP_PIXELS = 6
@@ -47,6 +47,18 @@ class OperationDrag(Drag):
         self.operation, self.subject = state.operation, subject
         self.before, self._was_placed = self.operation.feature, self.operation.placed
         self.moving = [subject.id]
+
+    @property
+    def has_typed(self) -> bool:
+        return bool(self.typed)
+
+    def finish(self) -> Step | None:
+        if self.has_typed and self.problem:
+            # Keeping the last value that could be read would pass a typing slip off as what was meant.
+            self.cancel()
+        elif self.has_typed:
+            self.operation.has_typed = True
+        return None
 
     def cancel(self) -> None:
         if self.operation.is_open:

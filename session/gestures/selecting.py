@@ -29,7 +29,7 @@ def select(state: State, ids: Collection[int], pointer: Pointer) -> Step | None:
     if (after, active) == (before, was_active):
         return None
     if active != was_active:
-        state.close_operation()
+        state.leave_operation()
     world.select(after, active)
     state.follow_scene()
     return Step("Select")

@@ -3,10 +3,11 @@
 import bpy
 import pytest
 from setout import api
-from setout.host import live
+from setout.host import live, sections
 
+from greybox import extent, holes
 from harness import each
-from stagehand import along, fields, options, pull, run, selected, start_blender
+from stagehand import fields, options, pull, run, selected, start_blender
 
 CORNER = (500000.123, 5400000.456, 212.3)
 
@@ -14,16 +15,6 @@ CORNER = (500000.123, 5400000.456, 212.3)
 def take_setout_select(ui):
     run(ui, "wm.tool_set_by_id", name="setout.select_tool")
     yield from ui.tick(2)
-
-
-def drag_down_until(ui, start, amount, distances):
-    """As a user does, watching the number: on the way it snaps to other things, such as the Cube."""
-    yield from ui.press(start)
-    for pixels in distances:
-        yield from ui.move((start[0], start[1] - pixels))
-        if fields().amount == amount:
-            break
-    yield from ui.let_go()
 
 
 @each(False, True)
@@ -53,7 +44,7 @@ def test_the_cube_can_still_be_clicked_once_it_is_selected(ui):
     assert selected() == ["Cube"]
 
 
-def test_the_guides_first_steps(ui):
+def test_the_site_is_given_as_the_page_on_large_worlds_says(ui):
     yield from start_blender(ui)
     cube = bpy.data.objects["Cube"]
     seen = ui.pixel(cube.location)
@@ -66,30 +57,32 @@ def test_the_guides_first_steps(ui):
     yield from ui.tick(2)
     assert ui.rv3d.view_distance < 100 and ui.rv3d.view_location.length < 10
 
-    ui.look((13, -16, 14), (0, 0, 1))
-    yield from take_setout_select(ui)
-    yield from ui.key("ZERO")
-    yield from ui.click(ui.pixel((-5, -4, 0)))
-    yield from ui.move(ui.pixel((3, 3, 0)))
-    for text, key in (("10", "TAB"), ("8", "RET"), ("0.3", "RET")):
+
+def test_the_guides_first_steps(ui):
+    yield from start_blender(ui)
+    yield from ui.key("DEL")
+    ui.look((9, -11, 9), (0, 0, 1))
+    run(ui, "wm.tool_set_by_id", name="setout.draw_tool")
+    yield from ui.tick(2)
+    assert options().shape == "BOX"
+    yield from ui.key("ZERO", shift=True)
+    yield from ui.click(ui.pixel((-3, -2, 0)))
+    yield from ui.move(ui.pixel((1, 1, 0)))
+    for text, key in (("6", "TAB"), ("4", "RET"), ("3", "RET")):
         yield from ui.type(text)
         yield from ui.key(key)
-    slab = bpy.context.view_layer.objects.active
-    options().snap_to_blocks = True
-    yield from ui.drag(ui.pixel((-4.9, -3.95, 0.3)), ui.pixel((4.95, 3.95, 0.3)), steps=2)
-    yield from ui.type("2.8")
-    yield from ui.key("RET")
-    walls = bpy.context.view_layer.objects.active
-    assert (api.size(slab), api.size(walls)) == ((10, 8, 0.3), (10, 8, 2.8))
-    assert api.position(walls) == pytest.approx((*api.position(slab)[:2], CORNER[2] + 1.7), abs=1e-6)
+    assert extent("Room") == (-3, -2, 0, 3, 2, 3)
 
-    yield from ui.key("ONE")
-    yield from ui.click(ui.pixel((2, -2, 3.1)))
-    top = (*walls.location[:2], 3.1)
-    yield from ui.key("SIX")
-    yield from drag_down_until(ui, along(ui, top, (0, 0, -1)), "0.3 m", range(4, 20))
+    yield from ui.key("EIGHT")
+    yield from ui.click(ui.pixel((-1.55, -2, 1.5)))
     yield from ui.key("RET")
-    yield from ui.key("FIVE")
-    yield from drag_down_until(ui, along(ui, top, "Z"), "-2.8 m", range(40, 200, 10))
+    door = (-2, -2, 0.2, -1.1, -1.8, 2.3)
+    assert holes("Room") == [door]
+
+    yield from ui.key("C")
+    assert sections.height(ui.space) == pytest.approx(1.4)
+    yield from ui.move(ui.pixel((3, 0, 0.8)))
+    yield from ui.key("FIVE", shift=True)
+    yield from ui.type("2")
     yield from ui.key("RET")
-    assert api.volume(walls) == pytest.approx((80 - 9.4 * 7.4) * 2.8) and api.check() == []
+    assert extent("Room") == (-3, -2, 0, 5, 2, 3) and holes("Room") == [door] and api.check() == []

@@ -98,19 +98,20 @@ def test_a_drag_on_another_block_applies_the_opening_and_starts_the_next():
     assert desk.block(other).features == (Opening("-Y", (1, 2), (1.5, 0), id=1),)
 
 
-def test_a_shift_click_repeats_the_opening_level_with_the_last():
+@pytest.mark.parametrize("shift", [False, True])
+def test_a_click_repeats_the_opening_level_with_the_last(shift):
     desk, wall, other = with_a_window_open()
-    desk.click((1, -0.15, 1.2), shift=True)
-    desk.click((-5.9, -0.15, -1.8), shift=True)
+    desk.click((1, -0.15, 1.2), shift=shift)
+    desk.click((-5.9, -0.15, -1.8), shift=shift)
     desk.apply_operation()
     assert [each.offset for id in (wall, other) for each in desk.block(id).features] == [(0.5, 1), (2.5, 1), (0, 1.5)]
 
 
-@pytest.mark.parametrize("locked", [False, True])
-def test_f7_a_click_on_another_block_or_a_drag_on_a_locked_one_applies_nothing(locked):
+@pytest.mark.parametrize("way", [0, 1])
+def test_f7_a_click_or_a_drag_on_a_locked_block_applies_nothing(way):
     desk, wall, other = with_a_window_open()
-    desk.world.alter(other, locked=locked)
-    desk.drag((-4.5, -0.15, 0), (-4.5 + locked, -0.15, -locked))
+    desk.world.alter(other, locked=True)
+    desk.drag((-4.5, -0.15, 0), (-4.5 + way, -0.15, -way))
     assert desk.block(wall).features == desk.block(other).features == () and desk.state.operation is None
 
 

@@ -4,6 +4,7 @@ from setout.model.commands import SetFrame
 from setout.model.frames import Frame
 from setout.model.lengths import Units
 from setout.model.solids import Box, Hollow, Opening
+from setout.session import amounts
 
 from plain.session.desk import MAP, WALL, Desk, in_both_projections, near, orthographic
 
@@ -61,18 +62,46 @@ def test_an_edge_that_is_off_the_grid_can_be_reached():
     desk.chosen(Box((4.02, 0.3, 3)))
     desk.open("OPENING", "-Y")
     desk.drag((0.99, -0.15, 0), (2.005, -0.15, 1))
-    assert rectangle(desk) == near((3, 1.5, 1.02, 1))
+    assert rectangle(desk) == near((3.01, 1.5, 1.01, 1))
 
 
-@pytest.mark.parametrize("cancelled", [False, True])
-def test_a_click_or_a_cancelled_drag_places_nothing(cancelled):
+def test_a_click_places_a_door_on_a_wall_and_a_hatch_in_a_top():
+    desk = Desk()
+    desk.chosen(Box((4, 4, 3)))
+    desk.open("OPENING", None)
+    desk.click((0.45, -2, 0.7))
+    assert rectangle(desk) == (2, 0, 0.9, 2.1)
+    desk.open("OPENING", None)
+    desk.click((0.5, 0.5, 1.5))
+    assert rectangle(desk) == (2, 2, 1, 1)
+
+
+@pytest.mark.parametrize("typed", ["0.9\t9", "0.9x", "-1", "0"])
+def test_a_typed_size_that_cannot_be_made_leaves_no_other_in_its_place(typed):
+    desk = Desk()
+    desk.chosen(WALL)
+    desk.open("OPENING", "-Y")
+    desk.press(on_wall(1, 1))
+    desk.move(on_wall(2, 2))
+    desk.type(typed)
+    desk.release()
+    assert desk.state.notices and not desk.state.operation.placed
+
+
+@pytest.mark.parametrize(("size", "offset"), [((2, 1), (0.75, 1)), ((1.5, 2), (1, 1)), ((3.8, 1), (0, 1))])
+def test_a_typed_width_grows_about_the_centre_as_far_as_the_face_goes_and_a_height_from_the_sill(size, offset):
+    desk, _, _ = with_window()
+    amounts.type_values(desk.state, size=size)
+    assert rectangle(desk) == (*offset, *size)
+
+
+def test_a_cancelled_drag_places_nothing():
     desk = Desk()
     wall = desk.chosen(WALL)
     desk.open("OPENING", "-Y")
     desk.press(on_wall(1, 1))
-    if cancelled:
-        desk.move(on_wall(2, 2))
-        desk.editor.cancel()
+    desk.move(on_wall(2, 2))
+    desk.editor.cancel()
     desk.release()
     assert (desk.handles(), desk.world.shown_solid(wall).genus) == ({}, 0)
     desk.state.apply_operation()

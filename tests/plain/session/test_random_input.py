@@ -9,6 +9,7 @@ import pytest
 from setout.model.errors import SetoutError
 from setout.model.solids import Cylinder, Opening, Stairs
 from setout.session.drawables import DRAWABLES
+from setout.session.gestures.new_openings import StartOpening
 from setout.session.gestures.points import remove_chosen_point
 from setout.session.marks import Cone, Dot, Fill, Label, Line
 from setout.session.options import Tool
@@ -57,7 +58,11 @@ class Monkey:
             primary = self.desk.world.primary()
             if primary is None or primary.block is None or primary.locked:
                 weights[self.select] = 20
-        self.random.choices([*weights, self.tool], [*weights.values(), 0.4 if self.desk.editor.gesture else 1])[0]()
+        live, steps = self.desk.editor.gesture, len(self.desk.steps)
+        self.random.choices([*weights, self.tool], [*weights.values(), 0.4 if live else 1])[0]()
+        # The drag of a further opening applies the last one and selects its block, in steps that a cancel leaves.
+        if isinstance(live, StartOpening) and self.desk.editor.gesture is live and len(self.desk.steps) > steps:
+            self.model_at_press = (*self._model()[:2], None)
 
     def press(self):
         live = self.desk.editor.gesture
