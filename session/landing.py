@@ -22,6 +22,7 @@ from .workplanes import Workplane, level_plane, workplane_at, workplane_of
 _SUNKEN_IN_METRES, _PLINTH_IN_METRES = 1.0, 0.5
 _MOST_PASSED = 12
 _OFF_THE_EDGE_PIXELS = 2
+_GRAZING = 0.2
 _TURNS = np.radians((0, 30, -30, 60, -60, 90, -90, 120, -120, 150, -150, 180))
 
 
@@ -82,7 +83,8 @@ def plane_moved_onto(
     elif (flat := pressed.under(view, start)) is not None:
         # Where two blocks run into each other, neither has an edge.
         point, reach, turns = pressed.relative(view, (*flat, 0)), EDGE_PIXELS, _TURNS[:1]
-        tolerance = view.length_of(EDGE_PIXELS, point)
+        # A floor that is seen at a low angle has more of its depth in a pixel.
+        tolerance = view.length_of(EDGE_PIXELS, point) / max(abs(view.ray(start).direction @ pressed.axes[2]), _GRAZING)
     else:
         return pressed
 

@@ -36,7 +36,7 @@ class RectangleDrag(OperationDrag):
         assert face is not None and isinstance(self.before, Opening)
         self.extent, self.offset, self.size = face.extent, list(self.before.offset), list(self.before.size)
         self._corner = self.view.relative(placement.position) + placement.linear @ face.corner
-        self._rest_of_row = (self.before.count - 1) * self.before.spacing
+        self._rest_of_row = self.before.figure.starts[-1]
         self.plane = workplane_of(self.world, subject, face)
         self._to_face = np.array((face.u, face.v)) @ np.linalg.pinv(placement.linear)
         # The face's lower left on the grid, and the world length of one unit along each of its axes.
