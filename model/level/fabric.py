@@ -31,7 +31,7 @@ _STEP = 0.3
 
 
 class Sort(Enum):
-    # A room, or a wall or a slab that runs across the plane.
+    # A room, a wall or a slab that runs across the plane, or any brush of a map.
     ACROSS = auto()
     # A wall or a slab that runs along it, or a column.
     ALONG = auto()
@@ -51,6 +51,8 @@ def fates(members: Sequence[Member], plane: Plane, metre: float) -> dict[Hashabl
 
 
 def sort_of(member: Member, direction: Array, metre: float) -> Sort:
+    if member.is_brush:
+        return Sort.ACROSS
     placement, shape = member.placement, member.block and member.block.shape
     sizes = np.ptp(member.corners, axis=0) * np.linalg.norm(placement.linear, axis=0) / metre
     up = int(np.abs(placement.directions[2]).argmax())
@@ -225,6 +227,9 @@ class _Sorting:
                 self._fates[other] = Fate(grows_at=level) if low < level < high else Fate(bool(low >= level))
 
     def _is_fabric_beside(self, other: Seen, one: Seen) -> bool:
+        if other.member.is_brush:
+            # To grow anywhere but at the plane would part it from the brushes around it.
+            return False
         if self._sort(other) is Sort.ACROSS or self._fates[other].grows_at is not None:
             return True
         # A beam from a wall to a column.

@@ -47,6 +47,8 @@ class Member:
     shaped_by: tuple[tuple[Hashable, str], ...] = ()
     # The zero of a loaded map, which no level edit moves or copies.
     is_anchor: bool = False
+    # A block that was loaded from a map, where one of any size may be what seals the level.
+    is_brush: bool = False
 
     @property
     def shown(self) -> Placement:

@@ -45,4 +45,5 @@ def _member(obj: bpy.types.Object, reader: placements.Reader, id_of: Callable[[b
         is_symmetric=not obj.modifiers or modifiers.can_be_mirrored(obj),
         shaped_by=tuple((id_of(other), other.name) for other in modifiers.shaping(obj)) if obj.modifiers else (),
         is_anchor=maps.ZERO_KEY in obj,
+        is_brush=block is not None and maps.BRUSH_KEY in obj.data,
     )

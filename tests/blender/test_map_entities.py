@@ -1,11 +1,14 @@
 """Entities and markers of a .map, through edits."""
 
+from itertools import pairwise, product
+
 import bpy
+import numpy as np
 import pytest
 from pytest import approx
 from setout import api
 
-from blender.scenes import named, start_afresh
+from blender.scenes import TESTS, named, start_afresh
 from plain.formats import map_reader
 from plain.formats.test_map_contents import entity
 from plain.formats.test_map_reading import CUBE, world
@@ -118,6 +121,53 @@ def test_markers_are_read_back_so_that_a_sealed_goal_is_found(tmp_path):
         assert [(problem.kind, problem.object.name) for problem in api.check()] == [("UNREACHABLE", "Vault")]
         assert (api.position(start), api.position(named("Vault"))) == ((0, -6, 0), approx((0, 0, 0.2)))
         assert start["angle"] == "120"
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda objects: api.stretch(objects, (-3.9, 0, 0), X, 1),
+        lambda objects: api.reflect(objects, (9, 0, 0), X, copy=False),
+        lambda objects: api.reflect(objects, (9, 0, 0), X),
+        lambda objects: api.repeat(objects, 1, (20, 0, 0)),
+    ],
+)
+def test_a_level_edit_leaves_the_maps_zero_where_it_is(tmp_path, edit):
+    texts = []
+    for first in (0, 1):
+        start_afresh()
+        edit(api.load(TESTS / "files" / "yard.map").objects[first:])
+        assert api.export(tmp_path / "out.map").warnings == ()
+        texts.append((tmp_path / "out.map").read_text())
+    assert map_reader.summary(texts[0]) == map_reader.summary(texts[1])
+
+
+@pytest.mark.parametrize("axis", range(3))
+@pytest.mark.parametrize("at", [1.1, 2.9])
+def test_a_stretch_keeps_a_sealed_map_sealed_however_small_its_brushes(tmp_path, axis, at):
+    """The room's shell is of brushes that would pass for furniture, columns and partitions."""
+    cuts = [(0, 0.25, 1, 1.5, 3, 3.25, 6, 6.25), (0, 0.25, 1.25, 2.75, 3.5, 3.75), (0, 0.25, 1.25, 3.25, 3.5)]
+    for cell in product(*map(pairwise, cuts)):
+        if any(low == 0 or high == along[-1] for (low, high), along in zip(cell, cuts, strict=True)):
+            api.add_block(np.ptp(cell, axis=1), at=np.mean(cell, axis=1))
+    api.export(tmp_path / "in.map")
+    start_afresh()
+    loaded = api.load(tmp_path / "in.map").objects
+    # A partition that was drawn afterwards keeps its thickness, and changes nothing for the brushes that it meets.
+    partition = api.add_block((0.25, 3.25, 3), at=(2.875, 1.875, 1.75))
+    assert api.stretch([*loaded, partition], np.identity(3)[axis] * at, np.identity(3)[axis], 2) == []
+    api.export(tmp_path / "out.map", loaded)
+    before, after = (
+        np.array([sorted(map(tuple, np.round(map_reader.corners(each), 4))) for each in read_world(tmp_path / name)])
+        for name in ("in.map", "out.map")
+    )
+    before[..., axis] += 64 * (before[..., axis] > 32 * at)
+    assert sorted(after.tolist()) == sorted(before.tolist())
+    assert api.size(partition)[0] == 0.25
+
+
+def read_world(path):
+    return map_reader.read(path.read_text())[0].brushes
 
 
 def test_quakes_own_letters_are_written_back_as_they_were(tmp_path):

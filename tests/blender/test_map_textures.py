@@ -15,7 +15,7 @@ from setout.scene.edit import commands
 from setout.scene.edit.journal import Journal
 
 from blender.export_readers import each_format, read
-from blender.scenes import TESTS, named, select, start_afresh, turn_matrix, update
+from blender.scenes import TESTS, copy_of, named, push, select, start_afresh, turn_matrix, update
 from plain.formats import map_reader
 from plain.formats.test_map_contents import brush, entity
 from plain.formats.test_map_reading import CUBE, world
@@ -127,6 +127,50 @@ def test_a_point_that_stays_on_a_face_keeps_its_texel_through_any_chain_of_edits
         after = brushes([block])
         before, kept, made = after, kept + check_kept(before, after, linear, shift), made + 1
     assert kept >= 20
+
+
+@pytest.mark.parametrize("axis", range(3))
+def test_in_a_whole_map_that_is_stretched_textures_stay_behind_the_plane_and_go_beyond_it(load, brushes, axis):
+    loaded, normal = load(YARD), np.identity(3)[axis]
+    before = brushes()
+    api.stretch(loaded, normal * 0.6, normal, 0.75)
+    for was, now in zip(before, brushes(), strict=True):
+        is_beyond = min(corner[axis] for corner in map_reader.corners(was)) > 0.6 * 32
+        assert check_kept([was], [now], shift=normal * 0.75 * is_beyond) >= 1 + 4 * is_beyond
+
+
+@pytest.mark.parametrize("linked", [False, True])
+def test_a_copy_has_the_textures_and_an_edit_to_it_slides_neither(load, brushes, linked):
+    _, block = load(world(CUBE))
+    before, copy = brushes(), copy_of(block, linked=linked)
+    api.move(copy, (5.3, 0, 0))
+    api.move_side(copy, "+X", 0.7)
+    assert check_kept(before, brushes([block])) == 6 - linked
+    assert check_kept(before, brushes([copy]), shift=(5.3, 0, 0)) == 5
+
+
+def test_mirror_images_and_rows_of_a_doors_brush_have_its_textures(load, brushes):
+    family = load(world() + entity("func_door", CUBE))[1:]
+    before = brushes()
+    image, row = api.reflect(family, (-0.3, 0, 0), (1, 0, 0)), api.repeat(family, 1, (0, 4.3, 0))
+    assert check_kept(before, brushes(image), np.diag((-1, 1, 1)), (-0.6, 0, 0)) == 6
+    assert check_kept(before, brushes(row), shift=(0, 4.3, 0)) == 6
+    assert check_kept(before, brushes(family)) == 6
+
+
+@pytest.mark.parametrize("metres_per_unit", [1, 0.01])
+def test_textures_stay_through_a_move_of_the_working_origin_and_an_undo(load, brushes, metres_per_unit):
+    bpy.context.scene.unit_settings.scale_length = metres_per_unit
+    api.set_origin((5e5, 6e6, 0))
+    _, block = load(world(CUBE))
+    before = brushes()
+    api.set_origin((5e5 + 100.3, 6e6, 7))
+    push()
+    api.move_side(block, "+X", 0.7 / metres_per_unit)
+    push()
+    assert check_kept(before, brushes()) == 5
+    bpy.ops.ed.undo()
+    assert check_kept(before, brushes()) == 6
 
 
 def test_a_side_that_is_dragged_after_a_move_leaves_the_textures(load, brushes):

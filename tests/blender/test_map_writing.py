@@ -61,7 +61,8 @@ def test_textures_stay_put_when_a_side_is_dragged_or_a_hole_is_cut(write):
     (before,) = textured(write(), "grass")
     api.move_side(floor, "+X", 1)
     api.cut_opening(floor, "+Z", (1, 1), (0.5, 6))
-    after = [face for face in textured(write(), "grass") if face.normal[2] == 1]
+    # The crate stands over the hole.
+    after = [face for face in textured(write(warns=["narrowed by 'Brush 5'"]), "grass") if face.normal[2] == 1]
     assert len(after) == 4 and all(np.array_equal(face.mapping, before.mapping) and face.offset == 0 for face in after)
 
 
