@@ -100,7 +100,8 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
     import bpy
 
     from . import api
-    from .files import table
+    from .files import delivery, omissions, table
+    from .scene.snapshot import choice
 
     given = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS and value is not None}
     target = vars(arguments).get("output")
@@ -109,15 +110,19 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
     # One that both take is the input's: between two maps that is the scale, which the output then keeps.
     for_input = [name for name in given if not saver or (loader and name in loader.options)]
     writing = {name: given.pop(name) for name in list(given) if name not in for_input}
+    if target and os.path.exists(target) and os.path.exists(arguments.input) and target.samefile(arguments.input):
+        raise SetoutError(Reason.BAD_VALUE, f"'{target}' is the file that is read. Choose another name")
     warnings = _open(arguments.input, given)
     objects = list(bpy.context.scene.objects)
     if target is None:
         found = [(None, "NOT_LOADED", warning) for warning in warnings]
         found += [(problem.object.name, problem.kind, problem.message) for problem in api.check()]
         problems = [dict(zip(("object", "kind", "message"), each, strict=True)) for each in found]
-        return {"objects": len(objects), "problems": problems}
+        return {"objects": len(objects), "problems": problems, "warnings": omissions.of_whole(choice.visible())}
     if not saver:
-        _call(bpy.ops.wm.save_as_mainfile, f"Cannot write '{target}'", filepath=str(target.absolute()))
+        with delivery.writing(target), delivery.blaming_the_disk(target.parent):
+            failure = f"Cannot write '{target}'"
+            _call(bpy.ops.wm.save_as_mainfile, Reason.EXPORT_FAILED, failure, filepath=str(target.absolute()))
         return {"files": [str(target.absolute())], "warnings": warnings}
     exported = api.export(target, objects if saver.holds_hidden else None, **writing)
     return {"files": list(map(str, exported.files)), "warnings": [*warnings, *exported.warnings]}
@@ -137,18 +142,18 @@ def _open(path: Path, options: dict[str, Any]) -> list[str]:
     if options:
         raise SetoutError(Reason.BAD_VALUE, f"--{min(options).replace('_', '-')} does not go with a .blend")
     opening = {"filepath": str(path.absolute()), "use_scripts": False, "load_ui": False}
-    _call(bpy.ops.wm.open_mainfile, f"Cannot open '{path}'", **opening)
+    _call(bpy.ops.wm.open_mainfile, Reason.BAD_VALUE, f"Cannot open '{path}'", **opening)
     # A file that was saved in Edit Mode opens in it, and its mesh is not written back until that ends.
     if bpy.context.mode != "OBJECT" and bpy.ops.object.mode_set.poll():
         bpy.ops.object.mode_set(mode="OBJECT")
     return [f"The library '{each.filepath}' is missing" for each in bpy.data.libraries if each.is_missing]
 
 
-def _call(operator: Any, failure: str, **values: Any) -> None:
+def _call(operator: Any, reason: Reason, failure: str, **values: Any) -> None:
     try:
         operator(**values)
     except RuntimeError as error:
-        raise SetoutError(Reason.BAD_VALUE, f"{failure}. {str(error).removeprefix('Error: ').strip()}") from None
+        raise SetoutError(reason, f"{failure}. {str(error).removeprefix('Error: ').strip()}") from None
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import bpy
 
-from ..files import delivery, table
+from ..files import delivery, omissions, table
 from ..model.errors import Reason, SetoutError
 from ..scene.edit import previews
 from ..scene.snapshot import choice
@@ -61,12 +61,14 @@ def export(
         report(0.0)
         with previews.suspended(), collecting_seldom():
             problems = [problem.message for problem in check(chosen)]
+            is_whole = objects is None or set(chosen).issuperset(bpy.context.scene.objects)
+            omitted = omissions.of_whole(chosen) if is_whole else []
             report(0.1)
             written = saver.save(chosen, draft, report, **options)
         report(0.9)
         files = delivery.deliver(draft, target)
     report(1.0)
-    return Exported(files, written.names, (*written.warnings, *problems))
+    return Exported(files, written.names, (*omitted, *written.warnings, *problems))
 
 
 def file_path(path: object) -> Path:

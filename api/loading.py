@@ -3,7 +3,7 @@
 import os
 from collections.abc import Callable
 
-from ..files import table
+from ..files import sources, table
 from ..files.exchange import Loaded
 from ..model.errors import Reason, SetoutError
 from .collector import collecting_seldom
@@ -26,5 +26,7 @@ def load(
     table.check_options(options, table.LOADERS[suffix].options, suffix)
     with collecting_seldom():
         loaded = table.LOADERS[suffix].load(source, report, **options)
+    if suffix in table.SAVERS and (loaded.warnings or not table.LOADERS[suffix].takes_all):
+        sources.note_partly_loaded(source)
     report(1.0)
     return loaded

@@ -10,9 +10,8 @@ from ..model.frames import Placement
 from ..scene import store
 from ..scene.store import blocks, locks, maps, markers, materials, roles, units
 from ..scene.transform import placements
-from . import properties, settings
+from . import palette, properties, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
-from .meshes import material_name
 
 
 def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level:
@@ -38,8 +37,7 @@ def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level
     _share_solids(items)
     _add_groups(level, items, scene)
     level.items = list(items.values())
-    unseen = (obj.name for obj in scene.objects if obj not in shown and obj not in chosen and blocks.has_record(obj))
-    level.warn_of("Left out, being hidden: {}", unseen)
+    _add_looks(level, items)
     for text, names in losses.items():
         level.warn_of(text, names)
     return level
@@ -81,12 +79,13 @@ def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> I
     if blocks.has_record(obj):
         item.block = blocks.read_intact(obj)
         item.brush = maps.alignment_text(obj.data)
+        item.smooth = obj.data.polygons[0].use_smooth
         _read_materials(obj, item)
     return item
 
 
 def _read_materials(obj: bpy.types.Object, item: Item) -> None:
-    names = [slot.material and material_name(slot.material) for slot in obj.material_slots] or [None]
+    names = [slot.material and palette.material_name(slot.material) for slot in obj.material_slots] or [None]
     item.material = names[0]
     if slots := materials.read_slots(obj.data):
         faces = {materials.face_key(face): face for face in item.solid.face_names}
@@ -101,9 +100,19 @@ def _lost_from(obj: bpy.types.Object, item: Item) -> list[str]:
         "animation": obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers),
         "parent": obj.parent and not item.parent,
         "instanced collection": obj.instance_type == "COLLECTION" and obj.instance_collection,
+        "cutter's display settings": obj.hide_render and obj.display_type in ("WIRE", "BOUNDS"),
         "data": obj.data and not item.block,
     }
     return [what for what, present in lost.items() if present]
+
+
+def _add_looks(level: Level, items: dict[bpy.types.Object, Item]) -> None:
+    used = {name for item in items.values() for name in (item.material, *item.face_materials.values())}
+    for material in {slot.material for obj in items for slot in obj.material_slots} - {None}:
+        if (name := palette.material_name(material)) in used:
+            level.looks[name] = palette.look_of(material)
+            if palette.is_more_than_its_look(material):
+                level.textured.append(name)
 
 
 def _share_solids(items: dict[bpy.types.Object, Item]) -> None:

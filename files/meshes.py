@@ -1,9 +1,7 @@
 """Painted meshes for a level's blocks. They are made before any object, as adding a slot searches every object."""
 
-import colorsys
 import re
-import zlib
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 
 import bpy
 import numpy as np
@@ -11,25 +9,14 @@ import numpy as np
 from ..model.solids import Solid
 from ..scene import store
 from ..scene.store import blocks, maps, materials, meshes
-from .formats.level import Item
-
-# On a material whose name Blender has cut short.
-NAME_KEY = "setout_name"
-
-
-def storable(text: str) -> str:
-    return text.encode(errors="replace").decode().replace("\0", "?")
+from . import palette
+from .formats.level import Item, Level
+from .properties import storable
 
 
-def material_name(material: bpy.types.Material) -> str:
-    whole = material.get(NAME_KEY)
-    return whole if isinstance(whole, str) and whole.startswith(material.name[:20]) else str(material.name)
-
-
-def make(
-    items: Sequence[Item], made: list[bpy.types.ID], progress: Callable[[float], object]
-) -> dict[Item, bpy.types.Mesh]:
+def make(level: Level, made: list[bpy.types.ID], progress: Callable[[float], object]) -> dict[Item, bpy.types.Mesh]:
     """Whatever is new goes into `made` at once, so that it can be taken back."""
+    items = [item for item in level.items if item.block and not item.twin]
     by_topology: dict[object, bpy.types.Mesh] = {}
     by_solid: dict[Solid, bpy.types.Mesh] = {}
     found = {}
@@ -52,35 +39,22 @@ def make(
         found[item] = mesh
         if index % 200 == 0:
             progress(index / len(items))
-    palette = _palette(items, made)
+    names = (name for item in items for name in (item.material, *item.face_materials.values()))
+    paints = palette.for_names(names, level.looks, level.setting.metres_per_unit, made)
     for item, mesh in found.items():
         if item.material or item.face_materials:
-            _paint(mesh, item, palette)
+            _paint(mesh, item, paints)
+        if item.smooth:
+            mesh.shade_smooth()
         if item.brush:
             mesh[maps.BRUSH_KEY] = storable(item.brush)
     return found
 
 
-def _palette(items: Sequence[Item], made: list[bpy.types.ID]) -> dict[str | None, bpy.types.Material | None]:
-    """The file's own material of each name, or else a new one."""
-    palette: dict[str | None, bpy.types.Material | None] = {None: None}
-    palette |= {material_name(material): material for material in reversed(bpy.data.materials)}
-    for name in (name for item in items for name in (item.material, *item.face_materials.values())):
-        if name and name not in palette:
-            material = palette[name] = bpy.data.materials.new(storable(name))
-            made.append(material)
-            if material.name != name:
-                material[NAME_KEY] = storable(name)
-            # There is no image, but the surfaces can be told apart.
-            hue = zlib.crc32(material.name.encode()) % 360 / 360
-            material.diffuse_color = (*colorsys.hsv_to_rgb(hue, 0.4, 0.7), 1.0)
-    return palette
-
-
-def _paint(mesh: bpy.types.Mesh, item: Item, palette: dict[str | None, bpy.types.Material | None]) -> None:
+def _paint(mesh: bpy.types.Mesh, item: Item, paints: palette.Palette) -> None:
     names = list(dict.fromkeys([item.material, *item.face_materials.values()]))
     for name in names:
-        mesh.materials.append(palette[name])
+        mesh.materials.append(paints[name])
     if not item.face_materials:
         return
     faces, slots = item.solid.face_names, {face: names.index(name) for face, name in item.face_materials.items()}

@@ -18,7 +18,7 @@ from ..scene.store import locks, maps, markers, roles
 from ..scene.transform import placements
 from . import meshes, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
-from .meshes import storable
+from .properties import storable
 
 _IDENTITY = tuple(np.identity(4).ravel().tolist())
 _LONGEST_KEY = 63
@@ -28,7 +28,7 @@ _EMPTY_IN_METRES = 0.25
 def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], object]) -> list[bpy.types.Object]:
     made: list[bpy.types.ID] = []
     try:
-        data = meshes.make([item for item in level.items if item.block and not item.twin], made, progress)
+        data = meshes.make(level, made, progress)
         settings.adopt(level, scene)
     except BaseException:
         bpy.data.batch_remove(made)

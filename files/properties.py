@@ -12,6 +12,10 @@ from ..scene.store import maps, markers
 _BLENDERS_OWN = ("_RNA_UI", "cycles", "cycles_visibility")
 
 
+def storable(text: str) -> str:
+    return text.encode(errors="replace").decode().replace("\0", "?")
+
+
 def of(obj: bpy.types.Object) -> dict[str, Any]:
     """Without Setout's records, and without the settings of add-ons, which Blender 4 keeps in the same place."""
     keys = [key for key in obj.keys() if not _is_record(key)]  # noqa: SIM118

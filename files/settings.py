@@ -15,12 +15,16 @@ from .formats.level import Level, Setting
 
 # From here on, float32's steps are over a millimetre.
 _FAR_IN_METRES = 16_000
+_USUAL_UNITS = ("METRIC", "METERS")
 
 
 def of_scene(scene: bpy.types.Scene) -> Setting:
     origin = origins.of_scene(scene)
     player = markers.player(scene) if markers.PLAYER_KEY in scene else None
-    return Setting(units.of_scene(scene).metres_per_unit, origin.position, origin.crs, player)
+    system = scene.unit_settings.system
+    shown = (system, "ADAPTIVE" if system == "NONE" else scene.unit_settings.length_unit)
+    metres = units.of_scene(scene).metres_per_unit
+    return Setting(metres, origin.position, origin.crs, player, None if shown == _USUAL_UNITS else shown)
 
 
 def check_fits(given: Setting, scene: bpy.types.Scene) -> None:
@@ -62,6 +66,10 @@ def adopt(level: Level, scene: bpy.types.Scene) -> None:
         scene.unit_settings.scale_length = given.metres_per_unit
         if scene.unit_settings.system == "NONE":
             scene.unit_settings.system = "METRIC"
+    if given.shown_units and not own.shown_units and not has_blocks:
+        scene.unit_settings.system, unit = given.shown_units
+        if scene.unit_settings.system != "NONE":
+            scene.unit_settings.length_unit = unit
     if given.player and not own.player:
         markers.set_player(scene, given.player)
 

@@ -21,6 +21,8 @@ class Loader:
     # `load(path, progress, **options)`
     load: Callable[..., Loaded]
     options: tuple[str, ...]
+    # Whether a load with no warning takes all that the file holds, so that an export may replace it.
+    takes_all: bool = True
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The Export panel and menu entry, and exporting again on each save."""
 
+from collections.abc import Callable
 from pathlib import Path
 
 import bpy
@@ -10,6 +11,7 @@ from ..host import exports, inspection
 from . import widgets
 
 _MOST_WARNINGS = 5
+_unsubscribe: list[Callable[[], None]] = []
 
 
 class SETOUT_PT_export(widgets.Sidebar, bpy.types.Panel):
@@ -32,10 +34,13 @@ class SETOUT_PT_export(widgets.Sidebar, bpy.types.Panel):
 
 
 def _outcome(layout: bpy.types.UILayout, context: bpy.types.Context, job: exports.Job) -> None:
+    if why := job.why_out_of_date:
+        icon = "CANCEL" if job.failure else "TIME"
+        widgets.message(layout, context, f"{Path(job.path).name} is out of date. {why}", icon)
+    else:
+        layout.label(text=Path(job.path).name, icon="CHECKMARK", translate=False)
     if job.failure:
-        widgets.message(layout, context, f"{Path(job.path).name} is out of date. {job.failure}", "CANCEL")
         return
-    layout.label(text=Path(job.path).name, icon="CHECKMARK", translate=False)
     for warning in job.warnings[:_MOST_WARNINGS]:
         widgets.message(layout, context, warning)
     if (more := len(job.warnings) - _MOST_WARNINGS) > 0:
@@ -81,9 +86,11 @@ def attach() -> None:
         set=_set_on_save,
     )
     bpy.app.handlers.save_post.append(_export_after_save)
+    _unsubscribe.append(exports.watch())
 
 
 def detach() -> None:
+    _unsubscribe.pop()()
     bpy.app.handlers.save_post.remove(_export_after_save)
     del bpy.types.WindowManager.setout_export_on_save
 

@@ -19,7 +19,7 @@ from ...scene.store import blocks, maps, roles
 from ..formats.level import MAP_KEY
 from ..formats.quake import alignment, contents
 from ..formats.quake.brushes import plane_normals, plane_points
-from ..meshes import material_name
+from ..palette import material_name
 
 
 def of_nodes(nodes: Sequence[Node], scratch: Scratch) -> dict[Node, Surface | None]:

@@ -22,6 +22,8 @@ class Engine:
     collision_by_default: bool = False
     # Whether the engine finds a piece by the name of a mesh that is seen.
     collision_by_name: bool = False
+    # Whether it wraps a mesh that has no pieces in a hull.
+    makes_up_collision: bool = False
     ignores_case: bool = False
     reserved_names: tuple[str, ...] = ()
     # Whether vertices must be converted before the writer sees them.

@@ -16,10 +16,10 @@ from ...scene.snapshot.collision import Finder
 from ...scene.snapshot.nodes import IDENTITY, Node
 from ...scene.snapshot.scratch import Scratch
 from ...scene.snapshot.surfaces import Surface
-from ...scene.store import grid_material, units
+from ...scene.store import grid_material, roles, units
 from .. import properties
 from ..formats.report import Written
-from . import drawn
+from . import drawn, losses
 from .engine import Engine
 from .job import ExportOptions, Job
 from .names import Names
@@ -51,8 +51,7 @@ def write(
     with Scratch() as scratch:
         nodes = evaluation.take(objects, scratch, copying=True)
         level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
-        lost = (node.label for node in evaluation.lost_geometry(nodes))
-        level.warn_of("Only the place, not the geometry, of {} was exported", lost)
+        losses.note(level)
         # The caller checks the objects that it chose, but cannot know what they instance.
         instanced = {node.source for node in nodes[len(objects) :] if node.source}.difference(objects)
         for source in sorted(instanced, key=lambda obj: obj.name_full):
@@ -63,10 +62,13 @@ def write(
 
         seen = drawn.of_nodes(nodes, scratch)
         pieces: list[Node] = []
-        if kind.collision_by_default if options.collision is None else options.collision:
+        has_collision = kind.collision_by_default if options.collision is None else options.collision
+        if has_collision:
             # An object whose name tells the engine what it is needs no pieces to say so.
             owners = [node for node in nodes if node not in instructing]
             pieces = _pieces(level, owners, seen, kind, names, lambda fraction: progress(0.2 + 0.3 * fraction))
+        if kind.makes_up_collision:
+            _warn_of_made_up_collision(level, kind, seen, pieces, has_collision)
         progress(0.5)
 
         for node in nodes:
@@ -127,6 +129,20 @@ def _pieces(
     level.warn_of("No collision for {}: only blocks, ramps and convex meshes get convex pieces", concave)
     level.warn_of(f"{kind.name} takes collision only with a mesh that is seen. Parent {{}} to one", unseen)
     return pieces
+
+
+def _warn_of_made_up_collision(
+    level: Job, kind: Engine, seen: dict[Node, Surface | None], pieces: list[Node], has_collision: bool
+) -> None:
+    """Nothing in a file can stop that. A mesh of the user's own that is named as a piece counts as one."""
+    served = {piece.name.rpartition("_")[0] for piece in pieces}
+    served.update(name for node in level.nodes for name in (node.name, node.name.rpartition("_")[0]))
+    meshes = (node for node in level.nodes if seen[node] and kind.plain_name(node.name) == node.name)
+    bare = (node for node in meshes if kind.collider_name(node.name, convex=True) not in served)
+    level.warn_of(
+        f"{kind.name} will make up collision for {{}}. Turn off Generate Missing Collision when you import",
+        (node.label for node in bare if has_collision or node.role == roles.NONE),
+    )
 
 
 def _nearest_seen(node: Node | None, seen: dict[Node, Surface | None]) -> Node | None:

@@ -12,6 +12,21 @@ from .report import Report
 
 # On the worldspawn of a loaded .map, which is an empty at the map's zero: its scale and its game.
 MAP_KEY = "setout_map"
+# What a look holds of a Principled BSDF: each input's name in Blender, and how many numbers it has.
+SHADER_INPUTS = {
+    "color": ("Base Color", 4),
+    "metallic": ("Metallic", 1),
+    "roughness": ("Roughness", 1),
+    "alpha": ("Alpha", 1),
+    "emission_color": ("Emission Color", 4),
+    "emission": ("Emission Strength", 1),
+}
+# Blender's unit systems, and the units that each can show lengths in.
+SHOWN_UNITS = {
+    "METRIC": ("ADAPTIVE", "KILOMETERS", "METERS", "CENTIMETERS", "MILLIMETERS", "MICROMETERS"),
+    "IMPERIAL": ("ADAPTIVE", "MILES", "FEET", "INCHES", "THOU"),
+    "NONE": ("ADAPTIVE",),
+}
 
 
 @dataclass(frozen=True)
@@ -22,6 +37,16 @@ class Setting:
     origin: Vec3 = ZERO
     crs: str = ""
     player: Player | None = None
+    # A system and a unit, unless they are a new scene's.
+    shown_units: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Look:
+    """A material's colour in Solid view and, if it has nodes, its shader's values."""
+
+    color: tuple[float, ...]
+    shader: dict[str, Any]
 
 
 @dataclass(eq=False)
@@ -56,6 +81,7 @@ class Item:
     marker: str | None = None
     locked: bool = False
     hidden: bool = False
+    smooth: bool = False
 
     @cached_property
     def solid(self) -> Solid:
@@ -70,3 +96,7 @@ class Level(Report):
     setting: Setting
     items: list[Item] = field(default_factory=list)
     groups: list[Collection] = field(default_factory=list)
+    # By the name of the material.
+    looks: dict[str, Look] = field(default_factory=dict)
+    # The materials that have more to them.
+    textured: list[str] = field(default_factory=list)

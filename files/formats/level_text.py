@@ -18,19 +18,21 @@ from ...model.solids.parameters import one_of
 from ...model.vectors import ZERO, Vec3, finite_number, finite_numbers, vec3
 from ...model.walk import Player
 from . import json_text
-from .level import Collection, Item, Level, Setting
+from .level import SHADER_INPUTS, SHOWN_UNITS, Collection, Item, Level, Look, Setting
 from .limits import MAX_NESTING, check_count, unreadable
 
-VERSION = 1
+VERSION = 2
 _UNSCALED = (1.0, 1.0, 1.0)
+_GREY = (0.8, 0.8, 0.8, 1.0)
 _OF_BLOCK = ("next_id", "shape", "features")
 # Each key of a part, with its type.
 _FILE = {"setout": int, "blocks": int, "metres_per_unit": object, "origin": list, "crs": str, "player": dict}
-_FILE |= {"collections": list, "objects": list}
+_FILE |= {"units": list, "materials": list, "collections": list, "objects": list}
+_LOOK = {"name": str, "color": list, "shader": dict}
 _GROUP = {"name": str, "parent": str, "properties": dict}
 _ITEM = {**_GROUP, "collections": list, "parent_inverse": list, "marker": str, "collision": str, "locked": bool}
 _ITEM |= {"hidden": bool, "material": str, "face_materials": dict, "brush": str, "scale": list, "rotation": list}
-_ITEM |= {"position": list, "solid_of": str, "next_id": int, "shape": dict, "features": list}
+_ITEM |= {"position": list, "solid_of": str, "smooth": bool, "next_id": int, "shape": dict, "features": list}
 _TYPES = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "a { } of names and values"}
 _ONE_A_LINE = ("properties", "face_materials", "features")
 
@@ -38,18 +40,20 @@ _ONE_A_LINE = ("properties", "face_materials", "features")
 def write(level: Level) -> str:
     setting = level.setting
     blocks = {item: record.block_to_plain(item.block) for item in level.items if item.block}
-    head = {"setout": VERSION, "blocks": max((plain["version"] for plain in blocks.values()), default=1)}
+    head = {"setout": VERSION, "blocks": record.VERSION}
     head |= {"metres_per_unit": setting.metres_per_unit, "origin": setting.origin}
-    head |= _given(crs=setting.crs, player=setting.player and asdict(setting.player))
+    head |= _given(units=setting.shown_units, crs=setting.crs, player=setting.player and asdict(setting.player))
     groups = [
         _given(name=group.name, parent=group.parent and group.parent.name, properties=group.properties)
         for group in level.groups
     ]
+    looks = [_given(name=name, shader=look.shader, color=look.color) for name, look in level.looks.items()]
+    level.warn_of("The textures and nodes of {} could not be written", level.textured)
     items = [_item_to_plain(item, blocks.get(item)) for item in level.items]
     hung = (item for item in level.items if item.placement.mount is not WORLD)
     level.warn_of("The shear of {} could not be written", (item.name for item in hung if _is_sheared(item)))
     lines = [f"{_json(key)}: {_json(value)}" for key, value in head.items()]
-    for key, entries in (("collections", groups), ("objects", items)):
+    for key, entries in (("materials", looks), ("collections", groups), ("objects", items)):
         entries.sort(key=lambda entry: entry["name"])
         lines.append(f'"{key}": {_nested("[]", map(_entry_text, entries))}')
     return _nested("{}", lines) + "\n"
@@ -73,6 +77,7 @@ def _item_to_plain(item: Item, block: dict[str, Any] | None) -> dict[str, Any]:
         plain["solid_of"] = item.twin.name
     else:
         plain |= _given(material=item.material, face_materials=item.face_materials, brush=item.brush)
+        plain |= _given(smooth=item.smooth)
     plain |= _given(
         scale=scale != _UNSCALED and scale, rotation=frame.rotation != rotations.IDENTITY and frame.rotation
     )
@@ -136,6 +141,9 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
         raise SetoutError(Reason.NEWER_FORMAT, "It was written by a newer Setout. Update Setout to load it")
     _check_keys(document, _FILE)
     level = Level(_setting(document, scene))
+    for entry in _parents_first(document.get("materials", []), "material", _LOOK, None):
+        with _naming(f"The material '{entry['name']}'"):
+            level.looks[entry["name"]] = _look(entry)
     groups: dict[str, Collection] = {}
     for entry in _parents_first(document.get("collections", []), "collection", _GROUP, MAX_NESTING):
         groups[entry["name"]] = Collection(entry["name"], groups.get(entry.get("parent")), entry.get("properties", {}))
@@ -166,7 +174,24 @@ def _setting(document: dict[str, Any], scene: Setting) -> Setting:
             _check_keys(document["player"], dict.fromkeys(asdict(Player()), object))
         player = Player(**asdict(Player().scaled(1 / unit)) | document["player"])
     origin = coordinates(document.get("origin", scene.origin), "The origin")
-    return Setting(unit, origin, short_text(document.get("crs", ""), "The CRS name"), player)
+    shown = None
+    if (given := document.get("units")) is not None:
+        if len(given) != 2:
+            raise unreadable('units must be a system and a unit, such as ["IMPERIAL", "FEET"]')
+        system = one_of(given[0], tuple(SHOWN_UNITS), "The unit system")
+        shown = system, one_of(given[1], SHOWN_UNITS[system], "The unit")
+        if system == "NONE" and unit != 1:
+            raise unreadable("With no unit system, metres_per_unit must be 1")
+    return Setting(unit, origin, short_text(document.get("crs", ""), "The CRS name"), player, shown)
+
+
+def _look(entry: dict[str, Any]) -> Look:
+    _check_keys(given := entry.get("shader", {}), dict.fromkeys(SHADER_INPUTS, object))
+    shader: dict[str, Any] = {
+        key: finite_number(value, key) if SHADER_INPUTS[key][1] == 1 else finite_numbers(value, 4, key)
+        for key, value in given.items()
+    }
+    return Look(finite_numbers(entry.get("color", shader.get("color", _GREY)), 4, "color"), shader)
 
 
 def _parents_first(entries: list[Any], noun: str, known: dict[str, Any], deepest: int | None) -> list[Any]:
@@ -213,6 +238,7 @@ def _item(entry: Any, parent: Item | None, groups: dict[str, Collection], versio
         entry.get("hidden", False),
         entry.get("brush", ""),
     )
+    item.smooth = entry.get("smooth", False)
     item.collision = one_of(entry.get("collision", "EXACT"), ("EXACT", "RAMP", "NONE", "ONLY", "NEITHER"), "collision")
     item.material, item.face_materials = entry.get("material") or None, entry.get("face_materials", {})
     if not all(name is None or (isinstance(name, str) and name) for name in item.face_materials.values()):

@@ -25,8 +25,8 @@ def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
 def cutters(objects: Iterable[bpy.types.Object]) -> set[bpy.types.Object]:
     """Meshes with two of a cutter's three signs: shown as wire, disabled in renders, used by a Boolean modifier."""
     signs = {obj: count for obj in objects if (count := _signs(obj))}
-    operands = _operands() if 1 in signs.values() else set()
-    return {obj for obj, count in signs.items() if count + (obj in operands) > 1 and roles.read(obj) in roles.SEEN}
+    used = operands() if 1 in signs.values() else set()
+    return {obj for obj, count in signs.items() if count + (obj in used) > 1 and roles.read(obj) in roles.SEEN}
 
 
 def without_cutters(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
@@ -45,6 +45,6 @@ def _signs(obj: bpy.types.Object) -> int:
     return obj.hide_render + (obj.display_type in ("WIRE", "BOUNDS")) if obj.type == "MESH" else 0
 
 
-def _operands() -> set[bpy.types.Object]:
+def operands() -> set[bpy.types.Object]:
     cut = (obj for obj in bpy.data.objects if obj.modifiers and any(each.type == "BOOLEAN" for each in obj.modifiers))
     return set().union(*map(modifiers.shaping, cut))

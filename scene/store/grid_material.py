@@ -18,7 +18,11 @@ def get_or_make() -> bpy.types.Material:
     if material is not None:
         _upgrade(material)
         return material
-    material = bpy.data.materials.new(NAME)
+    return make(NAME, units.of_scene(bpy.context.scene).metres_per_unit)
+
+
+def make(name: str, metres_per_unit: float) -> bpy.types.Material:
+    material = bpy.data.materials.new(name)
     if material.node_tree is None:
         material.use_nodes = True
     tree = material.node_tree
@@ -28,7 +32,7 @@ def get_or_make() -> bpy.types.Material:
     texture = tree.nodes.new("ShaderNodeTexImage")
     texture.image, texture.location = _image(), (-320, 300)
     tree.links.new(texture.outputs["Color"], shader.inputs["Base Color"])
-    tree.links.new(_world_uv(tree, units.of_scene(bpy.context.scene).metres_per_unit), texture.inputs["Vector"])
+    tree.links.new(_world_uv(tree, metres_per_unit), texture.inputs["Vector"])
     tree.nodes.active = texture
     return material
 

@@ -73,6 +73,21 @@ def test_what_cannot_run_exits_with_2(setout, tmp_path):
     assert "Traceback" not in result.stderr and setout("check").returncode == 2
 
 
+def test_a_file_is_not_converted_onto_itself(setout, tmp_path):
+    (tmp_path / "p.map").write_text(YARD.read_text())
+    result = setout("convert", tmp_path / "p.map", tmp_path / ".." / tmp_path.name / "p.map")
+    assert result.returncode == 2 and "Choose another name" in result.stderr
+    assert (tmp_path / "p.map").read_text() == YARD.read_text()
+
+
+def test_convert_and_check_name_a_hidden_wall(setout, tmp_path):
+    box = {"kind": "BOX", "size": [4, 0.3, 3]}
+    objects = [{"name": "Wall", "hidden": True, "shape": box}, {"name": "Seen", "shape": box}]
+    (level := tmp_path / "a.setout").write_text(json.dumps({"setout": 2, "objects": objects}))
+    for result in (setout("convert", level, tmp_path / "a.glb"), setout("check", level)):
+        assert result.returncode == 0 and "Left out, being hidden: 'Wall'" in result.stderr
+
+
 def test_help(setout):
     result = setout("--help")
     assert result.returncode == 0 and "convert" in result.stdout

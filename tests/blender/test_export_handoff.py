@@ -78,8 +78,8 @@ def test_lamps_have_an_energy_for_godot_unless_candela_is_asked_for(tmp_path):
         lights = gltf_document(tmp_path, **options)["extensions"]["KHR_lights_punctual"]["lights"]
         return {light["name"]: light["intensity"] for light in lights}
 
-    # A white wall 5 m from the lamp has a radiance of 1000 / (4 pi^2 25) in Blender, and of energy / 5 in Godot.
-    assert intensities() == approx({"Lamp": 5.066, "Sun": 1}, rel=1e-3)
+    # A white wall 5 m from the lamp has a radiance of 1000 / (4 pi^2 25) in Blender, and of energy / 25 in Godot.
+    assert intensities() == approx({"Lamp": 25.33, "Sun": 1}, rel=1e-3)
     assert intensities(candela=True)["Lamp"] == approx(54351, abs=1)
 
 

@@ -138,3 +138,34 @@ def test_the_level_formats_ignore_the_dialogs_other_options(tmp_path, name):
     (path,) = tmp_path.iterdir()
     assert path.name == f"level.{name.lower()}"
     assert [api.volume(obj) for obj in api.load(path).objects if api.is_block(obj)] == pytest.approx([6])
+
+
+@pytest.mark.parametrize(
+    "edit",
+    [
+        lambda block: bpy.data.objects.remove(block),
+        lambda block: block.hide_set(True),
+        lambda block: api.move(block, (1, 0, 0)),
+        lambda block: api.set_collision(block, "NONE"),
+        lambda block: setattr(block.active_material, "diffuse_color", (1, 0, 0, 1)),
+        lambda _: api.add_block(at=(0, 9, 0)),
+        lambda _: api.set_origin((100, 0, 0)),
+        lambda _: setattr(bpy.context.scene.unit_settings, "scale_length", 0.5),
+    ],
+    ids=["delete", "hide", "move", "role", "colour", "add", "origin", "unit"],
+)
+def test_a_change_puts_the_file_out_of_date_and_selecting_or_saving_does_not(tmp_path, edit):
+    block, _ = api.add_block(), api.add_block(at=(9, 0, 0))
+    api.set_base_material(block, api.grid_material())
+    bpy.ops.setout.export(filepath=str(tmp_path / "level.glb"))
+    block.select_set(True)
+    bpy.context.view_layer.objects.active = block
+    save(tmp_path)
+    bpy.context.view_layer.update()
+    assert exports.last().why_out_of_date == ""
+    edit(block)
+    bpy.context.view_layer.update()
+    assert exports.last().why_out_of_date == "The level has changed since"
+    bpy.ops.setout.export_again()
+    bpy.context.view_layer.update()
+    assert exports.last().why_out_of_date == ""

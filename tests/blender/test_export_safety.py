@@ -117,7 +117,7 @@ def test_sidecars_are_put_back_when_a_later_one_cannot_be_written(tmp_path):
     api.export(tmp_path / "a.gltf")
     room()
     block.data.materials.append(textured_material("b"))
-    (tmp_path / "b map.png").mkdir()
+    (tmp_path / "a_gltf_textures" / "b map.png").mkdir(parents=True)
     before = files_in(tmp_path)
     with pytest.raises(api.SetoutError, match="is a folder"):
         api.export(tmp_path / "a.gltf")

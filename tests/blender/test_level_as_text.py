@@ -1,4 +1,5 @@
 import difflib
+import json
 
 import bpy
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from setout import api
 from setout.api import Reason
 
+from blender.export_scenes import textured_material
 from blender.scenes import (
     NEAR_SITE,
     SITE,
@@ -84,7 +86,11 @@ def test_a_level_reads_back_bit_for_bit(tmp_path, text):
 
 def test_the_stored_file_opens_whole_and_is_written_the_same(text):
     api.load(STORED)
-    assert text() == STORED.read_text(encoding="utf-8")
+    stored, written = json.loads(STORED.read_text(encoding="utf-8")), json.loads(text())
+    assert (stored.pop("setout"), written["setout"]) == (1, 2) and stored.pop("player").items() <= written[
+        "player"
+    ].items()
+    assert all(written[key] == value for key, value in stored.items() if key != "blocks")
     assert api.position(named("Wall.001")) == (334123.456, 6601239.567, 12.345)
     assert (api.volume(named("Wall")), api.volume(named("Court"))) == pytest.approx((2.97, 306))
     assert api.is_locked(named("Court")) and bpy.context.scene["setout_player"]["radius"] == 0.4
@@ -156,6 +162,45 @@ def test_a_scene_takes_the_files_unit_unless_it_has_blocks(tmp_path, text):
     assert text() == first
     with refused(Reason.BAD_VALUE, "unit is 1 m", "0.001 m"):
         api.load(STORED)
+
+
+@pytest.mark.parametrize(
+    "units", [("IMPERIAL", "INCHES"), ("IMPERIAL", "ADAPTIVE"), ("METRIC", "MILLIMETERS"), ("NONE",)]
+)
+def test_looks_shading_and_units_are_kept(tmp_path, text, units):
+    settings = bpy.context.scene.unit_settings
+    settings.scale_length = 1 if units == ("NONE",) else 0.01
+    for name, value in zip(("system", "length_unit"), units, strict=False):
+        setattr(settings, name, value)
+    red = textured_material("Red")
+    red.node_tree.nodes.remove(red.node_tree.nodes["Image Texture"])
+    red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value = (0.9, 0.1, 0, 1)
+    red.diffuse_color = (0.5, 0, 0, 1)
+    column, flat = api.add_cylinder(name="Column"), api.add_cylinder(at=(9, 0, 0), name="Flat")
+    column.data.shade_smooth()
+    api.set_base_material(flat, api.grid_material())
+    api.set_face_material(column, "+Z", red)
+
+    def grid():
+        nodes = api.grid_material().node_tree.nodes
+        return [(node.type, [each.default_value[:] for each in node.inputs if each.type == "VECTOR"]) for node in nodes]
+
+    first, nodes = text(), grid()
+    start_afresh()
+    assert api.load(tmp_path / "level.setout").warnings == ()
+    settings, red = bpy.context.scene.unit_settings, bpy.data.materials["Red"]
+    assert settings.system == units[0] and (len(units) == 1 or settings.length_unit == units[1])
+    assert red.node_tree.nodes["Principled BSDF"].inputs["Base Color"].default_value[:] == pytest.approx(
+        (0.9, 0.1, 0, 1)
+    )
+    assert (red.diffuse_color[:], named("Flat").active_material, grid()) == ((0.5, 0, 0, 1), api.grid_material(), nodes)
+    assert [{face.use_smooth for face in named(name).data.polygons} for name in ("Column", "Flat")] == [{True}, {False}]
+    assert text() == first and api.check() == []
+
+
+def test_a_materials_textures_are_named_as_lost(tmp_path):
+    api.set_base_material(api.add_block(), textured_material("Brick"))
+    assert api.export(tmp_path / "a.setout").warnings == ("The textures and nodes of 'Brick' could not be written",)
 
 
 def test_the_manuals_level_loads(tmp_path):

@@ -156,5 +156,6 @@ ENGINE = Engine(
     "Unreal",
     collision_by_default=True,
     collision_by_name=True,
+    makes_up_collision=True,
     ignores_case=True,
 )

@@ -19,8 +19,6 @@ from . import library
 from .meshes import Meshes
 
 _LIGHTS = "KHR_lights_punctual"
-# Godot's lamps fade with distance, and Blender's with its square. They are made to agree at this many metres.
-_LAMP_DISTANCE = 5.0
 
 
 def _problem(suffix: str) -> str | None:
@@ -97,7 +95,8 @@ def _convert_devices(document: dict[str, Any], level: Job) -> None:
         factor = 1.0 if is_sun else metres**2
         if not level.options.candela:
             # An energy of 1 in Godot shows a white wall as white, which takes an irradiance of pi in Blender.
-            factor /= math.pi if is_sun else math.pi * _LAMP_DISTANCE
+            # Its importer has lamps fade with the square of the distance, as Blender's do.
+            factor /= math.pi
         light["intensity"] = light.get("intensity", 1) * factor
         if "range" in light:
             light["range"] *= metres

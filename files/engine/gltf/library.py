@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import bpy
 
 from ....scene.sync import selection
+from ... import delivery
 from .. import exporters
 from ..staging import Part, Stage
 
@@ -25,7 +26,7 @@ class Library(NamedTuple):
 
 
 def exported(stage: Stage, path: Path, *, candela: bool) -> Library:
-    """For a .gltf, textures are left beside `path`."""
+    """For a .gltf, textures are left in a folder beside `path`."""
     if stage.collection is None:
         return Library({"asset": {"version": "2.0"}}, b"", {})
     binary = path.suffix == ".glb"
@@ -34,6 +35,7 @@ def exported(stage: Stage, path: Path, *, candela: bool) -> Library:
             bpy.ops.export_scene.gltf,
             filepath=str(path),
             export_format="GLB" if binary else "GLTF_SEPARATE",
+            export_texture_dir="" if binary else delivery.texture_folder(path),
             use_selection=True,
             use_active_scene=True,
             export_yup=True,

@@ -16,14 +16,17 @@ import bpy
 from ....model.errors import Reason, SetoutError
 from ....scene.snapshot.nodes import Node
 from ....scene.snapshot.surfaces import Surface
-from .. import exporters, names, staging
+from ... import delivery
+from .. import exporters, losses, names, staging
 from ..engine import Engine
 from ..job import Job
 from ..staging import Part, Stage
-from . import prims
+from . import prims, textures
 from .prims import INDENT
 
 _MATERIALS = "_materials"
+# Generous, for what Blender writes as text.
+_BYTES_A_PART, _BYTES_A_CORNER = 8000, 200
 
 
 def _problem(suffix: str) -> str | None:
@@ -37,7 +40,14 @@ def _problem(suffix: str) -> str | None:
 def _write(level: Job, path: Path) -> None:
     """A .usd may be either kind, and is binary where that can be written."""
     sdf = None if path.suffix == ".usda" else _sdf()
-    parts, materials = _library(staging.set_up(level), path.with_suffix(".usda"))
+    stage, images = staging.set_up(level), losses.images(level)
+    if stage.collection:
+        # A write that fails inside Blender's exporter ends Blender.
+        corners = sum(len(part.corners) for part in stage.names if isinstance(part, Surface))
+        size = _BYTES_A_PART * len(stage.names) + _BYTES_A_CORNER * corners + sum(map(textures.size_of, images))
+        delivery.check_room(path.parent, size)
+    with textures.named_apart(images):
+        parts, materials = _library(stage, path.with_suffix(".usda"), delivery.texture_folder(path))
     text_path = path.with_suffix(".usda") if sdf else path
     with text_path.open("w", encoding="utf-8", newline="\n") as file:
         file.write(prims.header(level) + 'def Xform "root"\n{\n')
@@ -75,8 +85,8 @@ def _tree(level: Job, parts: dict[Part, str]) -> Iterator[str]:
         pending += [(None, depth), *((child, depth + 1) for child in children.get(current, ()))]
 
 
-def _library(stage: Stage, path: Path) -> tuple[dict[Part, str], str]:
-    """The prims that Blender writes for each part, and its materials. Textures are left beside `path`."""
+def _library(stage: Stage, path: Path, folder: str) -> tuple[dict[Part, str], str]:
+    """The prims that Blender writes for each part, and its materials. Textures go in `folder`, beside `path`."""
     if stage.collection is None:
         return {}, ""
     exporters.call(
@@ -88,7 +98,9 @@ def _library(stage: Stage, path: Path) -> tuple[dict[Part, str], str]:
         author_blender_name=False,
         convert_world_material=False,
     )
-    found = _prims(path.read_text(encoding="utf-8"), depth=1)
+    found = _prims(path.read_text(encoding="utf-8").replace("@./textures/", f"@./{folder}/"), depth=1)
+    if path.with_name("textures").is_dir():
+        path.with_name("textures").rename(path.with_name(folder))
     path.unlink()
     if not found.keys() >= set(stage.names.values()):
         raise SetoutError(Reason.EXPORT_FAILED, "This Blender lays out its USD in a way that Setout does not know")

@@ -44,20 +44,24 @@ def test_a_hierarchy_may_be_deep():
         (level_of({"name": "A", "collections": ["C"]}), "collection 'C', which is not there"),
         (level_of({"name": "A", "solid_of": "A"}), "'A' needs either a shape"),
         (level_of({"name": "A", "locked": True}).replace("true", 'true, "locked": false'), "'A' has 'locked' twice"),
+        (level_of(units=["METRIC", "FEET"]), "The unit must be"),
+        (level_of(units=["FEET"]), "a system and a unit"),
+        (level_of(materials=[{"name": "Red", "color": [1, 0]}]), "'Red': color must be 4 numbers"),
+        (level_of(materials=[{"name": "Red", "shader": {"gloss": 1}}]), "'Red': The key 'gloss' is unknown"),
         (STORED.replace('"crs"', '<<<<<<< HEAD\n"crs"'), "Line 6,"),
         (
             level_of(collections=[{"name": "0"}, *({"name": str(n + 1), "parent": str(n)} for n in range(70))]),
             "64 deep",
         ),
     ],
-    ids=range(14),
+    ids=range(18),
 )
 def test_a_slip_is_refused_by_name(text, words):
     with pytest.raises(SetoutError, match=words):
         read(text)
 
 
-@pytest.mark.parametrize("newer", [{"setout": 2, "terrain": []}, {"blocks": 99}])
+@pytest.mark.parametrize("newer", [{"setout": 3, "terrain": []}, {"blocks": 99}])
 def test_a_newer_file_says_so(newer):
     with pytest.raises(SetoutError) as caught:
         read(level_of(**newer))
