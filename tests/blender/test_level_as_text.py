@@ -101,7 +101,7 @@ def test_one_edit_changes_a_line_or_two(text):
     wall, stairs = named("Wall"), named("Stairs")
     for edit in (
         lambda: api.move(named("House"), (1, 0, 0)),
-        lambda: api.resize(wall, (5, 0.3, 3)),
+        lambda: api.resize(wall, (4, 0.4, 3)),
         lambda: api.extrude(stairs, "-Z", 1),
         lambda: api.extrude(wall, "+Z", 1),
         lambda: api.edit_feature(wall, 1, size=(0.9, 2)),
