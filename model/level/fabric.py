@@ -5,7 +5,7 @@ Blocks carry no labels, so a wall is known by its proportions and by what it rea
 
 from collections.abc import Hashable, Sequence
 from enum import Enum, auto
-from functools import cache, cached_property
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -185,14 +185,15 @@ class _Sorting:
         return one.is_beyond
 
     def _take_along(self, one: Seen, decided: set[Seen]) -> None:
-        """Furniture that is stacked with it, or hangs from it as a child, is one piece with it."""
+        """Furniture that is stacked with it, or is its child and touches it, is one piece with it."""
         up, piece = 2 if self._is_upward else 1, [one]
         decided.add(one)
         if self._is_upward and self._sort(one) is not Sort.FURNITURE:
             return
         for each in piece:
-            stacked = [other for other in self._near(each) if self._is_stacked(each, other, up)]
-            for other in stacked + self._children.get(each.member.id, []):
+            for other in self._near(each):
+                if other.member.ancestors[:1] != (each.member.id,) and not self._is_stacked(each, other, up):
+                    continue
                 if other not in decided and self._sort(other) is not Sort.ACROSS and not self._is_wall(other):
                     decided.add(other)
                     piece.append(other)
@@ -204,14 +205,6 @@ class _Sorting:
     def _is_stacked(self, a: Seen, b: Seen, up: int) -> bool:
         shared = np.minimum(a.high, b.high) - np.maximum(a.low, b.low)
         return bool(shared[up] < self._miss and (np.delete(shared, up) >= self._miss * b.member.has_extent).all())
-
-    @cached_property
-    def _children(self) -> dict[Hashable, list[Seen]]:
-        children: dict[Hashable, list[Seen]] = {}
-        for each in self._seen:
-            for parent in each.member.ancestors[:1]:
-                children.setdefault(parent, []).append(each)
-        return children
 
     def _keep_ends_on(self, one: Seen, ended: set[Seen]) -> None:
         """Fabric that ends on it, or in it, grows on the side that it has left."""

@@ -10,7 +10,7 @@ from ..errors import Reason, SetoutError
 from ..geometry.arrays import face_axes
 from ..geometry.planes import Plane
 from ..geometry.tolerances import NOTICEABLE
-from ..solids import Block, Opening, add_feature, build
+from ..solids import Block, Opening, Stairs, Wedge, add_feature, build
 from ..solids.kernel import manifold
 from ..solids.replay import build_first
 from ..vectors import Array, Vec2, cross, unit
@@ -28,6 +28,7 @@ def cut_through(around: Around, plane: Plane, size: Vec2) -> Plan:
         members, is_all = around(centre + np.outer((-reach, reach), back), float(np.hypot(*like.size)) / 2)
         blocks = [member for member in members if member.block]
         aperture = Aperture(centre, _axes(blocks, centre, back, like), np.array(like.size), like)
+        blocks = [member for member in blocks if not _leads_up_through(member, aperture)] or blocks
         walls = in_layers((part for member in blocks for part in parts_in(member, aperture)), aperture)
         wall = next((each for each in walls if _span(each, aperture)[1] > -GAP), None)
         if is_all or (wall and np.abs(_span(wall, aperture)).max() < reach - GAP):
@@ -54,7 +55,8 @@ def continued(member: Member, block: Block, feature_id: int, others: Sequence[Me
         for other in others
         if other.block and other.id != member.id and not (opening.link and opening.link in links_of(other.block))
     )
-    walls = in_layers([own, *(part for other in uncut for part in parts_in(other, own.at))], own.at)
+    met = (part for other in uncut if not _leads_up_through(other, own.at) for part in parts_in(other, own.at))
+    walls = in_layers([own, *met], own.at)
     wall = [part for part in next(each for each in walls if any(part is own for part in each)) if part is not own]
     link = opening.link or (link_for(own.at) if wall else "")
     blocks = {member: block.with_feature(opening.having(link=link), index)} | with_parts(_chosen(wall), link)
@@ -77,6 +79,11 @@ def with_parts(parts: Sequence[Part], link: str) -> dict[Member, Block]:
                 raise SetoutError(Reason.BAD_VALUE, part.refusal)
             blocks[part.member] = add_feature(block, part.opening.having(link=link))
     return blocks
+
+
+def _leads_up_through(member: Member, aperture: Aperture) -> bool:
+    """Stairs and ramps reach into their well, which is cut for them and not through them."""
+    return isinstance(member.intact.shape, Stairs | Wedge) and abs(aperture.axes[2, 2]) > 1 - NOTICEABLE
 
 
 def _chosen(wall: list[Part]) -> list[Part]:

@@ -6,11 +6,13 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
+from setout.host import live
 from setout.model import rotations
 from setout.model.solids import build
-from setout.scene.store import blocks
+from setout.scene.store import blocks, identity
 
 from blender.scenes import copy_of, empty, everything, parent, refused, update
+from plain.level import furnished
 
 X, Y, Z = np.identity(3)
 DOOR = (1, 2.1)
@@ -314,3 +316,20 @@ def test_a_script_s_walk_has_the_scene_s_player_in_the_scene_s_units():
     api.cut_through([a, b], (600, 200, 85), X, (50, 120))
     assert not api.walk((100, 100, 25), [(800, 400, 25)])[0].reached
     assert api.walk((100, 100, 25), [(800, 400, 25)], height=100, radius=20)[0].reached
+
+
+@pytest.mark.parametrize("seed", range(100, 106))
+def test_v2_a_furnished_level_in_blender_equals_a_fresh_build(seed):
+    def put(name, block, frame):
+        if block:
+            return live.world.add(name, block, frame)
+        lamp = empty(name)
+        api.set_position(lamp, frame.translation)
+        return lamp.session_uid
+
+    def set_parent(id, to):
+        identity.find(id).parent = identity.find(to)
+        update()
+
+    level = furnished.Level(seed, live.world, put, set_parent)
+    assert [verdict for verdict in furnished.verdicts(level) if verdict.startswith("wrong")] == []

@@ -89,7 +89,7 @@ ARGUMENTS = OPERATORS | {
 # The sweep cannot make these change a block, nor add_* and step_*. The rest have to change one that is unlocked.
 HARMLESS = """
     apply cancel choose_tool delete_point duplicate escape face_menu hover leave load next_shape open press rebuild
-    repeat scale section select_face show_problem to_block type_amount
+    repeat scale section select_face show_problem to_block type_amount type_start
 """
 FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 

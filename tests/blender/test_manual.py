@@ -20,7 +20,7 @@ def test_each_example_runs_and_its_own_assertions_hold(example):
 def test_the_scripting_page_names_every_function_and_operator():
     operators = [name for name in dir(bpy.ops.setout) if not name.startswith("step_")]
     internal = {"escape", "face_menu", "hover", "leave", "open", "press", "scale"}
-    internal |= {"delete_feature", "show_problem", "type_amount"}
+    internal |= {"delete_feature", "show_problem", "type_amount", "type_start"}
     names = [name for name in (*api.__all__, *operators) if name.islower() and name not in internal]
     assert [name for name in names if not re.search(rf"\b{name}\b", SCRIPTING)] == []
 

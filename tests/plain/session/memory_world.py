@@ -136,7 +136,13 @@ class MemoryWorld:
         subjects = filter(None, map(self.subject, ids))
         return [
             Member(
-                each.id, str(each.id), each.placement, each.block, each.ancestors, serial=each.id, bounds=each.bounds
+                each.id,
+                self.names.get(each.id, str(each.id)),
+                each.placement,
+                each.block,
+                each.ancestors,
+                serial=each.id,
+                bounds=each.bounds,
             )
             for each in subjects
         ]
@@ -255,7 +261,8 @@ class MemoryWorld:
         return self.stages[id]
 
     def add(self, name, block, frame):
-        build(block)
+        if block:
+            build(block)
         id = next(self._ids)
         self.things[id], self.names[id] = Thing(Frame.checked(frame.translation, frame.rotation), block), name
         self.revision += 1
