@@ -81,7 +81,7 @@ from .storeys import (
     rooms,
     walls,
 )
-from .walking import Route, add_marker, walk
+from .walking import Player, Route, add_marker, player, set_player, walk
 
 __all__ = [
     "Exported",
@@ -89,6 +89,7 @@ __all__ = [
     "Feature",
     "Loaded",
     "Passageway",
+    "Player",
     "Preview",
     "Problem",
     "Reason",
@@ -147,6 +148,7 @@ __all__ = [
     "origin",
     "parse_length",
     "place_scene",
+    "player",
     "points",
     "position",
     "preview",
@@ -167,6 +169,7 @@ __all__ = [
     "set_face_material",
     "set_orientation",
     "set_origin",
+    "set_player",
     "set_position",
     "shape",
     "size",

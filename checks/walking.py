@@ -87,18 +87,18 @@ class Walk:
                 "LOW": f"There is too little headroom under {name}",
             }.get(cause.reason, f"{name} is in the way")
         if cause.reason == "STEEP":
-            return f"{name} slopes at {round(cause.measure, 1):g}°; the player climbs {player.slope:g}°"
+            return f"{name} slopes at {round(cause.measure, 1):g}°; {player.noun} climbs {player.slope:g}°"
         found, opening = self._length(cause.measure), self._opening(blamed[0], cause.place)
         if cause.reason == "NARROW":
             gap = f"The gap between {name} and {blamed[1].name}" if blamed[1:] else opening or f"The gap in {name}"
-            return f"{gap} is {found} wide; the player needs {self._length(2 * player.radius)}"
+            return f"{gap} is {found} wide; {player.noun} needs {self._length(2 * player.radius)}"
         if cause.reason == "LOW":
             space = opening or f"The space under {name}"
-            return f"{space} is {found} high; the player needs {self._length(player.height)}"
+            return f"{space} is {found} high; {player.noun} needs {self._length(player.height)}"
         if cause.reason == "STEP":
             step = f"{opening} is {found} up" if opening else f"The step onto {name} is {found} high"
-            return f"{step}; the player climbs {self._length(player.step)}"
-        return f"The drop from {name} is {found}; the player can drop {self._length(player.drop)}"
+            return f"{step}; {player.noun} climbs {self._length(player.step)}"
+        return f"The drop from {name} is {found}; {player.noun} can drop {self._length(player.drop)}"
 
     def _length(self, value: float) -> str:
         return format_length(value, self._units, 3)

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass, field
 
+import bpy
 import numpy as np
 
 from ..checks import walking
@@ -42,6 +43,11 @@ class Result:
 
 latest = Result()
 player, usual_player, set_player = markers.player, markers.usual_player, markers.set_player
+
+
+def is_player_settled(scene: bpy.types.Scene) -> bool:
+    """A scene that has a Start already has been checked for some player, and keeps it."""
+    return markers.has_player(scene) or bool(markers.among(scene.objects, markers.START))
 
 
 def search(level: Snapshot) -> Iterator[Problem | None]:

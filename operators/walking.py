@@ -1,4 +1,4 @@
-"""Adding Start and Goal markers."""
+"""Adding Start and Goal markers, and choosing the player."""
 
 from typing import Any
 
@@ -6,13 +6,34 @@ import bpy
 from bpy.props import EnumProperty, FloatVectorProperty
 
 from .. import api
-from ..host import inspection, live
+from ..host import inspection, live, walking
+from ..model.walk.player import NAMES
 from .base import Edit
 
 _KINDS = (
     ("START", "Player Start", "Add a marker from which the level is walked. It shows the player's size"),
     ("GOAL", "Player Goal", "Add a marker that the player must be able to reach from the Start"),
 )
+_ABOUT = {
+    "PERSON": "A person who walks, and does not jump or crouch",
+    "GODOT": "Godot 4's default capsule and basic movement script",
+    "UNREAL": "The character of Unreal's third person template",
+    "UNITY": "Unity's Character Controller, moving as the first person Starter Asset does",
+    "QUAKE": "Quake's player, at 32 units a metre",
+}
+_PRESETS = tuple((preset, name, _ABOUT[preset]) for preset, name in NAMES.items())
+
+
+class SETOUT_OT_set_player(Edit, bpy.types.Operator):
+    """Choose the player that the level is checked for and played with"""
+
+    bl_idname = "setout.set_player"
+    bl_label = "Set Player"
+
+    preset: EnumProperty(name="Player", items=_PRESETS)
+
+    def change(self, context: bpy.types.Context) -> None:
+        api.set_player(self.preset)
 
 
 class SETOUT_OT_add_marker(Edit, bpy.types.Operator):
@@ -22,6 +43,7 @@ class SETOUT_OT_add_marker(Edit, bpy.types.Operator):
     bl_label = "Add Marker"
 
     kind: EnumProperty(name="Kind", items=_KINDS)
+    player: EnumProperty(name="Player", items=_PRESETS, options={"HIDDEN", "SKIP_SAVE"})
     location: FloatVectorProperty(
         name="Location",
         description="Of the feet, from the working origin. The 3D cursor's, unless given",
@@ -32,15 +54,37 @@ class SETOUT_OT_add_marker(Edit, bpy.types.Operator):
 
     @classmethod
     def description(cls, context: bpy.types.Context, properties: Any) -> str:
+        if properties.is_property_set("player"):
+            return _ABOUT[properties.player]
         return next(text for kind, _, text in _KINDS if kind == properties.kind)
+
+    def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        if (
+            self.kind != "START"
+            or self.properties.is_property_set("player")
+            or walking.is_player_settled(context.scene)
+        ):
+            return self.execute(context)  # type: ignore[no-any-return]
+        given = {"location": tuple(self.location)} if self.properties.is_property_set("location") else {}
+
+        def draw(menu: Any, context: bpy.types.Context) -> None:
+            for preset, name in NAMES.items():
+                entry = menu.layout.operator("setout.add_marker", text=name)
+                for key, value in {"kind": "START", "player": preset, **given}.items():
+                    setattr(entry, key, value)
+
+        context.window_manager.popup_menu(draw, title="Who plays this level?")
+        return {"INTERFACE"}
 
     def change(self: Any, context: bpy.types.Context) -> None:
         if not self.properties.is_property_set("location"):
             self.location = context.scene.cursor.location
         at = [origin + inspection.as_typed(each) for origin, each in zip(api.origin(), self.location, strict=True)]
         marker = api.add_marker(self.kind, at)
+        if self.properties.is_property_set("player"):
+            api.set_player(self.player)
         live.world.invalidate()
         live.world.select((marker.session_uid,), marker.session_uid)
 
 
-CLASSES = (SETOUT_OT_add_marker,)
+CLASSES = (SETOUT_OT_add_marker, SETOUT_OT_set_player)

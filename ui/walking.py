@@ -10,7 +10,7 @@ from bpy.props import BoolProperty, FloatProperty
 from .. import api
 from ..host import inspection, views, walk_overlay, walking
 from ..host.survey import survey
-from ..model.walk import Player
+from ..model.walk.player import NAMES, Player
 from . import fields, widgets
 
 _MOST_GOALS = 8
@@ -20,6 +20,10 @@ _PLAYER = {
     "step": "The highest step that the player climbs",
     "slope": "The steepest slope that the player climbs",
     "drop": "The longest drop that the player survives",
+    "jump": "How high the player jumps. 0 means that it cannot",
+    "leap": "The widest gap that the player leaps on the level. 0 means that it cannot",
+    "crouch": "The player's height when it crouches. 0 means that it cannot",
+    "speed": "How far the player goes in a second",
 }
 
 
@@ -43,6 +47,8 @@ class SETOUT_PT_walk(widgets.Sidebar, bpy.types.Panel):
         elif result.outcomes:
             self._draw_goals(context, result)
         column = layout.column(align=True)
+        widgets.labelled(column, "Player").operator_menu_enum("setout.set_player", "preset", text=_name(context.scene))
+        column.separator()
         for name in _PLAYER:
             widgets.labelled(column, name.title()).prop(context.scene, f"setout_player_{name}", text="")
 
@@ -70,6 +76,15 @@ def _player(scene: bpy.types.Scene) -> Player:
         return walking.usual_player(scene)
 
 
+def _name(scene: bpy.types.Scene) -> str:
+    player = _player(scene)
+    # A map brings Quake's player at its own scale.
+    usual = walking.usual_player(scene, player.preset)
+    usual = usual.scaled(player.height / usual.height)
+    is_usual = all(math.isclose(getattr(player, name), getattr(usual, name)) for name in _PLAYER)
+    return NAMES[player.preset] + ("" if is_usual else ", changed")
+
+
 def _field(name: str) -> Any:
     is_angle = name == "slope"
 
@@ -82,13 +97,15 @@ def _field(name: str) -> Any:
         fields.attempt(lambda: walking.set_player(scene, replace(_player(scene), **{name: typed})))
 
     subtype, step = ("ANGLE", 100) if is_angle else ("DISTANCE", 1)
+    kind = {"unit": "VELOCITY"} if name == "speed" else {"subtype": subtype}
     return FloatProperty(
-        name=name.title(), description=_PLAYER[name], subtype=subtype, min=0, step=step, precision=3, get=get, set=set
+        name=name.title(), description=_PLAYER[name], min=0, step=step, precision=3, get=get, set=set, **kind
     )
 
 
 def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     menu.layout.separator()
+    menu.layout.operator_context = "INVOKE_REGION_WIN"
     menu.layout.operator("setout.add_marker", text="Player Start", icon="OUTLINER_OB_ARMATURE").kind = "START"
     menu.layout.operator("setout.add_marker", text="Player Goal", icon="BOOKMARKS").kind = "GOAL"
 

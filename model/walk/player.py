@@ -1,25 +1,40 @@
-"""Who walks."""
+"""Who walks: an upright capsule, the presets for it, and the doors and stairs that fit it."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..errors import Reason, SetoutError
-from ..vectors import finite_number
+from ..solids.parameters import one_of
+from ..vectors import Vec2, finite_number
+
+NAMES = {"PERSON": "Person", "GODOT": "Godot", "UNREAL": "Unreal", "UNITY": "Unity", "QUAKE": "Quake"}
+VALUES = ("height", "radius", "step", "slope", "drop", "jump", "leap", "crouch", "speed")
+# In metres: the usual door, what a door leaves free around the player, and the usual highest riser.
+_DOOR, _DOOR_MARGIN, _RISER = (0.9, 2.1), 0.2, 0.19
 
 
 @dataclass(frozen=True)
 class Player:
-    """An upright capsule, with its highest `step`, its steepest `slope` in degrees, and its longest `drop`."""
+    """`slope` is in degrees. `jump` is how high, `leap` how far on the level, `crouch` how tall then: 0 means cannot.
+
+    `preset` is the one that the values started from.
+    """
 
     height: float = 1.8
     radius: float = 0.3
     step: float = 0.3
     slope: float = 45.0
     drop: float = 1.5
+    jump: float = 0.0
+    leap: float = 0.0
+    crouch: float = 0.0
+    speed: float = 1.4
+    preset: str = "PERSON"
 
     def __post_init__(self) -> None:
-        for name, value in tuple(vars(self).items()):
-            number = finite_number(value, f"The player's {name}")
+        object.__setattr__(self, "preset", one_of(self.preset, tuple(NAMES), "The player's preset"))
+        for name in VALUES:
+            number = finite_number(getattr(self, name), f"The player's {name}")
             if number < 0:
                 raise SetoutError(Reason.BAD_VALUE, f"The player's {name} cannot be negative, but is {number:g}")
             object.__setattr__(self, name, number)
@@ -28,14 +43,58 @@ class Player:
             (self.height >= 2 * self.radius, "height must be at least twice the radius"),
             (self.step < self.height, "step must be less than the height"),
             (self.slope < 90, "slope must be less than 90 degrees"),
+            (self.speed > 0, "speed must be more than zero"),
+            (not self.crouch or self.crouch >= 2 * self.radius, "crouch must be 0, or at least twice the radius"),
+            (self.crouch <= self.height, "crouch cannot be more than the height"),
+            (self.jump <= 100 * self.radius, "jump must be at most 100 times the radius"),
+            (self.leap <= 100 * self.radius, "leap must be at most 100 times the radius"),
         ):
             if not holds:
                 raise SetoutError(Reason.BAD_VALUE, f"The player's {rule}")
 
     def scaled(self, factor: float) -> "Player":
-        return Player(self.height * factor, self.radius * factor, self.step * factor, self.slope, self.drop * factor)
+        lengths = {name: getattr(self, name) * factor for name in VALUES if name != "slope"}
+        return replace(self, **lengths)
 
     @property
     def least_level(self) -> float:
         """The upward part of the steepest walkable normal. A ramp of exactly that slope passes, rounded or not."""
         return math.cos(math.radians(self.slope + 0.05))
+
+    @property
+    def lowest(self) -> float:
+        """The least height that it can have."""
+        return self.crouch or self.height
+
+    @property
+    def noun(self) -> str:
+        return "the player" if self.preset == "PERSON" else f"the {NAMES[self.preset]} player"
+
+    def doorway(self, metre: float) -> Vec2:
+        """The width and height of a new door. The height is also the headroom over new stairs."""
+        margin = _DOOR_MARGIN * metre
+        width, height = max(2 * self.radius + margin, _DOOR[0] * metre), max(self.height + margin, _DOOR[1] * metre)
+        return round(width, 9), round(height, 9)
+
+    def riser(self, metre: float) -> float:
+        """The highest riser of new stairs. No stairs suit a player with next to no step, who needs them as a ramp."""
+        return min(self.step, _RISER * metre) if self.step >= _RISER * metre / 2 else _RISER * metre
+
+
+def _jumping(launch: float, gravity: float, speed: float) -> dict[str, float]:
+    """Rounded down to the centimetre."""
+    jump, leap = launch**2 / (2 * gravity), speed * 2 * launch / gravity
+    return {"jump": math.floor(jump * 100 + 0.001) / 100, "leap": math.floor(leap * 100 + 0.001) / 100, "speed": speed}
+
+
+# No engine's template limits a fall.
+_ANY_DROP = 100.0
+# In metres. docs/walking.md says where each value comes from.
+PRESETS = {
+    "PERSON": Player(),
+    # It has no step-up, but its round base rides over an edge that it meets within its slope limit.
+    "GODOT": Player(2.0, 0.5, 0.14, 45, _ANY_DROP, **_jumping(4.5, 9.8, 5), preset="GODOT"),
+    "UNREAL": Player(1.92, 0.42, 0.45, 44.765, _ANY_DROP, **_jumping(5, 9.8, 5), crouch=0.84, preset="UNREAL"),
+    "UNITY": Player(2.0, 0.5, 0.3, 45, _ANY_DROP, **_jumping(6, 15, 4), preset="UNITY"),
+    "QUAKE": Player(56 / 32, 16 / 32, 18 / 32, 45.573, _ANY_DROP, **_jumping(270 / 32, 25, 10), preset="QUAKE"),
+}

@@ -4,6 +4,7 @@ Each has a custom property of its own, apart from Setout's records, so a release
 """
 
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import asdict
 
 import bpy
@@ -12,7 +13,7 @@ from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
 from ...model.records import ObjectRecord
 from ...model.vectors import Vec3
-from ...model.walk import Player
+from ...model.walk import PRESETS, Player
 from .. import store
 from ..edit import guards
 from ..origin import origins
@@ -66,11 +67,19 @@ def player(scene: bpy.types.Scene) -> Player:
 def set_player(scene: bpy.types.Scene, new: Player) -> None:
     if guards.is_linked(scene):
         raise SetoutError(Reason.LINKED, f"The scene '{scene.name}' is linked from another file")
+    with suppress(SetoutError):
+        if has_player(scene) and player(scene) == new:
+            return
     # Assigning over an old value would keep its type.
     scene.pop(PLAYER_KEY, None)
     scene[PLAYER_KEY] = asdict(new)
     store.raise_revision()
 
 
-def usual_player(scene: bpy.types.Scene) -> Player:
-    return Player().scaled(1 / units.of_scene(scene).metres_per_unit)
+def has_player(scene: bpy.types.Scene) -> bool:
+    """Whether one has been chosen."""
+    return PLAYER_KEY in scene
+
+
+def usual_player(scene: bpy.types.Scene, preset: str = "PERSON") -> Player:
+    return PRESETS[preset].scaled(1 / units.of_scene(scene).metres_per_unit)

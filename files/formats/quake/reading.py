@@ -2,6 +2,7 @@
 
 import operator
 from collections.abc import Callable
+from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -11,6 +12,7 @@ from ....model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
 from ....model.solids import Block
 from ....model.solids.recognition import recognise_convex
 from ....model.vectors import ZERO, Vec3, vec3
+from ....model.walk import PRESETS
 from ..level import MAP_KEY, Collection, Item, Level, Setting
 from ..limits import MAX_NESTING
 from . import alignment, contents, facing, keys, syntax
@@ -29,6 +31,9 @@ def read(
     if not any(entity.keys.get("classname") == keys.WORLD for entity in entities):
         entities.insert(0, Entity(keys={"classname": keys.WORLD}))
     game, family = syntax.heading(text, "Game"), _family(text)
+    if not game or "quake" in game.lower():
+        player = PRESETS["QUAKE"].scaled(keys.UNITS_PER_METRE / scale / scene.metres_per_unit)
+        level.setting = replace(scene, player=player)
     world_keys = next(entity.keys for entity in entities if entity.keys.get("classname") == keys.WORLD)
     homes = _homes(entities, Collection(name), level)
     brushes = [brush for entity in entities for brush in entity.brushes]
