@@ -101,7 +101,7 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
 
     from . import api
     from .files import delivery, omissions, table
-    from .scene.snapshot import choice
+    from .scene.snapshot import level
 
     given = {name: value for name, value in vars(arguments).items() if name not in _NOT_OPTIONS and value is not None}
     target = vars(arguments).get("output")
@@ -118,7 +118,9 @@ def _run(arguments: argparse.Namespace) -> dict[str, Any]:
         found = [(None, "NOT_LOADED", warning) for warning in warnings]
         found += [(problem.object.name, problem.kind, problem.message) for problem in api.check()]
         problems = [dict(zip(("object", "kind", "message"), each, strict=True)) for each in found]
-        return {"objects": len(objects), "problems": problems, "warnings": omissions.of_whole(choice.visible())}
+        snapshot = level.current()
+        omitted = omissions.of_whole(snapshot, [each.object for each in snapshot.counting()])
+        return {"objects": len(objects), "problems": problems, "warnings": omitted}
     if not saver:
         with delivery.writing(target), delivery.blaming_the_disk(target.parent):
             failure = f"Cannot write '{target}'"

@@ -7,12 +7,12 @@ from pathlib import Path
 
 import bpy
 
+from ..checks import ledger
 from ..files import delivery, omissions, table
 from ..model.errors import Reason, SetoutError
 from ..scene.edit import previews
-from ..scene.snapshot import choice
+from ..scene.snapshot import level
 from .arguments import flag, live_objects
-from .checks import check
 from .collector import collecting_seldom
 
 
@@ -55,14 +55,16 @@ def export(
     saver = table.SAVERS[suffix]
     options |= {name: value for name, value in flags.items() if value or name in saver.options}
     table.check_options(options, saver.options, suffix)
-    chosen = _chosen(objects)
+    given = None if objects is None else _in_scene(objects)
 
     with delivery.draft_for(target) as draft:
         report(0.0)
         with previews.suspended(), collecting_seldom():
-            problems = [problem.message for problem in check(chosen)]
-            is_whole = objects is None or set(chosen).issuperset(bpy.context.scene.objects)
-            omitted = omissions.of_whole(chosen) if is_whole else []
+            snapshot = level.current(afresh=True)
+            chosen = given or _visible(snapshot)
+            problems = [problem.message for problem in ledger.check(snapshot, [obj.session_uid for obj in chosen])]
+            is_whole = given is None or set(given).issuperset(bpy.context.scene.objects)
+            omitted = omissions.of_whole(snapshot, chosen) if is_whole else []
             report(0.1)
             written = saver.save(chosen, draft, report, **options)
         report(0.9)
@@ -81,11 +83,16 @@ def file_path(path: object) -> Path:
     return Path(os.path.abspath(os.path.expanduser(bpy.path.abspath(text))))
 
 
-def _chosen(objects: object) -> list[bpy.types.Object]:
-    chosen = choice.visible() if objects is None else live_objects(objects)
-    if not chosen:
-        why = "no object is visible" if objects is None else "the list of objects is empty"
-        raise SetoutError(Reason.BAD_VALUE, f"There is nothing to export: {why}")
+def _visible(snapshot: level.Snapshot) -> list[bpy.types.Object]:
+    """In the Outliner's order, which a file keeps from one opening to the next."""
+    if chosen := [each.object for each in snapshot.of(bpy.context.view_layer.objects) if each.counts]:
+        return chosen
+    raise SetoutError(Reason.BAD_VALUE, "There is nothing to export: no object is visible")
+
+
+def _in_scene(objects: object) -> list[bpy.types.Object]:
+    if not (chosen := list(dict.fromkeys(live_objects(objects)))):
+        raise SetoutError(Reason.BAD_VALUE, "There is nothing to export: the list of objects is empty")
     if strays := set(chosen).difference(bpy.context.scene.objects):
         raise SetoutError(Reason.BAD_VALUE, f"'{min(obj.name for obj in strays)}' is not in the current scene")
     return chosen

@@ -6,33 +6,32 @@ from collections.abc import Sequence
 import bpy
 
 from ..model.errors import SetoutError
-from ..model.frames import Placement
 from ..scene import store
-from ..scene.store import blocks, locks, maps, markers, materials, roles, units
+from ..scene.snapshot import level as snapshots
+from ..scene.snapshot.standing import Standing
+from ..scene.store import blocks, maps, markers, materials, units
 from ..scene.transform import placements
 from . import palette, properties, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
 
 
 def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level:
-    bpy.context.view_layer.update()
-    level = Level(settings.of_scene(scene))
+    snapshot, level = snapshots.current(), Level(settings.of_scene(scene))
     losses: dict[str, list[str]] = defaultdict(list)
     items: dict[bpy.types.Object, Item] = {}
-    reader = placements.Reader()
-    chosen, shown = set(objects), {obj for obj in bpy.context.view_layer.objects if obj.visible_get()}
-    for obj in _parents_first([*_worldspawns(chosen, scene), *objects]):
+    for standing in snapshot.of(_parents_first([*_worldspawns(set(objects), scene), *objects])):
+        obj = standing.object
         if not _is_held(obj):
             losses["Left out, as only blocks and empties are written: {}"].append(obj.name)
             continue
         try:
             store.object_record(obj)
-            item = items[obj] = _item(obj, reader.shown(obj), items.get(obj.parent))
+            item = items[obj] = _item(standing, items.get(obj.parent))
         except SetoutError as error:
             level.warnings.append(f"'{obj.name}' was left out. {error}")
             continue
-        item.hidden = obj not in shown
-        for what in _lost_from(obj, item):
+        item.marker = snapshot.markers.get(standing.member.serial)
+        for what in _lost_from(standing, item):
             losses[f"The {what} of {{}} could not be written"].append(obj.name)
     _share_solids(items)
     _add_groups(level, items, scene)
@@ -65,19 +64,20 @@ def _is_held(obj: bpy.types.Object) -> bool:
     return obj.type == "EMPTY" or blocks.has_record(obj) or "classname" in obj
 
 
-def _item(obj: bpy.types.Object, placement: Placement, parent: Item | None) -> Item:
-    item = Item(obj.name_full, placement, properties=properties.of(obj))
+def _item(standing: Standing, parent: Item | None) -> Item:
+    obj, member = standing.object, standing.member
+    item = Item(obj.name_full, member.shown, properties=properties.of(obj))
     item.properties.pop(markers.KEY, None)
     if hasattr(loaded := obj.get(MAP_KEY), "keys"):
         item.properties[MAP_KEY] = {key: value for key, value in loaded.items() if isinstance(value, str | int | float)}
-    item.collision, item.marker, item.locked = roles.read(obj), markers.kind_of(obj), locks.is_locked(obj)
+    item.collision, item.locked, item.hidden = standing.role, member.locked, not standing.is_shown
     deltas = (*obj.delta_location, *obj.delta_rotation_euler, *obj.delta_rotation_quaternion[1:])
     if parent and obj.parent_type == "OBJECT" and not obj.constraints and not any(deltas):
         item.parent = parent
         if not obj.matrix_parent_inverse.is_identity:
             item.parent_inverse = tuple(map(units.as_typed, placements.parent_inverse(obj)))
     if blocks.has_record(obj):
-        item.block = blocks.read_intact(obj)
+        item.block = member.intact
         item.brush = maps.alignment_text(obj.data)
         item.smooth = obj.data.polygons[0].use_smooth
         _read_materials(obj, item)
@@ -93,14 +93,15 @@ def _read_materials(obj: bpy.types.Object, item: Item) -> None:
         item.face_materials = {face: name for face, name in painted.items() if name != item.material}
 
 
-def _lost_from(obj: bpy.types.Object, item: Item) -> list[str]:
+def _lost_from(standing: Standing, item: Item) -> list[str]:
+    obj = standing.object
     lost = {
         "modifiers": obj.modifiers,
         "constraints": obj.constraints,
         "animation": obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers),
         "parent": obj.parent and not item.parent,
         "instanced collection": obj.instance_type == "COLLECTION" and obj.instance_collection,
-        "cutter's display settings": obj.hide_render and obj.display_type in ("WIRE", "BOUNDS"),
+        "cutter's display settings": standing.is_cutter,
         "data": obj.data and not item.block,
     }
     return [what for what, present in lost.items() if present]

@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 
 from ..scene import store
-from ..scene.snapshot import choice
+from ..scene.snapshot import level
 from ..scene.store import units
 from ..scene.sync import handlers
 from ..scene.sync.handlers import Occasion
@@ -81,7 +81,7 @@ def _outline(depsgraph: bpy.types.Depsgraph) -> object:
 def selected() -> list[bpy.types.Object]:
     """What Selection Only exports. Select All takes the Boolean cutters too."""
     objects = list(bpy.context.view_layer.objects.selected)
-    return choice.without_cutters(objects) or objects
+    return [each.object for each in level.current().of(objects) if not each.is_cutter] or objects
 
 
 def _is_of_this_file(job: Job) -> bool:

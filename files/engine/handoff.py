@@ -12,6 +12,7 @@ from ...model.vectors import Array
 from ...scene.edit import guards
 from ...scene.origin import origins
 from ...scene.snapshot import evaluation, surfaces
+from ...scene.snapshot import level as snapshots
 from ...scene.snapshot.collision import Finder
 from ...scene.snapshot.nodes import IDENTITY, Node
 from ...scene.snapshot.scratch import Scratch
@@ -49,11 +50,11 @@ def write(
     # One may have been appended since the file was opened.
     grid_material.upgrade_all()
     with Scratch() as scratch:
-        nodes = evaluation.take(objects, scratch, copying=True)
+        nodes = evaluation.take(snapshots.current().of(objects), scratch, copying=True)
         level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
         losses.note(level)
         # The caller checks the objects that it chose, but cannot know what they instance.
-        instanced = {node.source for node in nodes[len(objects) :] if node.source}.difference(objects)
+        instanced = {node.source for node in nodes if node.is_instance}.difference(objects)
         for source in sorted(instanced, key=lambda obj: obj.name_full):
             level.warnings.extend(problem.message for problem in problems.of_record(source))
         names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
@@ -83,7 +84,7 @@ def write(
             _bake(nodes, lambda _: IDENTITY * level.metres_per_unit)
         progress(0.6)
         kind.write(level, path)
-    return Written({node.label: node.name for node in nodes[: len(objects)]}, level.warnings)
+    return Written({node.label: node.name for node in nodes if node.source and not node.is_instance}, level.warnings)
 
 
 def _name(level: Job, kind: Engine, names: Names) -> set[Node]:

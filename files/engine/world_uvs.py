@@ -4,11 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...checks import problems
 from ...model.geometry.arrays import crosses, dots
 from ...scene.snapshot.nodes import Node
 from ...scene.snapshot.surfaces import Surface, unit_normals
-from ...scene.store import blocks, grid_material
+from ...scene.store import grid_material
 from .job import Job
 
 
@@ -16,16 +15,11 @@ def map_by_position(level: Job) -> None:
     """To faces with the grid material, which Blender draws this way, and to whole blocks if that is asked for."""
     for node in level.nodes:
         if node.surface is not None:
-            whole = level.options.world_uvs and _has_a_blocks_uvs(node)
+            # A mesh that was edited may have been unwrapped on purpose.
+            whole = level.options.world_uvs and node.block is not None
             chosen = [whole or grid_material.is_grid(material) for material in node.surface.materials]
             if any(chosen):
                 node.surface = _mapped(node, node.surface, chosen, level)
-
-
-def _has_a_blocks_uvs(node: Node) -> bool:
-    """A mesh that was edited may have been unwrapped on purpose."""
-    source = node.source
-    return source is not None and blocks.has_record(source) and problems.refusal(source) is None
 
 
 def _mapped(node: Node, surface: Surface, chosen: list[bool], level: Job) -> Surface:

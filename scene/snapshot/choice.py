@@ -9,13 +9,6 @@ from ..store.modifiers import FINISHES
 from .members import WITHOUT_EXTENT
 
 
-def visible() -> list[bpy.types.Object]:
-    view_layer = bpy.context.view_layer
-    # What a script has just linked or hidden is not in the view layer's list until then.
-    view_layer.update()
-    return without_cutters(shown(view_layer.objects))
-
-
 def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     """In the view layer. Blender would answer for the viewport under the pointer, which may be in Local View."""
     with bpy.context.temp_override(area=None, region=None):
@@ -27,11 +20,6 @@ def cutters(objects: Iterable[bpy.types.Object]) -> set[bpy.types.Object]:
     signs = {obj: count for obj in objects if (count := _signs(obj))}
     used = operands() if 1 in signs.values() else set()
     return {obj for obj, count in signs.items() if count + (obj in used) > 1 and roles.read(obj) in roles.SEEN}
-
-
-def without_cutters(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
-    leaving = cutters(objects := list(objects))
-    return [obj for obj in objects if obj not in leaving]
 
 
 def depends_on_others(obj: bpy.types.Object) -> bool:

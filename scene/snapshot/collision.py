@@ -9,7 +9,6 @@ import numpy as np
 from ...model.errors import SetoutError
 from ...model.geometry.tolerances import FLOAT32
 from ...model.level.clearance import Obstacle
-from ...model.level.members import Member
 from ...model.level.studies import study
 from ...model.solids import Block, Solid, build, convex_pieces
 from ...model.vectors import Array
@@ -17,6 +16,7 @@ from ..store import blocks, modifiers, roles, units
 from . import evaluation, ramps
 from .nodes import Node
 from .scratch import Scratch
+from .standing import Standing
 from .surfaces import Surface
 
 # Engines simplify or refuse larger hulls, and the test for convexity is quadratic.
@@ -39,9 +39,10 @@ class Collider(NamedTuple):
         return Collider(self.points @ linear.T + offset, self.triangles[:, ::winding], self.convex)
 
 
-def of_plain_block(obj: bpy.types.Object, member: Member, metre: float) -> list[Obstacle] | None:
+def of_plain_block(standing: Standing, metre: float) -> list[Obstacle] | None:
     """What `in_world` would give, where that is just the block's solid and Blender's mesh need not be read."""
-    if not member.block or obj.modifiers or obj.instance_type != "NONE" or (role := roles.read(obj)) == roles.RAMP:
+    obj, member, role = standing.object, standing.member, standing.role
+    if not member.block or obj.modifiers or obj.instance_type != "NONE" or role == roles.RAMP:
         return None
     try:
         points, triangles, _ = study(member.block, metre).surface
@@ -51,15 +52,14 @@ def of_plain_block(obj: bpy.types.Object, member: Member, metre: float) -> list[
     return [Obstacle(solid.points, solid.triangles)] if role in roles.SOLID else []
 
 
-def in_world(objects: Sequence[bpy.types.Object], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
+def in_world(standings: Sequence[Standing], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
     """At true positions, with instances under their instancer. `whole` saves cutting blocks into convex pieces."""
-    objects = list(dict.fromkeys(objects))
     with Scratch() as scratch:
-        nodes = evaluation.take(objects, scratch, copying=False)
+        nodes = evaluation.take(standings, scratch, copying=False)
     finder = Finder(whole=whole)
     found: dict[bpy.types.Object, list[Collider]] = {}
-    for index, node in enumerate(nodes):
-        owner = node.parent if node.parent and index >= len(objects) else node
+    for node in nodes:
+        owner = node.parent if node.parent and node.is_instance else node
         linear = node.linear if node.baked is None else node.linear @ node.baked
         for collider in finder.of(node):
             found.setdefault(owner.source, []).append(collider.moved(linear, np.array(node.position)))
@@ -81,16 +81,16 @@ class Finder:
             return []
         key = (surface, ramp) = (node.surface, node.role == roles.RAMP)
         if key not in self._found:
-            self._found[key] = self._of_block(node.source, surface, ramp) or self._of_mesh(surface, ramp)
+            self._found[key] = self._of_block(node, surface, ramp) or self._of_mesh(surface, ramp)
         return self._found[key]
 
-    def _of_block(self, source: bpy.types.Object, surface: Surface, ramp: bool) -> list[Collider]:
+    def _of_block(self, node: Node, surface: Surface, ramp: bool) -> list[Collider]:
         """Nothing, unless the surface still shows a block."""
+        if (block := node.block) is None:
+            return []
         try:
-            if (block := _block_in(source)) is None:
-                return []
             solid = build(block).solid
-            if _shows_once(solid, source, surface.points):
+            if _shows_once(solid, node.source, surface.points):
                 return self._pieces(block, solid, ramp)
             copies = _copies(solid.vertices, surface.points)
             return [piece.moved(at[:3].T, at[3]) for at in copies for piece in self._pieces(block, solid, ramp)]
@@ -110,15 +110,6 @@ class Finder:
         points, triangles = surface.points.astype(np.float64), surface.corners[surface.triangles]
         wrapped = [Collider(*piece) for piece in ramps.hull(points[np.unique(triangles)])] if ramp else []
         return wrapped or [Collider(points, triangles, not self._whole and _is_convex(points, triangles))]
-
-
-def _block_in(source: bpy.types.Object) -> Block | None:
-    if not blocks.has_record(source):
-        return None
-    mesh = source.data
-    if not mesh.is_editmode and blocks.is_as_written(mesh):
-        return blocks.stored(mesh)
-    return blocks.read(source) if mesh.is_editmode or not blocks.edited_outside(mesh) else None
 
 
 def _shows_once(solid: Solid, source: bpy.types.Object, points: Array) -> bool:

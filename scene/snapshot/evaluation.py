@@ -8,10 +8,10 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ..store import blocks, roles
-from ..transform import placements
-from . import choice, surfaces
+from . import standing, surfaces
 from .nodes import IDENTITY, Node, placed
 from .scratch import Scratch
+from .standing import Standing
 from .surfaces import Surface
 
 # Blender shows each of these as an instance of a mesh.
@@ -23,24 +23,22 @@ _WITHOUT_GEOMETRY = ("EMPTY", "ARMATURE", "LATTICE", "SPEAKER", "LIGHT_PROBE")
 _MOST_CORNERS = 4096
 
 
-def take(objects: Sequence[bpy.types.Object], scratch: Scratch, *, copying: bool) -> list[Node]:
+def take(standings: Sequence[Standing], scratch: Scratch, *, copying: bool) -> list[Node]:
     """The objects' nodes, then their instances'. `copying` also copies what is left to Blender's exporters."""
     contents = _Contents(scratch if copying else None)
     nodes: dict[bpy.types.Object, Node] = {}
-    with _evaluated(objects, scratch) as depsgraph:
-        reader = placements.Reader()
-        for obj in sorted(objects, key=lambda obj: (len(placements.lineage(obj)), obj.name_full)):
-            placement = reader.shown(obj)
-            node = nodes[obj] = placed(
-                obj.name,
-                _carrier(obj, nodes),
-                placement.position,
-                IDENTITY if placement.is_square else placement.linear,
-            )
-            node.source, node.role = obj, roles.read(obj)
+    hidden = [each.object for each in standings if not each.is_shown]
+    with _evaluated(hidden, scratch) as depsgraph:
+        # Where a constraint puts a hidden object is only known now.
+        known = {each.object: each for each in (*standings, *standing.read(hidden))}
+        for obj in sorted(known, key=lambda obj: (len(known[obj].member.ancestors), obj.name_full)):
+            placement = known[obj].member.shown
+            axes = IDENTITY if placement.is_square else placement.linear
+            node = nodes[obj] = placed(obj.name, _carrier(obj, nodes), placement.position, axes)
+            node.source, node.role, node.block = obj, known[obj].role, known[obj].shown_block
             if obj.type in _READ:
                 contents.fill(node, obj.evaluated_get(depsgraph))
-        return [*nodes.values(), *_instances(depsgraph, nodes, contents)]
+        return [*nodes.values(), *_instances(depsgraph, nodes, known, contents)]
 
 
 def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
@@ -103,11 +101,23 @@ class _Contents:
         return surface
 
 
-def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Node], contents: _Contents) -> list[Node]:
-    found, cutters = [], None
+def _instances(
+    depsgraph: bpy.types.Depsgraph,
+    nodes: dict[bpy.types.Object, Node],
+    known: dict[bpy.types.Object, Standing],
+    contents: _Contents,
+) -> list[Node]:
     # Counting is done in C, and is many times faster than looking at each.
     if len(depsgraph.object_instances) == len(depsgraph.objects):
         return []
+    # Reading may update the scene, so it is done before the loop.
+    sources = {
+        each.object.original
+        for each in depsgraph.object_instances
+        if each.is_instance and each.parent.original in nodes
+    }
+    known = known | {each.object: each for each in standing.read(list(sources.difference(known)))}
+    found = []
     for instance in depsgraph.object_instances:
         owner = nodes.get(instance.parent.original) if instance.is_instance else None
         if owner is None or instance.object.type not in _READ:
@@ -116,13 +126,13 @@ def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Nod
         if owner.surface is None and source == owner.source and instance.matrix_world == instance.parent.matrix_world:
             contents.fill(owner, instance.object)
             continue
-        cutters = choice.cutters(bpy.data.objects) if cutters is None else cutters
-        if source in cutters and source != owner.source:
+        if known[source].is_cutter and source != owner.source:
             continue
         matrix = np.array(instance.matrix_world, dtype=np.float64)
         offset = matrix[:3, 3] - np.array(instance.parent.matrix_world.translation)
         node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
-        node.source, node.role = source, roles.of_instance(owner.role, roles.read(source))
+        node.source, node.role = source, roles.of_instance(owner.role, known[source].role)
+        node.block, node.is_instance = known[source].shown_block, True
         contents.fill(node, instance.object)
         if node.surface or node.device:
             found.append(node)
@@ -130,10 +140,8 @@ def _instances(depsgraph: bpy.types.Depsgraph, nodes: dict[bpy.types.Object, Nod
 
 
 @contextmanager
-def _evaluated(objects: Sequence[bpy.types.Object], scratch: Scratch) -> Iterator[bpy.types.Depsgraph]:
+def _evaluated(hidden: Sequence[bpy.types.Object], scratch: Scratch) -> Iterator[bpy.types.Depsgraph]:
     """Blender evaluates neither the modifiers nor the instances of a hidden object, so those are shown meanwhile."""
-    shown = set(choice.shown(objects))
-    hidden = [obj for obj in objects if obj not in shown]
     with ExitStack() as undo:
         if hidden:
             collection, children = scratch.collection(), bpy.context.scene.collection.children

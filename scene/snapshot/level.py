@@ -2,34 +2,18 @@
 
 from collections import defaultdict, deque
 from collections.abc import Collection, Iterable
-from typing import NamedTuple
 
 import bpy
 import numpy as np
 
 from ...model.level.clearance import Obstacle, is_closed
 from ...model.level.extents import Extents
-from ...model.level.members import Member
 from ..origin import origins
-from ..store import identity, markers, meshes, roles, units
-from . import changes, choice, collision, members, scan
+from ..store import identity, markers, meshes, units
+from . import changes, choice, collision, members, scan, standing
+from .standing import Standing
 
 _MOST_VERSIONS = 256
-
-
-class Standing(NamedTuple):
-    """An object, and how it stands in the level."""
-
-    object: bpy.types.Object
-    member: Member
-    role: str
-    is_shown: bool
-    is_cutter: bool
-
-    @property
-    def counts(self) -> bool:
-        """Whether it is part of the level, for problems, the walk and exports alike."""
-        return self.is_shown and not self.is_cutter
 
 
 class Snapshot:
@@ -64,12 +48,14 @@ class Snapshot:
     def standings(self, ids: Iterable[int]) -> list[Standing]:
         wanted = list(ids)
         if unread := [obj for id in wanted if id not in self._standings and (obj := identity.find(id))]:
-            shown, cutters = set(choice.shown(unread)), choice.cutters(unread)
-            for obj, member in zip(unread, members.read(unread, identity.of), strict=True):
-                self._standings[member.serial] = Standing(obj, member, roles.read(obj), obj in shown, obj in cutters)
-                for ancestor in member.ancestors:
-                    self._descendants[ancestor].add(member.serial)
+            for each in standing.read(unread):
+                self._standings[each.member.serial] = each
+                for ancestor in each.member.ancestors:
+                    self._descendants[ancestor].add(each.member.serial)
         return [self._standings[id] for id in wanted if id in self._standings]
+
+    def of(self, objects: Iterable[bpy.types.Object]) -> list[Standing]:
+        return self.standings(map(identity.of, objects))
 
     def counting(self) -> list[Standing]:
         return [each for each in self.standings(sorted(self.ids)) if each.counts]
@@ -82,8 +68,8 @@ class Snapshot:
     def obstacles(self, standings: Collection[Standing]) -> list[list[Obstacle]]:
         """What each one collides as, with its instances. It is what an export would give."""
         unread = [each for each in standings if each.member.serial not in self._obstacles]
-        simple = {each.member.serial: collision.of_plain_block(each.object, each.member, self.metre) for each in unread}
-        others = [each.object for each in unread if simple[each.member.serial] is None]
+        simple = {each.member.serial: collision.of_plain_block(each, self.metre) for each in unread}
+        others = [each for each in unread if simple[each.member.serial] is None]
         found = collision.in_world(others, whole=True) if others else {}
         for each in unread:
             own = simple[each.member.serial]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model import rotations
 from ...model.geometry.tolerances import NEGLIGIBLE, ROUNDING, SQUARE
+from ...model.solids import Block
 from ...model.vectors import ZERO, Array, Vec3, Vector, vec3
 from ..store import roles
 from .surfaces import Surface
@@ -34,6 +35,9 @@ class Node:
     # From the node's space to the world's. It always has an inverse, and never mirrors.
     linear: Array = field(default_factory=lambda: IDENTITY)
     source: bpy.types.Object | None = None
+    # The source's, unless its mesh was edited.
+    block: Block | None = None
+    is_instance: bool = False
     surface: Surface | None = None
     # A throwaway light or camera.
     device: bpy.types.ID | None = None

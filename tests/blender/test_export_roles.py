@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from pytest import approx
 from setout import api
-from setout.scene.snapshot import choice, collision
+from setout.scene.snapshot import collision, level
 
 from blender.export_readers import each_format, read
 from blender.export_scenes import ORIGIN, SITE, add_object, adopt, instance, room
@@ -49,8 +49,12 @@ def volume(collider):
     return np.linalg.det((collider.points - collider.points[0])[collider.triangles]).sum() / 6
 
 
+def in_world(objects, **options):
+    return collision.in_world(level.current(afresh=True).of(objects), **options)
+
+
 def volumes(obj, **options):
-    return [volume(each) for each in collision.in_world([obj], **options).get(obj, ())]
+    return [volume(each) for each in in_world([obj], **options).get(obj, ())]
 
 
 @each_format
@@ -109,7 +113,7 @@ def test_the_ramp_of_any_other_mesh_is_its_hull_unless_it_is_flat():
     for obj in (steps, plane):
         api.set_collision(obj, "RAMP")
     assert volumes(steps) == approx([8 - 3 * 1.5 / 2])
-    assert [(len(each.triangles), each.convex) for each in collision.in_world([plane])[plane]] == [(2, False)]
+    assert [(len(each.triangles), each.convex) for each in in_world([plane])[plane]] == [(2, False)]
 
 
 @pytest.mark.parametrize("whole", [False, True])
@@ -118,7 +122,7 @@ def test_world_geometry_is_exact_at_map_coordinates_and_wound_outward(whole):
     house = room(SITE)
     api.rotate(house, "Z", 90)
     house.scale.x = -1
-    found = collision.in_world([house], whole=whole)[house]
+    found = in_world([house], whole=whole)[house]
     points = np.concatenate([each.points for each in found])
     assert [*points.min(axis=0), *points.max(axis=0)] == approx(
         [*np.subtract(SITE, (2, 3, 1.5)), *np.add(SITE, (2, 3, 1.5))], rel=0, abs=1e-8
@@ -141,7 +145,7 @@ def test_world_geometry_makes_no_data_and_asks_for_no_update():
     bpy.ops.mesh.primitive_uv_sphere_add()
     bpy.ops.object.shade_smooth()
     add_object("Lamp", bpy.data.lights.new("Lamp", "POINT"))
-    objects, before, updates = choice.visible(), set(bpy.data.user_map()), []
+    objects, before, updates = level.current().counting(), set(bpy.data.user_map()), []
     bpy.app.handlers.depsgraph_update_post.append(lambda *_: updates.append(1))
     try:
         assert len(collision.in_world(objects)) == 2
