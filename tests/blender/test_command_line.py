@@ -6,6 +6,7 @@ import sys
 
 import bpy
 import pytest
+from setout import api
 
 from blender.scenes import TESTS, run_in_new_blender
 from scratch_profile import scratch_profile
@@ -64,6 +65,16 @@ def test_a_brush_that_did_not_load_is_a_problem(setout, tmp_path):
     (tmp_path / "open.map").write_text(YARD.read_text().replace("// A ramp", "{\n}"))
     result = setout("check", tmp_path / "open.map")
     assert result.returncode == 1 and "NOT_LOADED: The brush at line 16" in result.stdout
+
+
+def test_a_sealed_goal_in_a_map_is_a_problem(setout, tmp_path):
+    api.add_block((20, 20, 0.2), at=(0, 0, -0.1))
+    api.hollow(api.add_block((4, 4, 3), at=(0, 0, 1.5)), 0.2)
+    api.add_marker("START", (0, -6, 0))
+    api.add_marker("GOAL", (0, 0, 0.2))
+    api.export(tmp_path / "vault.map")
+    result = setout("check", tmp_path / "vault.map")
+    assert result.returncode == 1 and "UNREACHABLE" in result.stdout
 
 
 def test_what_cannot_run_exits_with_2(setout, tmp_path):
