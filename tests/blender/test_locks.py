@@ -54,12 +54,22 @@ SOLID_CALLS = {
     "make_plain": api.make_plain,
     "preview": previewed,
 }
+STOREY_CALLS = {
+    "draw_walls": lambda storey: api.draw_walls(storey, [(2, 0), (2, 3)]),
+    "move_wall": lambda storey: api.move_wall(storey, (2, 0), (0, -1)),
+    "move_corner": lambda storey: api.move_corner(storey, (0, 0), (-1, -1)),
+    "remove_wall": lambda storey: api.remove_wall(storey, (2, 0)),
+    "edit_wall": lambda storey: api.edit_wall(storey, (2, 0), thickness=0.3),
+    "edit_room": lambda storey: api.edit_room(storey, (2, 1), height=2.4),
+    "add_door": lambda storey: api.add_door(storey, (2, 0)),
+    "add_window": lambda storey: api.add_window(storey, (2, 0)),
+}
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
-    add_block add_blocks add_convex add_cylinder add_marker add_prism add_stairs add_walls add_wedge carve check
-    collision crs duplicate export face_material faces features format_length grid_material is_block is_locked load
-    lock on_selection_changed openings orientation origin parse_length place_scene points position revision set_crs
-    set_origin shape size skipped_features to_block unlock volume walk
+    add_block add_blocks add_convex add_cylinder add_marker add_prism add_stairs add_storey add_walls add_wedge carve
+    check collision crs duplicate export face_material faces features format_length grid_material is_block is_locked
+    load lock on_selection_changed openings orientation origin parse_length place_scene player points position
+    revision rooms set_crs set_origin set_player shape size skipped_features to_block unlock volume walk walls
 """
 OPERATORS = {
     "move": {"delta": (1, 0, 0)},
@@ -89,7 +99,7 @@ ARGUMENTS = OPERATORS | {
 # The sweep cannot make these change a block, nor add_* and step_*. The rest have to change one that is unlocked.
 HARMLESS = """
     apply cancel choose_tool delete_point duplicate escape face_menu hover leave load next_shape open press rebuild
-    repeat scale section select_face show_problem to_block type_amount type_start
+    repeat scale section select_face set_player show_problem to_block type_amount type_start
 """
 FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 
@@ -102,14 +112,21 @@ def pulled_block():
     return block
 
 
+def block_for(call):
+    if call not in STOREY_CALLS:
+        return pulled_block()
+    walls = [(0, 0, 4, 0, 0.2), (4, 0, 4, 3, 0.2), (4, 3, 0, 3, 0.2), (0, 3, 0, 0, 0.2)]
+    return api.add_storey(walls, at=(0, 0, SITE[2]), name="Block")
+
+
 def test_l3_the_routes_listed_here_are_all_of_the_api():
     functions = {name for name in api.__all__ if name.islower()}
-    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *OTHER_CALLS.split()}
+    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *STOREY_CALLS, *OTHER_CALLS.split()}
 
 
-@pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS)
+@pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS | STOREY_CALLS)
 def test_l3_a_script_is_refused_until_the_block_is_unlocked(name):
-    block, call = pulled_block(), (FRAME_CALLS | SOLID_CALLS)[name]
+    block, call = block_for(name), (FRAME_CALLS | SOLID_CALLS | STOREY_CALLS)[name]
     api.lock(block)
     with refused(Reason.LOCKED, "'Block' is locked"):
         call(block)
@@ -119,13 +136,13 @@ def test_l3_a_script_is_refused_until_the_block_is_unlocked(name):
     assert api.revision() > before
 
 
-@pytest.mark.parametrize("name", SOLID_CALLS)
+@pytest.mark.parametrize("name", SOLID_CALLS | STOREY_CALLS)
 def test_l3_a_solid_cannot_be_changed_through_an_unlocked_sibling(name):
-    block = pulled_block()
+    block = block_for(name)
     sibling = copy_of(block, linked=True)
     api.lock(block)
     with refused(Reason.LOCKED, "shares its solid with 'Block'"):
-        SOLID_CALLS[name](sibling)
+        (SOLID_CALLS | STOREY_CALLS)[name](sibling)
     api.move(sibling, (0, 0, 1))
     assert api.position(sibling)[2] == SITE[2] + 1
 
