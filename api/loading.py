@@ -13,10 +13,11 @@ from .exporting import file_path
 def load(
     path: str | os.PathLike[str], *, progress: Callable[[float], object] | None = None, **options: object
 ) -> Loaded:
-    """Adds a .map, .geojson or .setout to the current scene, by the suffix. If it cannot be read, nothing changes.
+    """Adds a .map, .geojson, .dxf or .setout to the scene, by the suffix. If it cannot be read, nothing changes.
 
     A .map takes `units_per_metre`. GeoJSON takes `height` for footprints that give none, `storey_height`, `crs` for
-    a file that names none, and `unit` for lengths that have none. `progress` is called with fractions from 0 to 1.
+    a file that names none, and `unit` for lengths that have none. A .dxf takes `unit` in place of the one that it
+    states, and the `layers` to load. `progress` is called with fractions from 0 to 1.
     """
     if progress is not None and not callable(progress):
         raise SetoutError(Reason.BAD_VALUE, f"progress must be a function, not {type(progress).__name__}")

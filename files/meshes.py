@@ -7,6 +7,7 @@ import bpy
 import numpy as np
 
 from ..model.solids import Solid
+from ..model.vectors import Array
 from ..scene import store
 from ..scene.store import blocks, maps, materials, meshes
 from . import palette
@@ -48,7 +49,25 @@ def make(level: Level, made: list[bpy.types.ID], progress: Callable[[float], obj
             mesh.shade_smooth()
         if item.brush:
             mesh[maps.BRUSH_KEY] = storable(item.brush)
+    for item in level.items:
+        if item.lines is not None:
+            found[item] = bpy.data.meshes.new(storable(item.name))
+            made.append(found[item])
+            _fill_with_lines(found[item], item.lines)
     return found
+
+
+def _fill_with_lines(mesh: bpy.types.Mesh, lines: Array) -> None:
+    """Lines that meet share their vertex, so that an outline can be selected or filled as one."""
+    ends = lines.reshape(-1, 3).astype(np.float32) + np.float32(0)
+    _, first, edges = np.unique(np.ascontiguousarray(ends).view("V12"), return_index=True, return_inverse=True)
+    low, high = np.sort(edges.reshape(-1, 2), axis=1).T
+    edges = np.column_stack(np.divmod(np.unique((low * len(first) + high)[low != high]), len(first)))
+    mesh.vertices.add(len(first))
+    mesh.edges.add(len(edges))
+    mesh.vertices.foreach_set("co", ends[first].ravel())
+    mesh.edges.foreach_set("vertices", edges.astype(np.int32).ravel())
+    mesh.update()
 
 
 def _paint(mesh: bpy.types.Mesh, item: Item, paints: palette.Palette) -> None:

@@ -115,7 +115,7 @@ def _set_states(objects: dict[Item, bpy.types.Object], metres_per_unit: float) -
             by_role[item.collision].append(obj)
         if item.marker:
             markers.mark(obj, item.marker)
-        elif not item.block:
+        elif obj.type == "EMPTY":
             obj.empty_display_size = _EMPTY_IN_METRES / metres_per_unit
     for role, chosen in by_role.items():
         roles.write(chosen, role)

@@ -11,6 +11,8 @@ from .engine import fbx, gltf, handoff, usd
 from .engine.engine import Engine
 from .exchange import Loaded
 from .formats import geojson, level_text
+from .formats.dxf import reading as dxf_reading
+from .formats.dxf.library import DWG_ADVICE
 from .formats.level import Level
 from .formats.quake import reading, writing
 from .formats.report import Written
@@ -50,7 +52,7 @@ def _options_of(function: Callable[..., object]) -> tuple[str, ...]:
 
 def _from_text(read: Callable[..., Level], undecodable: str = "replace") -> Loader:
     """`undecodable` is the codec's handler for bytes that are not UTF-8."""
-    return Loader(partial(exchange.load, read, undecodable), _options_of(read))
+    return Loader(partial(exchange.load, partial(exchange.from_text, read, undecodable)), _options_of(read))
 
 
 def _as_text(write: Callable[..., str], undecodable: str = "replace", *, holds_hidden: bool = False) -> Saver:
@@ -79,6 +81,12 @@ FORMATS = (
     ),
     Format(".geojson", "GeoJSON Footprints", "A site's buildings", loader=_from_text(geojson.read)),
     Format(
+        ".dxf",
+        "DXF Plan",
+        "A plan with dimensions, in true coordinates, for CAD programs",
+        loader=Loader(partial(exchange.load, dxf_reading.read), _options_of(dxf_reading.read), takes_all=False),
+    ),
+    Format(
         ".setout",
         "Setout Text",
         "The level as JSON, for version control",
@@ -92,7 +100,8 @@ SAVERS = {each.suffix: each.saver for each in FORMATS if each.saver}
 
 def suffix_of(path: Path, known: Iterable[str]) -> str:
     if (suffix := path.suffix.lower()) not in (known := list(known)):
-        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {', '.join(known)}")
+        advice = f". {DWG_ADVICE}" if suffix == ".dwg" and path.exists() else ""
+        raise SetoutError(Reason.BAD_VALUE, f"'{path.name}' must end in one of {', '.join(known)}{advice}")
     return suffix
 
 

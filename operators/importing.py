@@ -1,5 +1,8 @@
 """File > Import, and dropping a file on the viewport."""
 
+import os
+import textwrap
+from functools import lru_cache
 from pathlib import Path
 
 import bpy
@@ -8,18 +11,24 @@ from bpy.props import CollectionProperty, EnumProperty, FloatProperty, StringPro
 from bpy_extras.io_utils import ImportHelper
 
 from .. import api
-from ..files import table
+from ..files import exchange, table
+from ..files.formats.dxf.reading import measure
+from ..files.formats.dxf.sizes import Extent
 from ..files.formats.units import UNITS
+from ..model.level.tracing import layers
 from .base import Edit
 
-_OPTIONS = {suffix: loader.options for suffix, loader in table.LOADERS.items()}
+# Layers are chosen afterwards, in the Outliner.
+_OPTIONS = {suffix: [name for name in each.options if name != "layers"] for suffix, each in table.LOADERS.items()}
 _IN_METRES = ("height", "storey_height")
 _FROM_FILE = "FILE"
 _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
+# Reading more would stall the dialog for seconds.
+_MOST_BYTES_MEASURED = 10_000_000
 
 
 class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
-    """Load a Quake map, GeoJSON footprints or a Setout level, as blocks"""
+    """Load a Quake map, GeoJSON footprints, a DXF plan or a Setout level"""
 
     bl_idname = "setout.load"
     bl_label = "Import Level"
@@ -55,7 +64,7 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     )
     unit: EnumProperty(
         name="Unit",
-        description="For lengths whose unit the file does not give",
+        description="For lengths whose unit the file does not give, or gives wrongly",
         items=[(_FROM_FILE, "From the File", ""), *((name, name, "") for name in UNITS)],
         options={"SKIP_SAVE"},
     )
@@ -67,6 +76,9 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         if self._paths() and not self._shown():
             return self.execute(context)
         if paths := self._paths():
+            extent = self._extent()
+            if isinstance(extent, Extent) and self.unit == _FROM_FILE and not extent.is_believed(None):
+                self.unit = extent.likely or _FROM_FILE
             title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
             return set(context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Import"))
         return set(ImportHelper.invoke(self, context, event))
@@ -76,6 +88,16 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         self.layout.use_property_decorate = False
         for name in self._shown():
             self.layout.prop(self, name)
+        if extent := self._extent():
+            _describe(self.layout.column(align=True), extent, None if self.unit == _FROM_FILE else self.unit)
+
+    def _extent(self) -> Extent | str | None:
+        """Of the one drawing that is chosen; or why it cannot be read."""
+        paths = self._paths()
+        if len(paths) != 1 or paths[0].suffix.lower() != ".dxf" or not os.path.isfile(paths[0]):
+            return None
+        status = paths[0].stat()
+        return _measured(paths[0], status.st_mtime_ns) if status.st_size <= _MOST_BYTES_MEASURED else None
 
     def change(self, context: bpy.types.Context) -> None:
         objects: list[bpy.types.Object] = []
@@ -90,10 +112,13 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         context.view_layer.update()
         for obj in context.selected_objects:
             obj.select_set(False)
-        for obj in set(objects).intersection(context.selectable_objects):
+        # Of a plan, the layers that Walls from Lines needs.
+        lines = {obj.name: obj for obj in objects if obj.type == "MESH" and not api.is_block(obj)}
+        passed = {lines[name] for name in lines.keys() - layers.suggested(lines)}
+        for obj in (set(objects) - passed).intersection(context.selectable_objects):
             obj.select_set(True)
         context.view_layer.objects.active = next(
-            (obj for obj in objects if api.is_block(obj) and obj.select_get()), None
+            (obj for obj in objects if obj.type == "MESH" and obj.select_get()), None
         )
         _bring_within_sight(context, objects)
 
@@ -109,8 +134,9 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
             manager.progress_end()
         for warning in loaded.warnings:
             self.report({"WARNING"}, warning)
-        count, warned = sum(map(api.is_block, loaded.objects)), len(loaded.warnings)
-        summary = f"Loaded {count:,} {'block' if count == 1 else 'blocks'} from {path.name}"
+        count, warned = sum(obj.type == "MESH" for obj in loaded.objects), len(loaded.warnings)
+        noun = "layer" if path.suffix.lower() == ".dxf" else "block"
+        summary = f"Loaded {count:,} {noun}{'s' * (count != 1)} from {path.name}"
         if warned:
             summary += f". {loaded.warnings[0]}" + (f" ({warned - 1} more in the Info editor)" if warned > 1 else "")
         self.report({"WARNING" if warned else "INFO"}, summary)
@@ -125,10 +151,34 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
         return [name for suffix, names in _OPTIONS.items() if suffix in suffixes for name in names]
 
 
+@lru_cache(maxsize=8)
+def _measured(path: Path, changed: int) -> Extent | str:
+    try:
+        with exchange.reading(path):
+            return measure(path)
+    except api.SetoutError as error:
+        return str(error)
+
+
+def _describe(layout: bpy.types.UILayout, extent: Extent | str, unit: str | None) -> None:
+    if isinstance(extent, str):
+        trouble = extent
+    else:
+        split = layout.split(factor=0.4)
+        label = split.row()
+        label.alignment = "RIGHT"
+        label.label(text="Size")
+        split.label(text=extent.size(extent.metres_per_number(unit)))
+        trouble = extent.advice() if not extent.is_believed(unit) or extent.is_doubted(unit) else ""
+    for index, line in enumerate(textwrap.wrap(trouble, 34)):
+        layout.label(text=line, icon="BLANK1" if index else "ERROR", translate=False)
+
+
 def _bring_within_sight(context: bpy.types.Context, objects: list[bpy.types.Object]) -> None:
     """Frames the selection, since a town's zero is often an empty street, and a map's is inside a wall."""
     places = np.array([obj.matrix_world.translation for obj in objects] or [(0, 0, 0)])
-    reach = 5 * float(np.ptp(places, axis=0).max())
+    sizes = [max(obj.dimensions) for obj in context.selected_objects]
+    reach = 5 * max([float(np.ptp(places, axis=0).max()), *sizes])
     for area in context.screen.areas if context.screen else ():
         if area.type != "VIEW_3D" or bpy.app.background:
             continue

@@ -6,7 +6,7 @@ from typing import Any
 
 from ...model.frames import Placement
 from ...model.solids import Block, Solid, build
-from ...model.vectors import ZERO, Vec3
+from ...model.vectors import ZERO, Array, Vec3
 from ...model.walk import Player
 from .report import Report
 
@@ -60,7 +60,7 @@ class Collection:
 
 @dataclass(eq=False)
 class Item:
-    """An object: a block or, with none, an empty."""
+    """An object: a block, the lines of a drawing or, with neither, an empty."""
 
     name: str
     placement: Placement
@@ -82,6 +82,8 @@ class Item:
     locked: bool = False
     hidden: bool = False
     smooth: bool = False
+    # Pairs of points, in its own space.
+    lines: Array | None = None
 
     @cached_property
     def solid(self) -> Solid:

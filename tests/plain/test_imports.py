@@ -63,7 +63,7 @@ def allowed_in(path):
     if package == "model":
         names.add("manifold3d")
     if path.startswith("files/formats/"):
-        names.add("utm")
+        names |= {"utm", "ezdxf"}
     if not path.startswith(WITHOUT_BLENDER) or path == "overlay/draw.py":
         names |= BLENDER
     return names
