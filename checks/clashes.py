@@ -13,11 +13,12 @@ from ..model.lengths import format_length
 from ..model.level import rooms
 from ..model.level.clearance import Obstacle, Tunnel, admits
 from ..model.level.members import Member
-from ..model.level.openings import Found
+from ..model.level.openings import Found, over_floors
 from ..model.level.studies import Study, study
 from ..model.solids.cutouts import DOOR
 from ..model.walk import Player
 from ..scene.snapshot.level import Snapshot, Standing
+from ..scene.snapshot.surroundings import Surroundings
 from ..scene.store import markers, units
 from . import problems
 from .problems import Problem
@@ -34,7 +35,8 @@ def of(level: Snapshot, one: Standing, order: Order) -> Iterator[Problem]:
     if own := _study(level, one):
         yield from _duplicate(level, one, own, order)
         for cutout in own.cutouts:
-            yield from _blocked(level, one, own, Found.of(one.member, cutout))
+            opening = over_floors(Found.of(one.member, cutout), Surroundings(), units.metre())
+            yield from _blocked(level, one, own, opening)
         yield from _overlapping(level, one, own, order)
 
 
@@ -114,7 +116,7 @@ def _blocked(level: Snapshot, one: Standing, own: Study, opening: Found) -> Iter
     name = (
         f"A {opening.kind.lower()} of '{one.member.name}'"
         if feature is None
-        else problems.feature_name(one.object, feature)
+        else problems.feature_name(one.object, feature, opening.kind if opening.kind == DOOR else None)
     )
     yield Problem(one.object, "BLOCKED_OPENING", f"{name} {what}", feature, blamed)
 

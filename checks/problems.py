@@ -1,6 +1,7 @@
 """What is wrong with each object, taken alone. Nothing is changed, and a bad record is a finding, not a refusal."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import bpy
@@ -8,8 +9,10 @@ import numpy as np
 
 from ..model.errors import SetoutError
 from ..model.lengths import format_length
+from ..model.level.places import place_of
 from ..model.level.studies import study
 from ..model.solids import Block
+from ..model.solids.replay import build_first
 from ..scene import store
 from ..scene.origin import origins
 from ..scene.snapshot.level import Snapshot, Standing
@@ -79,9 +82,16 @@ def _of_features(obj: bpy.types.Object, block: Block, metre: float) -> Iterator[
         yield Problem(obj, "CHANGED_MEANING", f"{feature_name(obj, id)} has changed. {how}", id)
 
 
-def feature_name(obj: bpy.types.Object, id: int) -> str:
+def feature_name(obj: bpy.types.Object, id: int, noun: str | None = None) -> str:
+    """By its place, as its row is, or by its measures if its face is gone."""
     block = blocks.read(obj)
-    return f"{block.features[block.index_of(id)].kind.title()} {id} of '{obj.name}'"
+    feature = block.features[block.index_of(id)]
+    with suppress(SetoutError):
+        solid = build_first(block, block.index_of(id)).solid
+        if face := feature.face_on(solid):
+            place = place_of(face, np.nan_to_num(placements.shown(obj).linear, posinf=0, neginf=0))
+            return f"The {(noun or feature.noun(solid, metre())).lower()} in the {place} of '{obj.name}'"
+    return f"{feature.called} in '{obj.name}'"
 
 
 def of_place(obj: bpy.types.Object) -> Iterator[Problem]:

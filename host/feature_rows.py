@@ -8,10 +8,11 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.errors import SetoutError
-from ..model.level import places
+from ..model.level import openings, places
 from ..model.level.cutouts import features_on_solids
-from ..model.solids import Block, Feature, Solid, build
+from ..model.solids import Block, Feature, Opening, Solid, build
 from ..model.solids.replay import build_first
+from ..session.level import reach
 from . import live
 
 
@@ -39,7 +40,10 @@ def rows() -> list[Row]:
     """A drag keeps the rows that it began with: a resize would have all of them worded anew for each update."""
     global _last
     block, linear = _primary()
-    key = (block, linear, live.state.metre)
+    metre = live.state.metre
+    # What these are called depends on other blocks.
+    is_open_to_doubt = any(isinstance(each, Opening) and openings.may_be_a_door(each, metre) for each in block.features)
+    key = (block, linear, metre, is_open_to_doubt and live.world.generation)
     if _last[0] != key and not (live.editor.gesture and len(_last[1]) == len(block.features)):
         built = build(block)
         warnings = {**built.marks, **{id: f"Skipped. {why}" for id, why in built.problems.items()}}
@@ -90,7 +94,8 @@ def _reading(feature: Feature, solid: Solid, linear: bytes) -> Reading:
     title = feature.kind.title()
     # Its face may be gone.
     with suppress(SetoutError):
-        title = feature.noun(solid, live.state.metre)
+        (member,) = live.world.members([live.state.primary_block()[0]])
+        title = openings.noun_in_level(member, feature, solid, reach.around(live.world), live.state.metre)
         if face := feature.face_on(solid):
             place, labels = _on_face(solid, face.name, linear)
             return Reading(f"{title}, {place}", labels)

@@ -30,7 +30,8 @@ def block_under(context: bpy.types.Context, event: bpy.types.Event) -> Subject |
 def types_amount(event: bpy.types.Event) -> bool:
     """Which of two items on one key Blender tries first differs between its versions."""
     typed = live.state.typed
-    return live.state.operation is not None and typed_on(typed.text if typed else "", event.unicode) is not None
+    is_asked = live.state.operation is not None or live.state.similar is not None
+    return is_asked and typed_on(typed.text if typed else "", event.unicode) is not None
 
 
 class OnAKey:

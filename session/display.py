@@ -47,7 +47,9 @@ def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]
     if gesture and gesture.stands_alone:
         return shown + [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
     primary = state.world.primary()
-    if primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
+    if state.similar:
+        shown += [(mark, Emphasis.NORMAL) for mark in state.similar.marks(view)]
+    elif primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
         shown += _block_marks(state, view, primary, primary.solid)
     shown += [(mark, Emphasis.HOVERED) for mark in _hovered_face(state, view)]
     shown += [(mark, Emphasis.NORMAL) for mark in _dimensions(state, view)]

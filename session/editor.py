@@ -33,7 +33,7 @@ class Editor:
             # Operations are opened from any tool, and Select alone has nothing that would replace them.
             if tool is not Tool.SELECT:
                 state.leave_operation()
-            state.tool, state.hover, state.point = tool, Hover(), None
+            state.tool, state.hover, state.point, state.similar = tool, Hover(), None, None
 
     def hover(self, view: View, pointer: Pointer) -> bool:
         """Returns whether there is anything to redraw."""
@@ -110,7 +110,7 @@ class Editor:
             self.cancel()
         elif state.operation:
             state.close_operation()
-        elif (state.face is not None or state.point is not None) and not state.world.playing:
+        elif state.similar or ((state.face is not None or state.point is not None) and not state.world.playing):
             state.choose_face(None)
         else:
             return False

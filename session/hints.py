@@ -1,11 +1,13 @@
 """What the status bar says that the keys do, while nothing is being dragged."""
 
+from ..model.solids import Opening
 from .gestures.gesture import ONLY_THE_ACTIVE, Hint
 from .options import Tool
 from .state import State
 
 _TOOLS = ("1 2 3 0", "Select, Move, Rotate, Draw")
 _OPERATIONS = ("5 6 7 8 9", "Extrude, Inset, Bevel, Opening, Hollow")
+_SIMILAR = ("SHIFT", "G  Select Similar")
 
 
 def between_gestures(state: State) -> tuple[Hint, ...]:
@@ -14,11 +16,13 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         if operation.placed and "amount" in operation.feature.values:
             hints.append(("0-9", f"Amount [{state.typed.text}|]" if state.typed else "Type an Amount"))
         if operation.feature.id:
-            hints.append(("DELETE", "Remove"))
+            hints += [("DELETE", "Remove"), *[_SIMILAR] * operation.feature.needs_placing]
         if operation.feature.needs_placing:
             hints.append(("LMB", "Drag on Any Face" if operation.feature.id else "Click or Drag on Any Face"))
             hints += [("SHIFT", "Drag Another"), ("ALT", "Drag a Copy")] if operation.placed else []
         return tuple(hints)
+    if state.similar:
+        return (("0-9", "Type a Width"), ("TAB", "Type a Height"), ("DELETE", "Remove"), ("ESC", "Deselect"))
     hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
     if state.tool is Tool.DRAW:
         hints += [("SHIFT", "0  Next Shape"), ("ENTER", "Type the Start")]
@@ -26,4 +30,5 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         hints.insert(0, ONLY_THE_ACTIVE)
     elif state.point is not None or state.feature_of_face():
         hints.insert(0, ("DELETE", "Remove Point" if state.face is None else "Remove the Cut"))
+        hints[1:1] = [_SIMILAR] * isinstance(state.feature_of_face(), Opening)
     return tuple(hints)

@@ -11,11 +11,13 @@ from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
 from ..model.geometry.tolerances import NEGLIGIBLE
+from ..model.level.places import place_of
 from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import warnings
 from ..model.vectors import Array, Vec2, Vec3
 from .guides import FirstPoint
 from .level.neighbours import Neighbours
+from .level.similar import Similar, pointed_out
 from .movers import Movers
 from .operation import OpenOperation, new_feature
 from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
@@ -91,11 +93,12 @@ class State:
     # None while one of Blender's own tools is active.
     tool: Tool | None = Tool.SELECT
     hover: Hover = field(default_factory=Hover)
-    # The object that the four below belong to.
+    # The object that the five below belong to.
     owner: int | None = None
     face: str | None = None
     point: int | None = None
     corner: Vec3 | None = None
+    similar: Similar | None = None
     operation: OpenOperation | None = None
     # The other blocks that the operation changes. It means nothing once that is closed.
     neighbours: Neighbours | None = None
@@ -213,8 +216,10 @@ class State:
         if (primary.id if primary else None) != self.owner:
             self.set_operation_aside()
             self.owner = primary.id if primary else None
-            self.face = self.point = self.corner = self.highlighted = None
+            self.face = self.point = self.corner = self.highlighted = self.similar = None
             self.hover = Hover()
+        if self.similar and not self.similar.found:
+            self.similar = None
         if primary is None or (self.face is None and self.point is None):
             return
         if self.face is not None and (primary.locked or not (primary.solid and primary.solid.find(self.face))):
@@ -225,7 +230,22 @@ class State:
 
     def choose_face(self, name: str | None) -> None:
         self.follow_scene()
-        self.face, self.point = name, None
+        self.face, self.point, self.similar = name, None, None
+
+    def select_similar(self, *, in_level: bool | None = None) -> None:
+        """Like the open opening, or the one whose jamb is selected. Several selected objects confine it to those."""
+        self.follow_scene()
+        feature = self.operation.feature.id or self.operation.baseline.next_id if self.operation else None
+        if self.operation:
+            self.history.apply_operation()
+        if self.operation:
+            raise SetoutError(Reason.BAD_VALUE, self.operation.problem or "The opening could not be applied")
+        id, _ = self.primary_block()
+        like = self.similar.found[0] if self.similar else pointed_out(self.world, id, feature, self.face)
+        similar = Similar(self.world, like, in_level=len(self.world.selected()) < 2 if in_level is None else in_level)
+        self.choose_face(None)
+        self.similar = similar
+        self.notices += similar.notices
 
     def feature_of_face(self) -> Feature | None:
         """The opening or the carve that made the selected face, such as a jamb."""
@@ -241,7 +261,10 @@ class State:
         defaulted = self.face is None and feature.face is not None
         self.open_feature(feature.having(face=self._default_face()) if defaulted else feature)
         if defaulted and not feature.needs_placing:
-            self.notices.append(f"No face was selected, so {kind.title()} takes {self._default_face()}")
+            primary = self.world.primary()
+            assert primary and primary.solid
+            place = place_of(primary.solid.face(self._default_face()), primary.shown.linear)
+            self.notices.append(f"No face was selected, so {kind.title()} takes the {place}")
 
     def open_feature(self, feature: Feature) -> None:
         """Starts on a new feature, or reopens one from the list."""
@@ -254,7 +277,7 @@ class State:
             self.notices += neighbours.write(block, operation.feature)
 
         operation = self.operation = OpenOperation(baseline, feature, lambda: world.open_preview(id), commit)
-        self.hover, self.offered, self.last_typed = Hover(), None, None
+        self.hover, self.offered, self.last_typed, self.similar = Hover(), None, None, None
 
     def preview_neighbours(self) -> None:
         if self.operation and self.neighbours and self.operation.is_open:

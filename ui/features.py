@@ -70,6 +70,8 @@ def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
             widgets.fields(layout, context, rows, widgets.LABEL_SHARE)
         elif isinstance(parameter, Flag):
             widgets.flag(layout, fields, parameter.name)
+    if feature.id and feature.needs_placing and feature.amount is None:
+        layout.operator("setout.select_similar", icon="RESTRICT_SELECT_OFF")
     # Under the fields, which would otherwise jump as a drag goes in and out of what is possible.
     if operation.problem:
         widgets.message(layout, context, operation.problem)

@@ -14,7 +14,7 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from .. import api
 from ..host import feature_rows, inspection, live, undo
-from ..model.solids import FEATURES, SHAPES
+from ..model.solids import FEATURES, SHAPES, limits
 from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
 from . import length_text, shape_edits
 from .origin import type_origin
@@ -101,6 +101,19 @@ def _position(index: int) -> Any:
 def _origin(index: int) -> Any:
     about = "The true coordinate of Blender's zero"
     return _component(index, "Origin", about, api.origin, type_origin, "Move Origin")
+
+
+def _of_similar(name: str, description: str) -> Any:
+    def write(value: float) -> None:
+        if live.state.similar is None:
+            raise api.SetoutError(api.Reason.BAD_VALUE, "No openings are selected")
+        checked = limits.coordinate if name == "sill" else limits.length
+        live.state.similar.edit(**{name: checked(value, f"The {name}")})
+
+    def read() -> float | None:
+        return live.state.similar.shared(name) if live.state.similar else None
+
+    return _length(name.title(), description, read, write, "Edit Feature")
 
 
 def first_point() -> int:
@@ -203,6 +216,9 @@ class SetoutFields(bpy.types.PropertyGroup):
     origin_x: _origin(0)
     origin_y: _origin(1)
     origin_z: _origin(2)
+    similar_width: _of_similar("width", "Each grows about its centre")
+    similar_height: _of_similar("height", "Each grows from its sill")
+    similar_sill: _of_similar("sill", "Above the floor beside each. It is empty while they differ")
     crs: StringProperty(
         name="CRS",
         description="The name of the coordinate reference system, such as EPSG:25832. It goes into exports",

@@ -18,6 +18,7 @@ class SETOUT_MT_face(bpy.types.Menu):
             layout.separator()
         widgets.operation_buttons(layout, *widgets.OPERATIONS, icons=True)
         layout.separator()
+        layout.operator("setout.select_similar", icon="RESTRICT_SELECT_OFF")
         layout.menu("SETOUT_MT_material", icon="MATERIAL")
         widgets.lock_buttons(layout)
         layout.separator()

@@ -16,6 +16,10 @@ KEYMAP_NAME = "3D View Tool: Object, Setout Select"
 _KEYMAP = (
     ("setout.type_amount", {"type": "TEXTINPUT", "value": "ANY", "any": True}, None),
     ("setout.type_amount", {"type": "BACK_SPACE", **_PRESS}, None),
+    ("setout.type_sizes", {"type": "TEXTINPUT", "value": "ANY", "any": True}, None),
+    ("setout.type_sizes", {"type": "TAB", **_PRESS}, None),
+    ("setout.select_similar", {"type": "G", **_PRESS, "shift": True}, None),
+    *(("setout.remove_openings", {"type": key, **_PRESS}, None) for key in ("DEL", "X")),
     # Before the plain press, which would otherwise take it.
     ("setout.press", {"type": "LEFTMOUSE", "value": "DOUBLE_CLICK"}, None),
     *(

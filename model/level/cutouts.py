@@ -33,11 +33,11 @@ def cutouts_of(block: Block, metre: float) -> list[Cutout]:
     for feature, before in features_on_solids(block):
         if isinstance(feature, Opening) and not feature.muted and feature.id not in skipped:
             with suppress(SetoutError):
-                found += _of_opening(feature, before, metre)
+                found += of_opening(feature, before, metre)
     return found
 
 
-def _of_opening(opening: Opening, before: Solid, metre: float) -> Iterator[Cutout]:
+def of_opening(opening: Opening, before: Solid, metre: float) -> Iterator[Cutout]:
     """A push that comes out on the other side counts."""
     if not opening.goes_through(before) or not (way := opening.having(amount=None).way_through(before)):
         return

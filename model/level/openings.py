@@ -8,17 +8,20 @@ import numpy as np
 
 from ..commands import SetBlock
 from ..errors import Reason, SetoutError
-from ..solids import Block, Opening, add_feature, edits, limits
-from ..solids.cutouts import HOLE, Cutout
+from ..geometry.rays import first_triangles
+from ..solids import Block, Feature, Opening, Solid, add_feature, edits, limits
+from ..solids.cutouts import DOOR, HOLE, WINDOW, Cutout, noun_in_a_wall
 from ..solids.replay import build_first
 from ..vectors import Array, Vec2, Vector
 from . import links
 from .apertures import GAP, Aperture, Part
-from .cutouts import cutouts_of
+from .cutouts import cutouts_of, of_opening
 from .members import Around, Member, Plan
 from .through import link_for
 
 _FARTHEST_IN_METRES = 1.0
+# How far from a wall a floor is looked for. A ledge is under the first only.
+_UNDERFOOT_IN_METRES = (0.1, 0.55)
 
 
 class Found(NamedTuple):
@@ -66,7 +69,41 @@ def find(members: Sequence[Member], around: Around, metre: float) -> list[Found]
         wholes = {own.opening.id: links.parts_with(own, around) for own in linked}
         listed.update((part.member.id, part.opening.id) for parts in wholes.values() for part in parts)
         found += [_with_parts(Found.of(member, each), wholes.get(each.feature or 0, []), metre) for each in cutouts]
-    return found
+    return [over_floors(each, around, metre) for each in found]
+
+
+def noun_in_level(member: Member, feature: Feature, before: Solid, around: Around, metre: float) -> str:
+    """As the feature's own noun, but with the floors around it in mind. `before` is the solid that it starts from."""
+    noun = feature.noun(before, metre)
+    if isinstance(feature, Opening) and may_be_a_door(feature, metre) and noun == "Window":
+        row = (over_floors(Found.of(member, each), around, metre) for each in of_opening(feature, before, metre))
+        return "Door" if any(each.kind == DOOR for each in row) else noun
+    return noun
+
+
+def may_be_a_door(opening: Opening, metre: float) -> bool:
+    """Whether it is a window by itself, and would be a door with a floor beside it."""
+    height, sill = opening.size[1] / metre, opening.offset[1] / metre
+    return (noun_in_a_wall(height, sill), noun_in_a_wall(height, 0.0)) == ("Window", "Door")
+
+
+def over_floors(found: Found, around: Around, metre: float) -> Found:
+    """A tall window that opens onto a balcony or an upper floor, of any block, is a door."""
+    height = found.size[1] / metre
+    if found.kind != WINDOW or found.cutout.feature is None or noun_in_a_wall(height, 0.0) != "Door":
+        return found
+    reaches = found.depth / 2 + np.multiply(_UNDERFOOT_IN_METRES, metre)
+    starts, down = np.outer((*reaches, *-reaches), found.axes[2]), np.array((0.0, 0.0, -1.0))
+    drops = np.full(len(starts), np.inf)
+    for member in around(found.centre + np.vstack((starts, starts + down * found.size[1])), GAP)[0]:
+        if member.block:
+            triangles = member.seen_from(found.centre)[member.solid.triangles]
+            drops = np.minimum(drops, first_triangles(starts, down, triangles)[0])
+    sills = (drops - found.size[1] / 2).reshape(2, -1).round(8) + 0.0
+    level = [float(each.max()) for each in sills if each.min() > -_UNDERFOOT_IN_METRES[0] * metre]
+    if not level or noun_in_a_wall(height, min(level) / metre) != "Door":
+        return found
+    return found._replace(cutout=found.cutout._replace(kind=DOOR), sill=min(level))
 
 
 def _with_parts(own: Found, parts: list[Part], metre: float) -> Found:

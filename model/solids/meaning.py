@@ -41,9 +41,9 @@ def still_through(old: Block, new: Block, count: int) -> Block:
 
 def warnings(old: Block, new: Block) -> list[str]:
     """What an edit has to say for itself: the features that it has skipped or changed the meaning of."""
-    was, now, kinds = build(old), build(new), {feature.id: feature.kind.title() for feature in new.features}
-    skipped = [f"{kinds[id]} {id} is skipped. {why}" for id, why in now.problems.items() if id not in was.problems]
-    return skipped + [f"{kinds[id]} {id} has changed. {how}" for id, how in now.marks.items() if id not in was.marks]
+    was, now, names = build(old), build(new), {feature.id: feature.called for feature in new.features}
+    skipped = [f"{names[id]} is skipped. {why}" for id, why in now.problems.items() if id not in was.problems]
+    return skipped + [f"{names[id]} has changed. {how}" for id, how in now.marks.items() if id not in was.marks]
 
 
 def _with(block: Block, features: Sequence[Feature]) -> Block:
@@ -67,7 +67,7 @@ def _carried(feature: Feature, drift: Drift) -> Feature:
     except SetoutError as error:
         if error.reason is Reason.NO_KERNEL:
             raise
-        raise SetoutError(error.reason, f"{feature.kind.title()} {feature.id} cannot follow. {error}") from None
+        raise SetoutError(error.reason, f"{feature.called} cannot follow. {error}") from None
     with suppress(SetoutError):
         change = moved.change_in(feature, drift)
         if feature.pushes and feature.amount and feature.amount < 0 and not change:

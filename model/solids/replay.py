@@ -130,7 +130,8 @@ def advanced(built: Built, feature: Feature) -> Built:
     except SetoutError as error:
         if error.reason is Reason.NO_KERNEL:  # The feature is not at fault, and a block without it would be wrong.
             raise
-        problems = MappingProxyType({**built.problems, feature.id: str(error)})
+        why = "Its face is gone" if error.reason is Reason.NO_SUCH_FACE else str(error)
+        problems = MappingProxyType({**built.problems, feature.id: why})
         return built.then(feature, skipped)._replace(problems=problems)
 
 

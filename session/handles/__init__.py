@@ -35,7 +35,7 @@ def handles_in(state: State, view: View) -> list[list[Handle]]:
 
 def _of_primary(state: State, view: View) -> list[list[Handle]]:
     primary = state.world.primary()
-    if primary is None or primary.locked or not state.world.is_visible(primary.id, view):
+    if primary is None or primary.locked or state.similar or not state.world.is_visible(primary.id, view):
         return []
     opened = state.operation and (state.operation.draft, state.operation.feature, state.operation.placed)
     cursor = state.world.cursor if state.options.pivot == "CURSOR" else None

@@ -4,8 +4,9 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import Any, NamedTuple
 
 from ...model.errors import Reason, SetoutError
-from ...model.level.members import Member
+from ...model.level.members import Around, Member
 from ...model.level.together import joined_to
+from ...model.vectors import Array
 from ..world import World
 
 
@@ -40,6 +41,16 @@ class Reach(NamedTuple):
 
 def of(world: World, ids: Iterable[int]) -> Reach:
     return sorted_out(world, world.members(ids))
+
+
+def around(world: World) -> Around:
+    """Locked ones too: they are looked at, and refuse only if they would have to change."""
+
+    def near(points: Array, margin: float) -> tuple[Sequence[Member], bool]:
+        extents = world.pick_index().extents
+        return world.members(sorted(extents.around(points, margin))), extents.holds_all(points)
+
+    return near
 
 
 def sorted_out(world: World, members: Iterable[Member]) -> Reach:

@@ -263,7 +263,7 @@ BAD = {
     "zero direction": (lambda a, b: api.stretch([a, b], (0, 0, 0), (0, 0, 0), 1), Reason.BAD_VALUE, "zero"),
     "missed": (lambda a, b: api.stretch([a, b], (99, 0, 0), X, 1), Reason.BAD_VALUE, "misses 'A'"),
     "crushed": (lambda a, b: api.stretch([b, a], (0, 0, 0), X, -5.6), Reason.TOO_LARGE, "'A'"),
-    "door lost": (lambda a, b: api.stretch([b, a], (2.5, 0, 0), X, -4.5), Reason.TOO_LARGE, "'A'.*Opening 2"),
+    "door lost": (lambda a, b: api.stretch([b, a], (2.5, 0, 0), X, -4.5), Reason.TOO_LARGE, "'A'.*The opening of"),
     "at an angle": (lambda a, b: api.stretch([b, a], (0, 0, 0), (1, 1, 0), 1), Reason.BAD_VALUE, "'A'"),
     "split missed": (lambda a, b: api.split(a, (3, 0, 0), X), Reason.OFF_FACE, "'A'"),
     "carve missed": (lambda a, b: api.carve([a], b), Reason.OFF_FACE, "'B'.*'A'"),

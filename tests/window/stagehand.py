@@ -1,5 +1,8 @@
 """Setting scenes up for scenarios, and finding Setout's handles from the contract's figures alone."""
 
+import os
+from pathlib import Path
+
 import bpy
 import numpy as np
 from mathutils import Vector
@@ -8,6 +11,7 @@ from setout import api
 RED, GREEN, BLUE = (255, 51, 82), (139, 220, 0), (40, 144, 255)
 BOX, LOCK = (191, 224, 255), (255, 209, 115)
 AXES = {"X": Vector((1, 0, 0)), "Y": Vector((0, 1, 0)), "Z": Vector((0, 0, 1))}
+THEMES = Path(bpy.utils.system_resource("SCRIPTS")) / "presets" / "interface_theme"
 
 
 def options():
@@ -121,3 +125,14 @@ def show_sidebar(ui):
     ui.regions("UI")[0].active_panel_category = "Setout"
     ui.area.tag_redraw()
     yield from ui.tick(2)
+
+
+def picture(ui, name):
+    """With SETOUT_PICTURES naming a folder, it leaves the window there in both themes."""
+    if folder := os.environ.get("SETOUT_PICTURES"):
+        yield from ui.screenshot(f"{folder}/{name}-dark.png")
+        bpy.ops.script.execute_preset(
+            filepath=str(THEMES / "Blender_Light.xml"), menu_idname="USERPREF_MT_interface_theme_presets"
+        )
+        yield from ui.screenshot(f"{folder}/{name}-light.png")
+        bpy.ops.preferences.reset_default_theme()

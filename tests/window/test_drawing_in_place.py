@@ -1,7 +1,4 @@
-"""D2, D6 and D7 by mouse. With SETOUT_PICTURES naming a folder, each case leaves its picture there in both themes."""
-
-import os
-from pathlib import Path
+"""D2, D6 and D7 by mouse."""
 
 import bpy
 import numpy as np
@@ -10,19 +7,7 @@ from setout import api
 from setout.host import live, sections
 
 from harness import each
-from stagehand import begin, options, run, select, selected, steps
-
-THEMES = Path(bpy.utils.system_resource("SCRIPTS")) / "presets" / "interface_theme"
-
-
-def picture(ui, name):
-    if folder := os.environ.get("SETOUT_PICTURES"):
-        yield from ui.screenshot(f"{folder}/{name}-dark.png")
-        bpy.ops.script.execute_preset(
-            filepath=str(THEMES / "Blender_Light.xml"), menu_idname="USERPREF_MT_interface_theme_presets"
-        )
-        yield from ui.screenshot(f"{folder}/{name}-light.png")
-        bpy.ops.preferences.reset_default_theme()
+from stagehand import begin, options, picture, run, select, selected, steps
 
 
 def room(x=0, size=(6, 4, 3), name="Room"):

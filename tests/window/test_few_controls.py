@@ -6,7 +6,7 @@ from setout import api
 
 import controls
 from harness import each, screen_size
-from stagehand import begin, options, run, show_sidebar
+from stagehand import begin, options, picture, run, show_sidebar
 
 
 def room_with_windows():
@@ -27,6 +27,7 @@ def test_the_header_fits_at_1280_pixels(ui, doing):
     if not is_tool:
         run(ui, f"setout.{doing}", invoke=True)
     print(len((yield from controls.in_header(ui))), "controls")
+    yield from picture(ui, f"header-{doing}")
     assert (yield from controls.overflow(ui, "TOOL_HEADER")) == 0
 
 
@@ -46,6 +47,7 @@ def test_the_sidebar_needs_no_scrolling_at_900_pixels_and_repeats_nothing(ui, ed
     header, panels = (yield from controls.in_header(ui)), (yield from controls.in_sidebar(ui))
     sidebar = [control for each in panels.values() for control in each]
     print(len(header), "controls in the header, and", len(sidebar), "in the sidebar")
+    yield from picture(ui, f"sidebar-{editing}")
     assert (yield from controls.overflow(ui, "UI")) == 0
     edited = "operation" if editing in ("opening", "extrude") else "shape"
     assert panels[edited] and list(panels)[-1] == "problems" and "points" not in panels

@@ -137,6 +137,12 @@ class Feature(_Listed):
         """The lengths that its row in the feature list shows."""
         return () if self.amount is None else (self.amount,)
 
+    @property
+    def called(self) -> str:
+        """To start a message with. Nobody sees its id, but its row shows its measures."""
+        sizes = " by ".join(f"{round(each, 3):g}" for each in self.measures)
+        return f"The {self.kind.lower()}" + (f" of {sizes}" if sizes else "")
+
     def face_on(self, solid: Solid) -> Face | None:
         return None if self.face is None else solid.face(self.face)
 

@@ -46,7 +46,7 @@ def _inset(solid: Solid, feature: Inset) -> Outcome:
     face, old = profile.face, solid.topology
     loops = _inner_loops(face, feature.amount)
     if not loops:
-        raise SetoutError(Reason.TOO_LARGE, f"An inset of {feature.amount:g} would leave nothing of face {face.name}")
+        raise SetoutError(Reason.TOO_LARGE, f"An inset of {feature.amount:g} would leave nothing of the face")
 
     inner = face.tag.child(feature.stem, feature.id)._replace(borders=profile.borders(feature.amount))
     labels = labels_after(solid, [inner], profile.normal[None], feature.id)

@@ -75,7 +75,7 @@ class Convex(Shape):
         moved = starts + amount * along / (along @ face.normal)[:, None]
         shape = self.moved(np.concatenate((solid.vertices[~own], moved)))
         if len(shape.solid().faces) != len(solid.faces):
-            raise SetoutError(Reason.TOO_LARGE, f"Face {face.name} cannot go that far and leave the others as they are")
+            raise SetoutError(Reason.TOO_LARGE, "The face cannot go that far and leave the others as they are")
         return shape
 
     def stretched(self, plane: Plane, amount: float) -> tuple[Self, Vec3]:

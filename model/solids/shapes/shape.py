@@ -69,7 +69,7 @@ class Shape(Declared):
         return self.with_face_moved(self.solid().face(name), amount), ZERO
 
     def with_face_moved(self, face: Face, amount: float) -> Self:
-        message = f"Face {face.name} of a {self.kind.lower()} cannot move alone. Move +X, -X, +Y, -Y, +Z or -Z"
+        message = f"That face of a {self.kind.lower()} cannot move alone. Move +X, -X, +Y, -Y, +Z or -Z"
         raise SetoutError(Reason.BAD_VALUE, message)
 
     def stretched(self, plane: Plane, amount: float) -> tuple[Self, Vec3]:

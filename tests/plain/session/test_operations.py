@@ -27,7 +27,10 @@ def volume(desk, id):
 @pytest.mark.parametrize("kind", ["EXTRUDE", "INSET"])
 def test_f3_with_no_face_extrude_and_inset_take_x_and_say_so(kind):
     desk, _, operation = previewing(kind, None)
-    assert (operation.feature.face, desk.state.notices) == ("+X", [f"No face was selected, so {kind.title()} takes +X"])
+    assert (operation.feature.face, desk.state.notices) == (
+        "+X",
+        [f"No face was selected, so {kind.title()} takes the east wall"],
+    )
 
 
 def test_f3_a_shape_without_that_face_takes_the_one_that_looks_that_way():

@@ -103,9 +103,9 @@ def test_n4_a_drag_says_what_it_has_skipped_as_it_goes_and_at_the_end():
     desk = Desk()
     desk.chosen(WALL, (0, 0, 0), Opening("-Y", (0.5, 1), (3, 1)))
     start = desk.pull(HIGH_X, (-2, 0, 0))
-    assert "Opening 1 is skipped" in desk.header()
+    assert "The opening of 0.5 by 1 is skipped" in desk.header()
     desk.move(start + np.array((1, 0, 0)))
     assert "skipped" not in desk.header()
     desk.move(start - np.array((2, 0, 0)))
     desk.release()
-    assert [notice.partition(".")[0] for notice in desk.state.notices] == ["Opening 1 is skipped"]
+    assert [notice.partition(". ")[0] for notice in desk.state.notices] == ["The opening of 0.5 by 1 is skipped"]

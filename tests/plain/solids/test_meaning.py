@@ -189,7 +189,7 @@ def test_n3_a_feature_whose_face_was_muted_away_is_skipped_and_comes_back():
     boss = block_of(Box((2, 2, 2)), Inset("+Z", 0.5), Extrude("inset1", 1))
     muted = changed(boss, 1, muted=True)
     assert (list(build(muted).problems), changed(muted, 1, muted=False)) == ([2], boss)
-    assert edits.warnings(boss, muted)[0].startswith("Extrude 2 is skipped")
+    assert edits.warnings(boss, muted) == ["The extrude of 1 is skipped. Its face is gone"]
 
 
 def test_n3_openings_keep_their_place_on_walls_whose_path_is_edited():
@@ -206,7 +206,9 @@ def test_n3_openings_keep_their_place_on_walls_whose_path_is_edited():
 def test_n4_a_window_that_becomes_a_slit_is_marked_until_it_is_a_window_again():
     walls = block_of(Box((10, 8, 3)), *FOUR_WALLS, Opening("-Y", (0.25, 1), (0.2, 1)))
     thick = changed(walls, 1, amount=0.5)
-    assert edits.warnings(walls, thick) == ["Opening 3 has changed. It now runs along a wall rather than through it"]
+    assert edits.warnings(walls, thick) == [
+        "The opening of 0.25 by 1 has changed. It now runs along a wall rather than through it"
+    ]
     assert list(build(block_from_text(block_to_text(thick))).marks) == [3]
     assert changed(thick, 1, amount=0.25) == walls
     assert not build(changed(thick, 3, size=(0.25, 1.1))).marks
@@ -238,7 +240,7 @@ def test_an_edit_that_would_crush_a_feature_is_refused_by_name():
         Opening("-Y", (5.5, 1), (0.25, 1)),
         Opening("-X", (1, 2.5), (1, 0.25), outline="ARCH"),
     )
-    with refused(Reason.BAD_VALUE, "Opening 3 cannot follow"):
+    with refused(Reason.BAD_VALUE, "The opening of 1 by 2.5 cannot follow"):
         moved(room, "+Z", -2.2)
 
 

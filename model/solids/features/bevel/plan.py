@@ -153,7 +153,7 @@ def _chosen_edges(solid: Solid, face: str | None) -> Array:
         index = solid.face(face).index
         chosen &= (topology.corner_faces == index) | (topology.neighbours == index)
     if not chosen.any():
-        raise SetoutError(Reason.NO_EDGES, f"Face {face} has no convex edge to bevel")
+        raise SetoutError(Reason.NO_EDGES, "The face has no convex edge to bevel")
     return chosen
 
 

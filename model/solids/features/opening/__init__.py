@@ -10,6 +10,7 @@ from ....records import short_text
 from ....vectors import Array, Vec2
 from ... import limits
 from ...brep.solid import Face, Solid
+from ...cutouts import noun_in_a_wall
 from ...parameters import SIGNED, Choice, Count, Data, Length
 from .. import sweep
 from ..drift import Drift, face_named
@@ -21,8 +22,6 @@ from . import anchors, passage, placing
 from .outlines import OUTLINES, Figure
 
 _OFFSET = (("offset_u", "From Left"), ("offset_v", "From Bottom"))
-# An opening that starts within a step of the foot of its wall, and is taller than a hatch, is called a door.
-_DOOR_SILL_IN_METRES, _DOOR_HEIGHT_IN_METRES = 0.4, 1.5
 
 
 def _slack(values: object) -> tuple[float, ...]:
@@ -103,7 +102,7 @@ class Opening(Feature):
                 sweep.push(profile, -way.tool_depth, self, end, tool=tool, front=way.front, pins=True).solid, None
             )
         if overhang and self.amount > 0:
-            raise SetoutError(Reason.OFF_FACE, f"Only a cut can reach past the edge of face {self.face}")
+            raise SetoutError(Reason.OFF_FACE, "Only a cut can reach past the edge of its face")
         front = passage.in_front(profile, step) if overhang else 0.0
         return sweep.push(profile, self.amount, self, end, front=front, pins=True)
 
@@ -179,8 +178,7 @@ class Opening(Feature):
             return "Pocket" if face and abs(face.normal[2]) > 0.7 else "Niche"
         if face is None or abs(face.normal[2]) > 0.7:
             return "Hole" if face else "Opening"
-        is_door = self.offset[1] <= _DOOR_SILL_IN_METRES * metre and self.size[1] >= _DOOR_HEIGHT_IN_METRES * metre
-        return "Door" if is_door else "Window"
+        return noun_in_a_wall(self.size[1] / metre, self.offset[1] / metre)
 
     def face_on(self, solid: Solid) -> Face:
         return placing.find_face(solid, self.face) or solid.face(self.face)

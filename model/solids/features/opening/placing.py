@@ -49,7 +49,7 @@ def placed(solid: Solid, name: str, figure: Figure) -> Placing:
         if not _within(figure, corner, lines):
             width, height = face.extent
             raise SetoutError(
-                Reason.OFF_FACE, f"The opening does not fit on face {name}, which is {width:g} by {height:g}"
+                Reason.OFF_FACE, f"The opening does not fit on its face, which is {width:g} by {height:g}"
             )
         overhangs = not _within(
             figure, corner, np.vstack([*face.frame, *(each.flat_points for each in pieces if _is_flush(each, face))])
@@ -61,7 +61,7 @@ def placed(solid: Solid, name: str, figure: Figure) -> Placing:
     if manifold.shared_area(
         surface, np.split(profile.points @ face.axes.T, profile.loop_starts[1:-1])
     ) <= solid.tolerance * sum(figure.size):
-        raise SetoutError(Reason.OFF_FACE, f"The opening lies where face {name} has no surface")
+        raise SetoutError(Reason.OFF_FACE, "The opening lies where its face has no surface")
     return Placing(profile, overhangs)
 
 
