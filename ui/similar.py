@@ -28,6 +28,3 @@ class SETOUT_PT_similar(widgets.Sidebar, bpy.types.Panel):
             labels["similar_sill"] = "Sill"
         widgets.fields(layout, context, labels, widgets.LABEL_SHARE)
         layout.operator("setout.remove_openings", text="Remove", icon="X")
-
-
-CLASSES = (SETOUT_PT_similar,)

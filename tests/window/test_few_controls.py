@@ -32,24 +32,26 @@ def test_the_header_fits_at_1280_pixels(ui, doing):
 
 
 @screen_size(1280, 900)
-@each("room", "face", "opening", "extrude", "stairs")
+@each("room", "face", "opening", "extrude", "stairs", "similar")
 def test_the_sidebar_needs_no_scrolling_at_900_pixels_and_repeats_nothing(ui, editing):
     block = api.add_stairs() if editing == "stairs" else room_with_windows()
     api.rotate(block, "Z", 30)
     yield from show_sidebar(ui)
     yield from begin(ui, "select", block)
-    if editing == "opening":
+    if editing in ("opening", "similar"):
         run(ui, "setout.edit_feature", id=3)
     elif editing != "room":
         run(ui, "setout.select_face", face="-Z")
     if editing == "extrude":
         run(ui, "setout.extrude", invoke=True)
+    elif editing == "similar":
+        run(ui, "setout.select_similar")
     header, panels = (yield from controls.in_header(ui)), (yield from controls.in_sidebar(ui))
     sidebar = [control for each in panels.values() for control in each]
     print(len(header), "controls in the header, and", len(sidebar), "in the sidebar")
     yield from picture(ui, f"sidebar-{editing}")
     assert (yield from controls.overflow(ui, "UI")) == 0
-    edited = "operation" if editing in ("opening", "extrude") else "shape"
+    edited = {"opening": "operation", "extrude": "operation", "similar": "similar"}.get(editing, "shape")
     assert panels[edited] and list(panels)[-1] == "problems" and "points" not in panels
     uses = Counter(each.get("operator") or each.get("rna") or each["tip"] for each in header + sidebar)
     assert [use for use, times in uses.items() if times > 1] == []
