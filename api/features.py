@@ -83,14 +83,19 @@ def roof(obj: bpy.types.Object, pitch: float = 30, overhang: float = 0, gables: 
 
     `pitch` is in degrees. `gables` holds a true point, or its x and y, near each side that stays upright.
     """
+    walls = _walls_near(obj, points) if (points := listed(gables, "The gables")) else ()
+    return _append(obj, Roof(pitch, overhang, walls)).features[-1].id
+
+
+def _walls_near(obj: bpy.types.Object, points: list[Any]) -> tuple[str, ...]:
     (member,) = members.read([live_object(obj)])
     with member.editing():
         top, walls = Roof(id=member.intact.next_id).top_on(member.solid), []
-        for given in listed(gables, "The gables"):
+        for given in points:
             if len(point := listed(given, "A gable's point")) == 2:
                 point.append(member.placement.to_world(top.face.inner_point)[2])
             walls.append(top.wall_near(member.local(coordinates(point, "A gable's point"))))
-    return _append(obj, Roof(pitch, overhang, tuple(dict.fromkeys(walls)))).features[-1].id
+    return tuple(dict.fromkeys(walls))
 
 
 def features(obj: bpy.types.Object) -> list[Feature]:

@@ -4,13 +4,15 @@ from typing import Any
 
 from ..model import lengths
 from ..model.errors import Reason, SetoutError
-from ..model.solids import Hollow, Opening, build, limits
+from ..model.solids import Feature, Hollow, Opening, build, limits
+from ..model.solids.parameters import Angle
 from .inputs import typed_on
 from .snapping import decimal_sum
 from .state import State, Typed
 
 # How far a face's axis rises, if it is a height.
 _UPRIGHT = 0.7
+_NOT_REPEATED = ("face", "muted", "count", "spacing", "gables")
 
 
 def type_amount(state: State, key: str) -> bool:
@@ -26,13 +28,18 @@ def type_amount(state: State, key: str) -> bool:
         raise SetoutError(Reason.BAD_VALUE, "Click a face or drag a rectangle first, or press Escape")
     try:
         if text:
-            operation.change(amount=lengths.parse_length(text, state.world.units))
+            operation.change(**_leading_value(operation.feature, text, state.world.units))
         else:
             operation.show(typed.before)
     except SetoutError as error:
         operation.problem = str(error)
     state.last_typed = Typed(text, typed.before, operation.feature) if text else None
     return True
+
+
+def _leading_value(feature: Feature, text: str, units: lengths.Units) -> dict[str, float]:
+    is_angle = any(each.name == feature.leading and isinstance(each, Angle) for each in feature.parameters())
+    return {feature.leading: lengths.parse_number(text) if is_angle else lengths.parse_length(text, units)}
 
 
 def type_values(state: State, **values: Any) -> None:
@@ -85,7 +92,7 @@ def last_values(state: State, kind: str) -> dict[str, Any]:
     feature, metre = state.options.last_features.get(kind, (None, None))
     if feature is None or metre != state.metre:
         return {}
-    return {name: value for name, value in feature.values.items() if name not in ("face", "muted", "count", "spacing")}
+    return {name: value for name, value in feature.values.items() if name not in _NOT_REPEATED}
 
 
 def start_from_last(state: State) -> None:

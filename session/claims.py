@@ -2,12 +2,13 @@
 
 from collections.abc import Callable
 
-from ..model.solids import Opening
+from ..model.solids import Opening, Roof
 from .gestures.drawing import drawing
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
 from .gestures.new_openings import StartOpening
 from .gestures.operating import AmountDrag, arrow_of
+from .gestures.roofing import GableClick, wall_under
 from .gestures.selecting import Click, Marquee
 from .handles import handle_at
 from .handles.shape import locked_points
@@ -39,6 +40,8 @@ def _operation_face(state: State, press: Press) -> Gesture | None:
     face = face_under(operation.solid, primary.shown, press.view, press.pointer.pixel)
     if face is None or isinstance(operation.feature, Opening):
         return None
+    if isinstance(operation.feature, Roof):
+        return GableClick(state, press, primary, wall_under(operation, face))
     arrow = arrow_of(operation, primary.shown)
     if arrow is None or face.name not in (operation.face, arrow.face.name):
         return None

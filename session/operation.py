@@ -31,7 +31,7 @@ class PreviewMesh(Protocol):
 
 
 def new_feature(kind: str, face: str | None, metre: float = 1.0) -> Feature:
-    """The feature that an operation starts from. It changes nothing yet."""
+    """The feature that an operation starts from."""
     feature = kind_named(FEATURES, kind, "The operation").started(metre)
     return feature.having(face=face) if face is not None and "face" in feature.values else feature
 
@@ -50,12 +50,16 @@ class OpenOperation:
         self._start(feature)
         self._commit = commit
         self._preview = open_preview()
+        if self._acts_at_once:
+            self._preview.show(self.solid)
 
     def _start(self, feature: Feature) -> None:
         built = build(self.baseline)
         self.draft = Draft(self.baseline, feature)
         self.feature = self._initial = feature
-        self.solid = built.solid
+        # A new feature starts from an amount of zero. One that has no amount is whole from the start.
+        self._acts_at_once = not feature.id and "amount" not in feature.values
+        self.solid = self._initial_solid = self.draft.preview(feature) if self._acts_at_once else built.solid
         # The face that the operation leaves selected, in `solid`.
         self.face = built.results.get(feature.id) if feature.id else feature.face
         self._initial_face = self.face
@@ -75,7 +79,8 @@ class OpenOperation:
 
     @property
     def changes_solid(self) -> bool:
-        return self.feature != self._initial and (bool(self.feature.id) or self.feature.amount != 0)
+        is_changed = self.feature != self._initial or self._acts_at_once
+        return is_changed and (bool(self.feature.id) or self.feature.amount != 0)
 
     @property
     def changes_frame(self) -> bool:
@@ -103,7 +108,7 @@ class OpenOperation:
 
     def show(self, feature: Feature) -> None:
         if feature == self._initial:
-            solid, face = build(self.baseline).solid, self._initial_face
+            solid, face = self._initial_solid, self._initial_face
         elif feature == self.feature:
             solid, face = self.solid, self.face
         else:

@@ -120,22 +120,49 @@ class AmountDrag(OperationDrag):
         return f"{feature.kind.title()}: {amount}"
 
 
-class CarveDrag(OperationDrag):
+class DragAlong(OperationDrag):
+    """`way` is a unit vector of the block's own, and `grabbed` is relative to the eye."""
+
+    def __init__(self, state: State, press: Press, subject: Subject, way: Array, grabbed: Array) -> None:
+        super().__init__(state, press, subject)
+        shown = subject.shown.linear @ way
+        self._track = AxisTrack(self.view, grabbed, unit(shown), self.start.pixel)
+        self._scale = float(np.linalg.norm(shown))
+
+    def travel(self) -> float:
+        return self._track.follow(self.pointer.pixel) / self._scale
+
+    def length(self) -> float:
+        """In whole grid steps."""
+        return to_step(self.travel(), self.state.grid_step)
+
+
+class OverhangDrag(DragAlong):
+    hints = (("0-9", "Type an Overhang"),)
+
+    def update(self) -> None:
+        if (overhang := self.typed_length()) is None:
+            overhang = max(decimal_sum(self.before.values["overhang"], self.length()), 0.0)
+        self.operation.change(overhang=overhang)
+
+    def readout(self) -> str:
+        return f"Overhang: {self.state.readout(self.operation.feature.values['overhang'])}"
+
+
+class CarveDrag(DragAlong):
     """Moves a reopened carve along one of the block's axes."""
 
     hints = (("0-9", "Type a Distance"),)
 
     def __init__(self, state: State, press: Press, subject: Subject, axis: int, grabbed: Array) -> None:
-        super().__init__(state, press, subject)
-        way = subject.shown.linear[:, axis]
-        self._axis, self._scale, self._distance = axis, float(np.linalg.norm(way)), 0.0
-        self._track = AxisTrack(self.view, grabbed, unit(way), self.start.pixel)
+        super().__init__(state, press, subject, np.identity(3)[axis], grabbed)
+        self._axis, self._distance = axis, 0.0
 
     def update(self) -> None:
         assert isinstance(self.before, Carve)
         distance = self.typed_length()
         if distance is None:
-            distance = to_step(self._track.follow(self.pointer.pixel) / self._scale, self.state.grid_step)
+            distance = self.length()
         offset = list(self.before.offset)
         offset[self._axis] = decimal_sum(offset[self._axis], distance)
         self.operation.change(offset=offset)

@@ -20,14 +20,16 @@ from .levelling import levelled
 from .slopes import roofed
 from .top import Top, top_of
 
+PITCH = Angle("Pitch", 1, 85, about="Of every slope, from the level")
+
 
 @dataclass(frozen=True)
 class Roof(Feature):
     kind, icon, since = "ROOF", "HOME", 3
     about = "Put a pitched roof on the block's top"
-    opens, leading, face, amount = False, "pitch", None, None
+    leading, face, amount = "pitch", None, None
 
-    pitch: Annotated[float, Angle("Pitch", 1, 85, about="Of every slope, from the level")] = 30.0
+    pitch: Annotated[float, PITCH] = 30.0
     overhang: Annotated[float, Length("Overhang", 0, about="How far the eaves reach past the walls")] = 0.0
     # A face that is not under the top's edge at present has no effect.
     gables: Annotated[tuple[str, ...], FaceNames("Gables", about="The faces that it stays upright over")] = ()
