@@ -13,6 +13,7 @@ from ..model.records import short_text
 from ..model.solids.parameters import one_of
 from ..model.vectors import Vec3, Vector
 from ..model.walk.player import PRESETS, VALUES, Player
+from ..scene.edit import creation
 from ..scene.snapshot import level
 from ..scene.store import markers
 from .arguments import listed, live_objects
@@ -23,7 +24,7 @@ def add_marker(kind: str, at: Vector = (0, 0, 0), name: str | None = None) -> bp
     """An empty that marks a "START" or a "GOAL". `at` is at the player's feet."""
     kind = one_of(kind, markers.KINDS, "A marker's kind")
     label = kind.title() if name is None else short_text(name, "A name")
-    return markers.add(kind, coordinates(at, "A position"), label)
+    return creation.add_marker(kind, coordinates(at, "A position"), label)
 
 
 def player() -> Player:

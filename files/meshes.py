@@ -6,10 +6,11 @@ from collections.abc import Callable
 import bpy
 import numpy as np
 
-from ..model.solids import Solid
+from ..model.solids import Block
 from ..model.vectors import Array
 from ..scene import store
-from ..scene.store import blocks, maps, materials, meshes
+from ..scene.edit import creation
+from ..scene.store import blocks, maps, materials
 from . import palette
 from .formats.level import Item, Level
 from .properties import storable
@@ -18,24 +19,16 @@ from .properties import storable
 def make(level: Level, made: list[bpy.types.ID], progress: Callable[[float], object]) -> dict[Item, bpy.types.Mesh]:
     """Whatever is new goes into `made` at once, so that it can be taken back."""
     items = [item for item in level.items if item.block and not item.twin]
-    by_topology: dict[object, bpy.types.Mesh] = {}
-    by_solid: dict[Solid, bpy.types.Mesh] = {}
-    found = {}
-    # Copying a mesh is several times faster than filling a new one. Renaming the copy would cost as much again.
+    maker, found = creation.BlockMeshes(), {}
+    # By block and not by solid, which a block with a muted or skipped feature shares with one that lacks it.
+    alike: dict[Block, bpy.types.Mesh] = {}
     for index, item in enumerate(items):
         assert item.block is not None
-        solid, data = item.solid, item.solid.mesh
-        if same := by_solid.get(solid):
+        if same := alike.get(item.block):
             mesh = same.copy()
-        elif like := by_topology.get(
-            key := (data.corner_verts.tobytes(), data.loop_starts.tobytes(), *solid.face_names)
-        ):
-            mesh = by_solid[solid] = like.copy()
-            meshes.move_points(mesh, data)
-            mesh[store.KEY] = blocks.new_record(item.block, solid)
         else:
-            mesh = by_solid[solid] = by_topology[key] = bpy.data.meshes.new("Block")
-            blocks.write(mesh, item.block, solid)
+            record = blocks.new_record(item.block, item.solid)
+            mesh = alike[item.block] = maker.new("Block", item.block, item.solid, record)
         made.append(mesh)
         found[item] = mesh
         if index % 200 == 0:

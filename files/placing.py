@@ -8,14 +8,13 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..model import rotations
 from ..model.frames import Frame
 from ..model.records import ObjectRecord, Parentage
-from ..model.vectors import ZERO, Vec3
+from ..model.vectors import Vec3
 from ..scene import store
+from ..scene.edit import creation
 from ..scene.origin import origins
 from ..scene.store import locks, maps, markers, roles
-from ..scene.transform import placements
 from . import meshes, settings
 from .formats.level import MAP_KEY, Collection, Item, Level
 from .properties import storable
@@ -43,9 +42,8 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
     origin, taken = origins.of_scene(scene).position, _registered(bpy.types.Object)
     objects: dict[Item, bpy.types.Object] = {}
     for item in level.items:
-        obj = objects[item] = bpy.data.objects.new(storable(item.name), data.get(item.twin or item))
-        _put(obj, item, item.parent and objects[item.parent], origin)
-        obj.show_wire = item.block is not None
+        parent = item.parent and objects[item.parent]
+        obj = objects[item] = _object(item, data.get(item.twin or item), parent, origin)
         _set_properties(obj, item.properties, taken, lost)
         for home in item.groups or (None,):
             collections[home].objects.link(obj)
@@ -69,20 +67,20 @@ def _collection(
     return collection
 
 
-def _put(obj: bpy.types.Object, item: Item, parent: bpy.types.Object | None, origin: Vec3) -> None:
-    placement, frame, parentage = item.placement, item.placement.frame, None
+def _object(item: Item, mesh: bpy.types.Mesh | None, parent: bpy.types.Object | None, origin: Vec3) -> bpy.types.Object:
+    placement, parentage = item.placement, None
     if parent:
-        obj.parent, inverse = parent, _IDENTITY
+        # The record has to match what Blender will hold.
+        inverse = tuple(np.array(item.parent_inverse, np.float32).tolist()) if item.parent_inverse else _IDENTITY
+        parentage = Parentage(parent.name, inverse, Frame(placement.position, placement.orientation))
+    obj = creation.new_object(storable(item.name), mesh, ObjectRecord(placement.frame, origin, parentage))
+    if parent:
+        obj.parent = parent
         if item.parent_inverse:
             obj.matrix_parent_inverse = np.reshape(item.parent_inverse, (4, 4)).T.tolist()
-            inverse = placements.parent_inverse(obj)
-        parentage = Parentage(parent.name, inverse, Frame(placement.position, placement.orientation))
-    obj.location = [true - shift for true, shift in zip(frame.translation, ZERO if parent else origin, strict=True)]
-    if frame.rotation != rotations.IDENTITY:
-        obj.rotation_euler = rotations.to_euler(frame.rotation)
     if placement.scale != (1.0, 1.0, 1.0):
         obj.scale = placement.scale
-    obj[store.KEY] = ObjectRecord(frame, origin, parentage).to_plain()
+    return obj
 
 
 def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], taken: set[str], lost: list[str]) -> None:

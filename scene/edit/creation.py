@@ -12,13 +12,59 @@ from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
 from ...model.records import ObjectRecord
 from ...model.solids import Block, Solid, build
-from ...model.vectors import Vec3
+from ...model.vectors import ZERO, Vec3
 from .. import store
 from ..origin import origins
-from ..store import blocks, meshes, modifiers
+from ..store import blocks, markers, meshes, modifiers
 from . import guards, previews
 
 Entry = tuple[str, Block, Frame]
+
+
+class BlockMeshes:
+    """Copying a mesh of the same topology, which all boxes share, is several times faster than filling a new one."""
+
+    def __init__(self) -> None:
+        self._templates: dict[object, tuple[str, bpy.types.Mesh]] = {}
+
+    def new(self, name: str, block: Block, solid: Solid, record: dict[str, Any]) -> bpy.types.Mesh:
+        """Later meshes are copied from earlier ones, so none may be changed until all are made."""
+        data = solid.mesh
+        key = (data.corner_verts.tobytes(), data.loop_starts.tobytes(), *solid.face_names)
+        if (template := self._templates.get(key)) is None:
+            mesh = bpy.data.meshes.new(name)
+            blocks.write(mesh, block, solid)
+            self._templates[key] = (name, mesh)
+            return mesh
+        mesh = template[1].copy()
+        meshes.move_points(mesh, data)
+        mesh[store.KEY] = record
+        # Renaming costs as much as copying.
+        if name != template[0]:
+            mesh.name = name
+        return mesh
+
+
+def new_object(name: str, mesh: bpy.types.Mesh | None, record: ObjectRecord) -> bpy.types.Object:
+    """Every object that Setout adds to a level is made here. The caller gives it its collections and its parent."""
+    obj, frame = bpy.data.objects.new(name, mesh), record.frame
+    origin = ZERO if record.parent else record.origin
+    obj.location = [true - shift for true, shift in zip(frame.translation, origin, strict=True)]
+    if frame.rotation != rotations.IDENTITY:
+        obj.rotation_euler = rotations.to_euler(frame.rotation)
+    obj[store.KEY] = record.to_plain()
+    # Without its edges drawn, a window in an untextured wall can hardly be seen.
+    obj.show_wire = mesh is not None and store.KEY in mesh
+    return obj
+
+
+def add_marker(kind: str, at: Vec3, name: str) -> bpy.types.Object:
+    collection = _editable(None)
+    empty = new_object(name, None, ObjectRecord(Frame(at), origins.of_scene(bpy.context.scene).position))
+    markers.mark(empty, kind)
+    collection.objects.link(empty)
+    store.raise_revision()
+    return empty
 
 
 def add_blocks(entries: Iterable[Entry], collection: bpy.types.Collection | None = None) -> list[bpy.types.Object]:
@@ -33,9 +79,7 @@ def planned(
     entries: Iterable[Entry], collection: bpy.types.Collection | None = None
 ) -> Callable[[], list[bpy.types.Object]]:
     """Checks all that can be refused, and returns the function that then adds the blocks."""
-    collection = collection or bpy.context.collection or bpy.context.scene.collection
-    if guards.is_linked(collection) or collection.override_library:
-        raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
+    collection = _editable(collection)
     origin = origins.of_scene(bpy.context.scene).position
     # Separate passes are quicker: each stays in the processor's cache.
     built = [(name, block, build(block).solid, frame) for name, block, frame in entries]
@@ -45,25 +89,26 @@ def planned(
     return partial(_made, built, records, collection, origin)
 
 
+def _editable(collection: bpy.types.Collection | None) -> bpy.types.Collection:
+    collection = collection or bpy.context.collection or bpy.context.scene.collection
+    if guards.is_linked(collection) or collection.override_library:
+        raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
+    return collection
+
+
 def _made(
     built: list[tuple[str, Block, Solid, Frame]],
     records: list[dict[str, Any]],
     collection: bpy.types.Collection,
     origin: Vec3,
 ) -> list[bpy.types.Object]:
-    templates: dict[int, tuple[str, bpy.types.Mesh]] = {}
-    new_meshes = [
-        _new_mesh(name, block, solid, record, templates)
-        for (name, block, solid, _), record in zip(built, records, strict=True)
+    maker = BlockMeshes()
+    new_meshes = [maker.new(*entry[:3], record) for entry, record in zip(built, records, strict=True)]
+    objects = [
+        new_object(name, mesh, ObjectRecord(frame, origin))
+        for (name, *_, frame), mesh in zip(built, new_meshes, strict=True)
     ]
-    objects = [bpy.data.objects.new(name, mesh) for (name, *_), mesh in zip(built, new_meshes, strict=True)]
-    for obj, (*_, frame) in zip(objects, built, strict=True):
-        obj.location = [true - shift for true, shift in zip(frame.translation, origin, strict=True)]
-        if frame.rotation != rotations.IDENTITY:
-            obj.rotation_euler = rotations.to_euler(frame.rotation)
-        obj[store.KEY] = ObjectRecord(frame, origin).to_plain()
-        # Without its edges drawn, a window in an untextured wall can hardly be seen.
-        obj.show_wire = True
+    for obj in objects:
         collection.objects.link(obj)
     return objects
 
@@ -109,20 +154,3 @@ def remove(objects: Sequence[bpy.types.Object]) -> None:
     actions = [obj.animation_data.action for obj in objects if obj.animation_data]
     own_data = [data for data in (*(obj.data for obj in objects), *actions) if data is not None and data.users == 1]
     bpy.data.batch_remove([*objects, *own_data])
-
-
-def _new_mesh(
-    name: str, block: Block, solid: Solid, record: dict[str, Any], templates: dict[int, tuple[str, bpy.types.Mesh]]
-) -> bpy.types.Mesh:
-    """Copying a mesh of the same topology, which all boxes share, is several times faster than filling a new one."""
-    if (template := templates.get(id(solid.mesh.corner_verts))) is None:
-        mesh = bpy.data.meshes.new(name)
-        blocks.write(mesh, block, solid)
-        templates[id(solid.mesh.corner_verts)] = (name, mesh)
-        return mesh
-    mesh = template[1].copy()
-    meshes.move_points(mesh, solid.mesh)
-    mesh[store.KEY] = record
-    if name != template[0]:
-        mesh.name = name
-    return mesh

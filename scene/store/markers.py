@@ -10,13 +10,9 @@ from dataclasses import asdict
 import bpy
 
 from ...model.errors import Reason, SetoutError
-from ...model.frames import Frame
-from ...model.records import ObjectRecord
-from ...model.vectors import Vec3
 from ...model.walk import PRESETS, Player
 from .. import store
 from ..edit import guards
-from ..origin import origins
 from . import units
 
 KEY, PLAYER_KEY = "setout_marker", "setout_player"
@@ -37,20 +33,6 @@ def mark(empty: bpy.types.Object, kind: str) -> None:
     empty[KEY] = kind
     empty.empty_display_type = "PLAIN_AXES"
     empty.empty_display_size = usual_player(bpy.context.scene).radius
-
-
-def add(kind: str, at: Vec3, name: str) -> bpy.types.Object:
-    collection = bpy.context.collection or bpy.context.scene.collection
-    if guards.is_linked(collection) or collection.override_library:
-        raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
-    origin = origins.of_scene(bpy.context.scene).position
-    empty = bpy.data.objects.new(name, None)
-    empty.location = [true - shift for true, shift in zip(at, origin, strict=True)]
-    store.write(empty, ObjectRecord(Frame(at), origin).to_plain())
-    mark(empty, kind)
-    collection.objects.link(empty)
-    store.raise_revision()
-    return empty
 
 
 def player(scene: bpy.types.Scene) -> Player:

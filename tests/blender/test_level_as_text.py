@@ -129,6 +129,19 @@ def test_the_paint_of_a_muted_features_face_is_kept(tmp_path, text):
     assert api.face_material(block, reveal).name == "Red"
 
 
+def test_blocks_that_look_alike_keep_their_own_features(tmp_path, text):
+    _, muted, skipped = api.add_blocks([(2, 2, 2)] * 3, np.identity(3) * 9, [*"ABC"])
+    api.resize(skipped, (9, 9, 9))
+    api.cut_opening(skipped, "-Y", (5, 5), (1, 1))
+    api.edit_shape(skipped, size=(2, 2, 2), follow=False)
+    api.hollow(muted, 0.1)
+    api.edit_feature(muted, 1, muted=True)
+    before = text()
+    start_afresh()
+    assert [len(api.features(each)) for each in api.load(tmp_path / "level.setout").objects] == [0, 1, 1]
+    assert text() == before
+
+
 def test_what_is_left_out_is_named_and_the_rest_stays_in_place(tmp_path):
     bpy.ops.wm.read_homefile(use_factory_startup=True)
     child, modified, hidden, edited = api.add_blocks([(1, 1, 1)] * 4, np.identity(4)[:, :3] * 9, [*"ABCD"])
