@@ -1,4 +1,4 @@
-"""JSON as people save it, with comments, read within the limits."""
+"""JSON as people save it, with comments and trailing commas, read within the limits."""
 
 import json
 import re
@@ -12,14 +12,20 @@ from .limits import MAX_NESTING, unreadable
 # What is never closed matches to its end all the same, or it would be searched again from each later start.
 _STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?')
 _STRING_OR_COMMENT = re.compile(rf"({_STRING.pattern})|//.*|/\*[\s\S]*?(?:\*/|\Z)")
+# A comma before a closing bracket, as deleting a list's last line leaves.
+_STRING_OR_LAST_COMMA = re.compile(rf"({_STRING.pattern})|,(?=\s*+[\]}}])")
 _NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
 
 
 def parse(text: str) -> Any:
-    bare = _STRING.sub("", text)
+    if not text.strip():
+        raise unreadable("It is empty")
+    bare = _STRING.sub('""', text)
     if "/" in bare:
         text = _STRING_OR_COMMENT.sub(lambda found: found[1] or " " + "\n" * found[0].count("\n"), text)
-        bare = _STRING.sub("", text)
+        bare = _STRING.sub('""', text)
+    if re.search(r",\s*+[\]}]", bare):
+        text = _STRING_OR_LAST_COMMA.sub(lambda found: found[1] or " ", text)
     brackets = np.frombuffer(bare.encode().translate(None, _NOT_BRACKETS), np.uint8)
     opening = (brackets == ord("[")) | (brackets == ord("{"))
     if np.cumsum(2 * opening.astype(np.int8) - 1, dtype=np.int32).max(initial=0) > MAX_NESTING:
@@ -27,7 +33,9 @@ def parse(text: str) -> Any:
     try:
         return json.loads(text, object_pairs_hook=_without_repeats)
     except json.JSONDecodeError as error:
-        raise unreadable(f"Line {error.lineno}, column {error.colno} is not JSON: {error.msg}") from None
+        found = text[error.pos : error.pos + 40].partition("\n")[0]
+        there = f"at {found!r}" if found else "where the line ends"
+        raise unreadable(f"Line {error.lineno}, column {error.colno} is not JSON: {error.msg}, {there}") from None
     except ValueError:
         raise unreadable("It holds a number with thousands of digits") from None
 

@@ -134,7 +134,9 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
     """It is someone's own work, so whatever is wrong in it stops the load."""
     document = json_text.parse(text)
     version = document.get("setout") if isinstance(document, dict) else None
-    if type(version) is not int or version < 1:
+    if version is not None:
+        _check_keys({"setout": version}, _FILE)
+    if version is None or version < 1:
         raise unreadable(f'It is not a Setout level: it should start with "setout": {VERSION}')
     blocks = document.get("blocks", record.VERSION)
     if version > VERSION or (type(blocks) is int and blocks > record.VERSION):

@@ -68,13 +68,13 @@ def test_pushing_an_inset_through_a_wall_makes_a_hole(amount):
     assert measured(wall)[::2] == (1.8, 1)
 
 
-def test_a_door_keeps_its_width_when_the_wall_grows():
+def test_a_door_keeps_its_width_and_its_place_when_the_wall_grows():
     wall = api.add_block((4, 0.3, 3))
     api.cut_opening(wall, "-Y", (1, 2.1), (0.5, 0))
     assert measured(wall)[::2] == (2.97, 0)
     api.resize(wall, (6, 0.3, 3))
     assert measured(wall)[::2] == (4.77, 0)
-    assert sorted({vertex.co.x for vertex in wall.data.vertices}) == approx([-3, -2.5, -1.5, 3])
+    assert sorted({vertex.co.x for vertex in wall.data.vertices}) == approx([-3, -1.5, -0.5, 3])
 
 
 def test_modifiers_smooth_shading_and_the_uv_name_survive_a_rebuild():

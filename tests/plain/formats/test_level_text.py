@@ -24,6 +24,11 @@ def test_a_level_needs_only_names_and_shapes_and_may_list_a_child_first():
     assert [(item.name, item.placement.position) for item in level.items] == [("A", (1, 2, 3)), ("B", (1, 2, 3))]
 
 
+def test_a_list_may_end_in_a_comma_and_text_keeps_its_own():
+    level = read('{"setout": 2, "objects": [{"name": "A,]", "position": [1, 2, 3,],}, // {"name": "B"}\n],}')
+    assert [(item.name, item.placement.position) for item in level.items] == [("A,]", (1, 2, 3))]
+
+
 def test_a_hierarchy_may_be_deep():
     chain = [{"name": str(step), "parent": str(step - 1), "position": [1, 0, 0]} for step in range(1, 1500)]
     assert read(level_of({"name": "0"}, *chain)).items[-1].placement.position == (1499, 0, 0)
@@ -33,6 +38,10 @@ def test_a_hierarchy_may_be_deep():
     ("text", "words"),
     [
         ("{}", "not a Setout level"),
+        (" \n", "It is empty"),
+        ("```json\n{}\n```", "Line 1, .*at '```json'"),
+        ('{"setout": "2"}', 'setout must be a whole number, not "2"'),
+        ('{"setout": 2, "origin": [1,, 2, 3]}', "column 28"),
         (level_of({"name": "A", "postion": [0, 0, 0]}), "'A': The key 'postion' is unknown"),
         (level_of({"name": "A", "locked": "no"}), "'A': locked must be true or false"),
         (level_of({"name": "A", "position": [0, 0]}), "'A': A position must be 3 numbers"),
@@ -54,7 +63,7 @@ def test_a_hierarchy_may_be_deep():
             "64 deep",
         ),
     ],
-    ids=range(18),
+    ids=range(22),
 )
 def test_a_slip_is_refused_by_name(text, words):
     with pytest.raises(SetoutError, match=words):
