@@ -4,7 +4,7 @@ import bpy
 
 from .. import api
 from ..host import feature_rows, inspection, live
-from ..model.solids.parameters import Choice, Count, Flag, Length
+from ..model.solids.parameters import Angle, Choice, Count, Flag, Length
 from . import length_text, widgets
 
 
@@ -66,12 +66,10 @@ def _draw_open(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
                 widgets.flag(layout, fields, parameter.unset.lower())
                 if getattr(fields, parameter.unset.lower()):
                     continue
-        if isinstance(parameter, Length | Count | Choice):
+        if isinstance(parameter, Length | Angle | Count | Choice):
             widgets.fields(layout, context, rows, widgets.LABEL_SHARE)
         elif isinstance(parameter, Flag):
             widgets.flag(layout, fields, parameter.name)
-    if feature.id and feature.needs_placing and feature.amount is None:
-        layout.operator("setout.select_similar", icon="RESTRICT_SELECT_OFF")
     # Under the fields, which would otherwise jump as a drag goes in and out of what is possible.
     if operation.problem:
         widgets.message(layout, context, operation.problem)

@@ -14,8 +14,9 @@ from bpy.props import BoolProperty, EnumProperty, IntProperty, PointerProperty, 
 
 from .. import api
 from ..host import feature_rows, inspection, live, undo
+from ..model import lengths
 from ..model.solids import FEATURES, SHAPES, limits
-from ..model.solids.parameters import Choice, Count, Declared, Flag, Length, Parameter
+from ..model.solids.parameters import Angle, Choice, Count, Declared, Flag, Length, Parameter
 from . import length_text, shape_edits
 from .origin import type_origin
 
@@ -178,6 +179,14 @@ def _declared(
             return {
                 field: _component(index, label, parameter.about, lambda: read(name), store, step)
                 for index, (field, label) in enumerate(parts)
+            }
+        case Angle():
+            return {
+                name: StringProperty(
+                    **shared,
+                    get=lambda self: "" if read(name) is None else f"{read(name):.12g}°",
+                    set=lambda self, text: attempt(lambda: store(lengths.parse_number(text)), step),
+                )
             }
         case Count(least=least, most=most):
             shared |= {"min": least, "soft_max": min(most, 64)}

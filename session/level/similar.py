@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
-from ...model.level import openings
+from ...model.level import links, openings
 from ...model.level.members import Member
 from ...model.level.openings import Found
 from ...model.vectors import Array
@@ -29,11 +29,12 @@ class Similar:
         own: Any = like.member.id
         members = world.members(dict.fromkeys((own, *sorted(ids))))
         alike = [each for each in found_in(world, members) if _is_like(each, like, _metre(world))]
-        whom = reach.sorted_out(world, dict.fromkeys(each.member for each in alike))
-        self._ids, self.notices = whom.ids, whom.notices
-        self._keys = {_key(each) for each in alike}
-        free = set(whom.checked())
-        self._found = (list(whom.members), [each for each in alike if each.member in free])
+        lefts = [reach.sorted_out(world, _gone_through(world, each)).left for each in alike]
+        free = [each for each, left in zip(alike, lefts, strict=True) if not left]
+        left = {member.id: member for each in lefts for member in each}
+        whom = reach.Reach(list(dict.fromkeys(each.member for each in free)), list(left.values()))
+        self._ids, self.notices, self._keys = whom.ids, whom.notices, set(map(_key, free))
+        self._found = (list(whom.checked()), free)
 
     @property
     def found(self) -> list[Found]:
@@ -86,6 +87,11 @@ def pointed_out(world: World, id: int, feature: int | None, face: str | None) ->
     if (match := next(iter(matches), None)) is None:
         raise SetoutError(Reason.NO_SUCH_FEATURE, "First click the jamb or the row of a door, a window or a hole")
     return match
+
+
+def _gone_through(world: World, found: Found) -> list[Member]:
+    own = next((part for part in links.linked_parts(found.member) if part.opening.id == found.cutout.feature), None)
+    return [part.member for part in links.parts_with(own, reach.around(world))] if own else [found.member]
 
 
 def _metre(world: World) -> float:
