@@ -18,7 +18,7 @@ from .collector import collecting_seldom
 
 @dataclass(frozen=True)
 class Exported:
-    # The file that was asked for, then its sidecar files.
+    # The file that was asked for, then its sidecar files. For the plans of several storeys, one file for each.
     files: tuple[Path, ...]
     # Each object's name in the file, by its name in Blender.
     names: dict[str, str]
@@ -37,12 +37,13 @@ def export(
     progress: Callable[[float], object] | None = None,
     **options: object,
 ) -> Exported:
-    """Writes glTF, USD, FBX, .map or .setout, by the suffix. With no `objects`, all visible ones but Boolean cutters.
+    """Writes glTF, USD, FBX, .map, .setout, .dxf or .svg, by the suffix. With no `objects`, all that are in the level.
 
     `collision` adds convex pieces, for Godot, UsdPhysics or Unreal; only FBX has them by default. `world_uvs` maps
     blocks by world position, in metres. `keep_names` keeps names that instruct an engine, such as "Ground-col".
-    `candela` gives glTF's lamps physical units, and `units_per_metre` is the scale of a .map. `progress` is called with
-    fractions from 0 to 1. The scene stays as it was, and so does an earlier file on failure.
+    `candela` gives glTF's lamps physical units, and `units_per_metre` is the scale of a .map. A plan takes `cut`, its
+    height over the floor, and `scale`, which is 50 for 1:50. `progress` is called with fractions from 0 to 1.
+    The scene stays as it was, and so does an earlier file on failure.
     """
     flags = {"collision": collision, "world_uvs": world_uvs, "keep_names": keep_names, "candela": candela}
     for name, value in flags.items():

@@ -33,14 +33,13 @@ def traced(objects: Iterable[bpy.types.Object], height: float) -> tuple[bpy.type
     if not lines:
         raise SetoutError(Reason.NO_EDGES, "There are no lines to make walls of. Choose curves or meshes")
     kinds = layers.sorted_out(lines)
-    walls, doors, windows = (
-        np.concatenate([np.empty((0, 2, 3)), *(lines[name] for name in lines if kinds[name] == kind)])
-        for kind in (layers.WALL, layers.DOOR, layers.WINDOW)
-    )
+    used = sorted(set(kinds.values()) - {layers.OTHER})
+    by_kind = {kind: np.concatenate([lines[name] for name in lines if kinds[name] == kind]) for kind in used}
+    walls = by_kind[layers.WALL]
     middle = np.round(np.median(walls.reshape(-1, 3)[:, :2], axis=0) / metre) * metre
     at = coordinates((*(middle + 0.0), round(walls[..., 2].min(), 5) + 0.0), "The lines' position")
-    walls, doors, windows = ((each[..., :2] - middle) @ (1, 1j) for each in (walls, doors, windows))
+    flat = {kind: (each[..., :2] - middle) @ (1, 1j) for kind, each in by_kind.items()}
     with collecting_seldom():
-        found = tracing.traced(walls, height, metre, doors, windows)
+        found = tracing.traced(flat.pop(layers.WALL), height, metre, flat)
         found.storey.check()
         return commands.apply([(None, Add("Storey", Block(found.storey), Frame(at)))])[0], found

@@ -73,7 +73,10 @@ def texture_folder(path: Path) -> str:
 
 
 def deliver(draft: Path, target: Path) -> tuple[Path, ...]:
-    """Returns the files, `target` first. It is moved last, so that an engine that watches it finds the rest there."""
+    """Returns the files, `target` first. It is moved last, so that an engine that watches it finds the rest there.
+
+    The plans of several storeys are named after it, and it is not written itself.
+    """
     sidecars = sorted(path for path in draft.parent.rglob("*") if path.is_file() and path != draft)
     places = [target.parent / path.relative_to(draft.parent) for path in sidecars]
     with ExitStack() as undo:
@@ -85,9 +88,10 @@ def deliver(draft: Path, target: Path) -> tuple[Path, ...]:
             if place.exists():
                 undo.callback(os.replace, place.replace(draft.parent.with_name(f"old-{index}")), place)
             undo.callback(os.unlink, path.replace(place))
-        draft.replace(target.resolve())
+        if is_written := draft.exists() or not places:
+            draft.replace(target.resolve())
         undo.pop_all()
-    return (target, *places)
+    return (target, *places) if is_written else tuple(places)
 
 
 def _check_replaceable(path: Path) -> None:

@@ -6,14 +6,16 @@ from functools import partial
 from pathlib import Path
 
 from ..model.errors import Reason, SetoutError
-from . import exchange
+from . import exchange, plans
 from .engine import fbx, gltf, handoff, usd
 from .engine.engine import Engine
 from .exchange import Loaded
 from .formats import geojson, level_text
 from .formats.dxf import reading as dxf_reading
+from .formats.dxf import writing as dxf_writing
 from .formats.dxf.library import DWG_ADVICE
 from .formats.level import Level
+from .formats.plans import svg
 from .formats.quake import reading, writing
 from .formats.report import Written
 
@@ -63,6 +65,10 @@ def _for_engine(engine: Engine, *idle: str) -> Saver:
     return Saver(partial(handoff.write, engine), _options_of(handoff.write), idle)
 
 
+def _as_plan(write: Callable[..., None]) -> Saver:
+    return Saver(partial(plans.save, write), _options_of(plans.save))
+
+
 _GLTF, _USD = _for_engine(gltf.ENGINE), _for_engine(usd.ENGINE, "keep_names", "candela")
 FORMATS = (
     Format(".glb", "glTF Binary", "One file, in metres around the working origin. For Godot and the web", _GLTF),
@@ -84,8 +90,10 @@ FORMATS = (
         ".dxf",
         "DXF Plan",
         "A plan with dimensions, in true coordinates, for CAD programs",
-        loader=Loader(partial(exchange.load, dxf_reading.read), _options_of(dxf_reading.read), takes_all=False),
+        _as_plan(dxf_writing.write),
+        Loader(partial(exchange.load, dxf_reading.read), _options_of(dxf_reading.read), takes_all=False),
     ),
+    Format(".svg", "SVG Plan", "A plan with dimensions, to print to scale or to show", _as_plan(svg.write)),
     Format(
         ".setout",
         "Setout Text",

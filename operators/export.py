@@ -4,10 +4,11 @@ from pathlib import Path
 from typing import Any
 
 import bpy
-from bpy.props import BoolProperty, EnumProperty, FloatProperty, StringProperty
+from bpy.props import BoolProperty, EnumProperty, FloatProperty, IntProperty, StringProperty
 from bpy_extras.io_utils import ExportHelper
 
 from .. import api
+from ..api.exporting import file_path
 from ..files import table
 from ..host import exports
 from .objects import SelectionEdit
@@ -58,14 +59,16 @@ def _export(
     finally:
         manager.progress_end()
     chosen = None if objects is None else tuple((obj.session_uid, obj.name_full) for obj in objects)
-    path, warnings = str(exported.files[0]), exported.warnings
+    path, warnings = str(file_path(path)), exported.warnings
     exports.remember(
         exports.Job(path, options, chosen, on_save, bpy.data.filepath, scene.session_uid, scene.name, warnings)
     )
     for warning in warnings[:_MOST_REPORTED]:
         operator.report({"WARNING"}, warning)
     # The status bar shows only the last report.
-    done = f"Exported {_counted(len(exported.names), 'object')} to {path}"
+    first, *more = map(str, exported.files)
+    others = f" and {_counted(len(more), 'more file')}" if more and first != path else ""
+    done = f"Exported {_counted(len(exported.names), 'object')} to {first}{others}"
     if warnings:
         operator.report({"WARNING"}, f"{done}, with {_counted(len(warnings), 'warning')}: see the Export panel")
     else:
@@ -81,7 +84,7 @@ def _flag(name: str, description: str) -> Any:
 
 
 class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
-    """Export to a game engine or a USD pipeline, with collision and the true origin"""
+    """Export to a game engine or a USD pipeline, with collision and the true origin, or as a dimensioned plan"""
 
     bl_idname = "setout.export"
     bl_label = "Export"
@@ -101,6 +104,21 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         min=0,
         options={"SKIP_SAVE"},
     )
+    cut: FloatProperty(
+        name="Cut Height",
+        description="How far over each storey's floor the plan is cut",
+        default=1.2,
+        min=0.001,
+        unit="LENGTH",
+        options={"SKIP_SAVE"},
+    )
+    scale: IntProperty(
+        name="Scale 1 to",
+        description="The scale on paper, which the text is sized for",
+        default=50,
+        min=1,
+        options={"SKIP_SAVE"},
+    )
     on_save: _flag("Again on Each Save", "Repeat this export whenever the file is saved, until Blender closes")
 
     @property
@@ -108,7 +126,7 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         return f".{self.format.lower()}"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
-        offered: dict[str, Any] = {"collision": True}
+        offered: dict[str, Any] = {"collision": True, "cut": api.parse_length("1.2 m")}
         if job := exports.last():
             offered |= {"filepath": job.path, "selection_only": job.objects is not None, "on_save": job.on_save}
             offered |= job.options
@@ -146,6 +164,8 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
         options = {name: getattr(self, name) for name in _options_of(_format_of(path)) if self._is_given(name)}
         if options.get("units_per_metre") == 0:
             del options["units_per_metre"]
+        if "cut" in options:
+            options["cut"] = float(f"{self.cut:.7g}")
         try:
             _export(self, context, path, self._objects(), options, self.on_save)
         except api.SetoutError as error:

@@ -49,6 +49,7 @@ def _outcome(layout: bpy.types.UILayout, context: bpy.types.Context, job: export
 
 def _export_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     menu.layout.operator("setout.export", text="Setout Level (.glb/.usd/.fbx/.map)")
+    menu.layout.operator("setout.export", text="Dimensioned Plan (.dxf/.svg)").format = "DXF"
 
 
 def _is_on_save(_: bpy.types.WindowManager) -> bool:

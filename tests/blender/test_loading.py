@@ -85,7 +85,7 @@ def test_wrong_paths_options_and_files_are_refused(tmp_path):
     (tmp_path / "wide.map").write_text("{}", encoding="utf-16")
     for path, options, reason, words in (
         (None, {}, Reason.BAD_VALUE, "path"),
-        (tmp_path / "a.obj", {}, Reason.BAD_VALUE, ".map, .geojson, .setout"),
+        (tmp_path / "a.obj", {}, Reason.BAD_VALUE, ".map, .geojson, .dxf, .setout"),
         (tmp_path / "none.map", {}, Reason.BAD_VALUE, "no such file"),
         (tmp_path / "huge.map", {}, Reason.OVER_LIMIT, "128 MB"),
         (tmp_path / "wide.map", {}, Reason.BAD_VALUE, "UTF-8"),

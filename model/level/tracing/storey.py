@@ -1,6 +1,6 @@
 """From segments to a storey with its doors and windows."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from itertools import count
 from typing import NamedTuple
 
@@ -12,9 +12,11 @@ from ...solids.shapes.flat.polygons import across, bounds_of, clipped
 from ...solids.shapes.storey.doorways import doorways_of
 from ...solids.shapes.storey.matching import with_walls
 from ...solids.shapes.storey.parts import PlanWall, WallOpening, check_count
+from ...solids.shapes.storey.plan import plan_of
 from ...vectors import Array
 from . import gaps, lines
 from .bands import Band, Nearby, indexed
+from .layers import OPENING
 from .solidity import solid_bands
 from .symbols import Symbol, Symbols
 
@@ -24,7 +26,6 @@ _THICKNESS, _DOOR_HEIGHT, _SILL = 0.2, 2.1, 0.9
 _SHORTEST = 0.002
 # Finer than any plan is drawn, and coarser than what single precision does to a mesh.
 _DIGITS = 5
-_NONE = np.empty((0, 2), complex)
 
 
 class Traced(NamedTuple):
@@ -34,14 +35,14 @@ class Traced(NamedTuple):
     unused: Array
 
 
-def traced(segments: Array, height: float, metre: float = 1.0, doors: Array = _NONE, windows: Array = _NONE) -> Traced:
-    """Segments are rows of two complex numbers, in scene units. `doors` and `windows` are those of their symbols."""
+def traced(segments: Array, height: float, metre: float = 1.0, marks: Mapping[str, Array] | None = None) -> Traced:
+    """Segments are rows of two complex numbers, in scene units. `marks` are those of symbols, by their layers' kind."""
     empty = Storey.empty(metre, height=height)
-    drawn, doors, windows = (_checked(each / metre) for each in (segments, doors, windows))
-    if not len(drawn):
+    if not len(drawn := _checked(segments / metre)):
         raise SetoutError(Reason.NO_EDGES, "There are no lines to make walls of")
     way = lines.main_direction(drawn)
-    whole, symbols = lines.whole(drawn / way), Symbols((doors / way).tolist(), (windows / way).tolist())
+    whole = lines.whole(drawn / way)
+    symbols = Symbols({kind: (_checked(each / metre) / way).tolist() for kind, each in (marks or {}).items()})
     bands = solid_bands(whole)
     if are_centre_lines := not _pair_up(whole, bands):
         check_count(len(whole), "wall")
@@ -53,11 +54,16 @@ def traced(segments: Array, height: float, metre: float = 1.0, doors: Array = _N
     for band in bands:
         start, end = (point * way * metre for point in _tidy_ends(band))
         thickness = limits.tidy(round(2 * band.half, _DIGITS - 1) * metre)
-        walls.append(wall := PlanWall(next(ids), 0, 0, 0, 0, thickness).between(start, end))
+        walls.append(PlanWall(next(ids), 0, 0, 0, 0, thickness).between(start, end))
+    plan = plan_of(tuple(walls), empty.reach)
+    for index, (band, wall) in enumerate(zip(bands, walls, strict=True)):
         for low, high in _clear_gaps(band, nearby):
             symbol = symbols.between(band.origin + band.way * low, band.origin + band.way * high, band.half)
             middle, width = round((low + high) / 2 - band.span[0], _DIGITS), round(high - low, _DIGITS - 1)
             place = limits.tidy(middle * metre), limits.tidy(width * metre)
+            if symbol and symbol.kind == OPENING:
+                is_outer = None in plan.beside(index, place[0] - place[1] / 4, place[0] + place[1] / 4)
+                symbol = Symbol("WINDOW" if is_outer else "DOOR")
             openings.append(_opening(next(ids), wall, place, symbol or Symbol("DOOR"), empty.height, metre))
     ways = doorways_of({wall.id: wall for wall in walls}, openings, empty.reach)
     clear = [each.opening for each in ways if sum(each.obstacles.values()) <= limits.NEAR_MISS]

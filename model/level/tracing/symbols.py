@@ -1,6 +1,6 @@
 """What the lines of a plan's door and window layers say about a gap in a wall."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from itertools import product
 from typing import NamedTuple
 
@@ -15,10 +15,10 @@ class Symbol(NamedTuple):
 
 
 class Symbols:
-    def __init__(self, doors: Iterable[list[complex]], windows: Iterable[list[complex]]) -> None:
+    def __init__(self, by_kind: Mapping[str, Iterable[list[complex]]]) -> None:
         self._nearby: Nearby[tuple[complex, complex, str]] = Nearby()
         self.has_doors = self.has_any = False
-        for kind, lines in (("DOOR", doors), ("WINDOW", windows)):
+        for kind, lines in by_kind.items():
             for start, end in lines:
                 self._nearby.add((start, end, kind), start, end, 0)
                 self.has_doors, self.has_any = self.has_doors or kind == "DOOR", True
