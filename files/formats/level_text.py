@@ -119,8 +119,20 @@ def _nested(brackets: str, lines: Any) -> str:
     return brackets[0] + ("\n" + body if body else "").replace("\n", "\n  ") + "\n" + brackets[1]
 
 
+def _is_table(value: Any) -> bool:
+    """Such as a storey's walls. Unlike a point, a row has values of several kinds."""
+    rows = value if isinstance(value, tuple) else ()
+    return any(isinstance(row, tuple) and len(set(map(type, row))) > 1 for row in rows)
+
+
+def _rows(value: Any) -> str:
+    return _nested("[]", map(_json, value)) if _is_table(value) else _json(value)
+
+
 def _entry_text(entry: dict[str, Any]) -> str:
     def text(key: str, value: Any) -> str:
+        if key == "shape" and any(map(_is_table, value.values())):
+            return _nested("{}", (f"{_json(name)}: {_rows(each)}" for name, each in value.items()))
         if key not in _ONE_A_LINE:
             return _json(value)
         if isinstance(value, list):

@@ -116,6 +116,18 @@ def test_one_edit_changes_a_line_or_two(text):
         assert 1 <= signs.count("+") <= 2 and signs.count("-") <= 1
 
 
+def test_each_wall_room_and_door_of_a_storey_has_its_own_line(tmp_path, text):
+    storey = api.add_storey([(0, 0, 4, 0, 0.2), (4, 0, 4, 3, 0.2), (4, 3, 0, 3, 0.2), (0, 3, 0, 0, 0.2)])
+    api.add_door(storey, (2, 0))
+    before = text().splitlines()
+    api.edit_room(storey, (2, 1), name="Hall")
+    (changed,) = set((after := text()).splitlines()).difference(before)
+    assert json.loads(changed)[3] == "Hall" and max(map(len, before)) < 120
+    start_afresh()
+    api.load(tmp_path / "level.setout")
+    assert text() == after
+
+
 def test_the_paint_of_a_muted_features_face_is_kept(tmp_path, text):
     block = api.add_block()
     api.cut_opening(block, "-Y", (1, 1), (0.5, 0.5))
