@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import bpy
 
-from ..store import modifiers, roles
+from ..store import identity, modifiers, roles
 from ..store.modifiers import FINISHES
 from .members import WITHOUT_EXTENT
 
@@ -13,6 +13,11 @@ def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
     """In the view layer. Blender would answer for the viewport under the pointer, which may be in Local View."""
     with bpy.context.temp_override(area=None, region=None):
         return [obj for obj in objects if obj.visible_get()]
+
+
+def hidden(ids: Iterable[int]) -> set[int]:
+    found = {obj: id for id in ids if (obj := identity.find(id))}
+    return {found[obj] for obj in found.keys() - shown(found)} if found else set()
 
 
 def cutters(objects: Iterable[bpy.types.Object]) -> set[bpy.types.Object]:

@@ -25,9 +25,11 @@ class Snapshot:
         self.metre = 1 / units.of_scene(scene).metres_per_unit
         self.extents: Extents
         self.instances: list[scan.Instance] = []
-        # All of the scene's objects, those of excluded collections too; and those that Blender does not draw.
+        # All of the scene's objects, those of excluded collections too; and those that are not shown.
         self.ids: set[int] = set()
-        self.undrawn: set[int] = set()
+        self.hidden: set[int] = set()
+        # How many that are shown Blender does not draw, such as instancers.
+        self._shown_undrawn = 0
         self.markers: dict[int, str] = {}
         self.armatures: set[int] = set()
         self._scan: scan.Scan | None = None
@@ -84,11 +86,13 @@ class Snapshot:
         is_rearranged = old is None or not np.array_equal(old.ids, new.ids)
         if old is not None:
             changed |= _differing(old, new, is_rearranged)
-        if old is None or is_rearranged or heard.missed or not np.array_equal(old.drawn, new.drawn):
+        ids = self.ids
+        if is_rearranged or heard.missed or len(bpy.context.scene.objects) != len(ids):
             ids = set(meshes.values(bpy.context.scene.objects, "session_uid", np.int32).tolist())
-            undrawn = ids.difference(new.drawn.tolist())
-            changed |= (ids ^ self.ids) | (undrawn ^ self.undrawn)
-            self.ids, self.undrawn = ids, undrawn
+        come_or_gone = set() if ids is self.ids else ids ^ self.ids
+        hidden = self._hidden_of(ids, come_or_gone, new.drawn)
+        changed |= come_or_gone | (hidden ^ self.hidden)
+        self.ids, self.hidden = ids, hidden
         recounted = old is None or old.instances != new.instances
         if not (changed or heard.missed or recounted):
             return
@@ -106,6 +110,14 @@ class Snapshot:
         if old is not None and changed:
             self.version += 1
             self._log.append(changed)
+
+    def _hidden_of(self, ids: set[int], come_or_gone: set[int], drawn: int) -> set[int]:
+        """Blender cannot tell in bulk. If the count of what it draws adds up, no other object has been hidden."""
+        hidden = choice.hidden(id for id in self.hidden | come_or_gone if id in ids)
+        if len(ids) - len(hidden) - drawn != self._shown_undrawn:
+            hidden = choice.hidden(ids)
+            self._shown_undrawn = len(ids) - len(hidden) - drawn
+        return hidden
 
     def _with_dependents(self, changed: set[int], missed: bool) -> set[int]:
         was_derived = not changed.isdisjoint(self._derived)

@@ -17,8 +17,8 @@ class Scan(NamedTuple):
     matrices: Array
     # The low and the high corner, in the object's own space.
     bounds: Array
-    # The ids of those that Blender draws, and the number of instances.
-    drawn: Array
+    # How many objects Blender draws, and how many instances.
+    drawn: int
     instances: int
 
     def differing(self, old: "Scan") -> Array:
@@ -38,7 +38,7 @@ class Instance(NamedTuple):
 
 def take(depsgraph: bpy.types.Depsgraph) -> Scan:
     objects = bpy.context.view_layer.objects
-    drawn = meshes.values(depsgraph.objects, "session_uid", np.int32)
+    drawn = len(depsgraph.objects)
     return Scan(
         meshes.values(objects, "session_uid", np.int32),
         meshes.values(objects, "matrix_world", np.float32, 16).reshape(-1, 4, 4),
@@ -46,7 +46,7 @@ def take(depsgraph: bpy.types.Depsgraph) -> Scan:
         np.ascontiguousarray(meshes.values(objects, "bound_box", np.float32, 24).reshape(-1, 8, 3)[:, ::6]),
         drawn,
         # Counting is done in C, and is many times faster than looking at each.
-        len(depsgraph.object_instances) - len(drawn),
+        len(depsgraph.object_instances) - drawn,
     )
 
 

@@ -21,8 +21,8 @@ class Surroundings:
         self._read: dict[int, Member] = {}
 
     def __call__(self, points: Array, margin: float) -> tuple[Sequence[Member], bool]:
-        extents, undrawn, among = self._level.extents, self._level.undrawn, self._among
-        near = (id for id in extents.around(points, margin) if id not in undrawn and (among is None or id in among))
+        extents, hidden, among = self._level.extents, self._level.hidden, self._among
+        near = (id for id in extents.around(points, margin) if id not in hidden and (among is None or id in among))
         ids = sorted(self._hidden.union(near))
         unread = (obj for id in ids if id not in self._read and (obj := identity.find(id)))
         self._read.update((member.serial, member) for member in members.read(unread))
@@ -36,7 +36,7 @@ class Surroundings:
     def _hidden(self) -> set[int]:
         """Blender does not keep their boxes up to date, so they count as near everything."""
         wanted = _has_link if self._among is None else self._among.__contains__
-        return set(filter(wanted, self._level.undrawn))
+        return set(filter(wanted, self._level.hidden))
 
 
 def _has_link(id: int) -> bool:

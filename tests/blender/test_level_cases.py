@@ -9,6 +9,7 @@ from setout.api import Reason
 from setout.host import live
 from setout.model import rotations
 from setout.model.solids import build
+from setout.scene.snapshot import level
 from setout.scene.store import blocks, identity
 
 from blender.scenes import copy_of, empty, everything, parent, refused, update
@@ -91,6 +92,27 @@ def test_v3_a_copy_in_place_has_a_door_of_its_own():
     assert [api.features(each)[1].size[0] for each in (a, b, *copies)] == [1.5, 1.5, 1, 1]
     api.edit_feature(copies[1], 2, size=(0.8, 2.1))
     assert [api.features(each)[1].size[0] for each in (a, b, *copies)] == [1.5, 1.5, 0.8, 0.8]
+
+
+def test_v3_a_widened_door_goes_on_over_a_joint_into_a_block_that_is_shown():
+    wall = [box((0, 0, 0), (0.2, 5, 3)), box((0.2, 0, 0), (0.4, 2.6, 3))]
+    beside = box((0.2, 2.6, 0), (0.4, 5, 3))
+    api.cut_through(wall, (0.2, 2, 1.3), X, DOOR)
+    beside.hide_set(True)
+    with refused(Reason.OFF_FACE, "would not fit"):
+        api.edit_openings(api.openings(wall), width=1.6)
+    beside.hide_set(False)
+    api.edit_openings(api.openings(wall), width=1.6)
+    assert api.volume(beside) == approx(0.2 * (2.4 * 3 - 0.2 * 2.1))
+
+
+def test_the_snapshot_sees_one_block_hidden_as_another_is_shown():
+    a, b = two_rooms()
+    a.hide_set(True)
+    assert [each.object for each in level.current().counting()] == [b]
+    a.hide_set(False)
+    b.hide_set(True)
+    assert [each.object for each in level.current().counting()] == [a]
 
 
 def test_v3_a_door_across_a_joint_changes_and_goes_in_both_halves():

@@ -60,7 +60,9 @@ def test_what_cannot_be_done_is_refused_and_changes_nothing(site):
     doors, windows = api.openings(kind="DOOR"), api.openings(kind="WINDOW")
     for reason, call in (
         (Reason.OFF_FACE, lambda: api.edit_openings(doors, width=9)),
-        (Reason.OFF_FACE, lambda: api.edit_openings(doors, height=5)),
+        (Reason.OFF_FACE, lambda: api.edit_openings(doors, width=3.8)),
+        (Reason.OFF_FACE, lambda: api.edit_openings(doors, height=2.7)),
+        (Reason.OFF_FACE, lambda: api.edit_openings(windows[1:2], at=site.at(2.5, 0, 0)[:2])),
         (Reason.OFF_FACE, lambda: api.edit_openings(doors, at=site.at(3, 3, 0)[:2])),
         (Reason.BAD_VALUE, lambda: api.edit_openings(windows, at=site.way(Y)[:2])),
         (Reason.BAD_VALUE, lambda: api.edit_openings(site.rooms, width=1)),
