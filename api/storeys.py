@@ -1,33 +1,29 @@
 """Storeys: walls that join, and rooms that follow. A wall or a room is named by a true position in it, as x and y."""
 
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
 import bpy
-import numpy as np
 
 from ..model.commands import Add, Reshape
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame, coordinates
 from ..model.level.members import Member
-from ..model.level.storeys import storey_changed
+from ..model.level.stacks import storey_in
+from ..model.level.storeys import Twin, copied
 from ..model.records import short_text
 from ..model.solids import Block, Storey, edits, limits
 from ..model.solids.shapes.storey import drawing, fitting, moving, questions
 from ..model.solids.shapes.storey.parts import check_count
-from ..model.vectors import Vec2, Vector, finite_numbers
-from ..scene.edit import commands
-from ..scene.snapshot import members
-from ..scene.store import blocks, markers, units
-from ..scene.transform import placements
-from .arguments import flag, listed, live_object
+from ..model.vectors import ZERO, Vec2, Vector, finite_numbers
+from ..scene.edit import buildings, commands
+from ..scene.store import markers, units
+from .arguments import flag, listed, live_objects
 from .blocks import near_origin
+from .plans import edit, local, nothing, read, shown, xy
 
-_DOOR_IN_METRES = (0.9, 2.1)
-# What a door leaves free around the player, in width and in height.
-_DOOR_MARGIN_IN_METRES = 0.2
+Storeys = bpy.types.Object | Iterable[bpy.types.Object]
 
 
 @dataclass(frozen=True)
@@ -63,22 +59,46 @@ def add_storey(
     slab: float = 0.15,
     at: Vector = (0, 0, 0),
     name: str = "Storey",
+    on: bpy.types.Object | None = None,
+    empty: bool = False,
 ) -> bpy.types.Object:
-    """`walls` are rows of x1, y1, x2, y2 and thickness around `at`, which is on the floor. `height` is clear."""
+    """`walls` are rows of x1, y1, x2, y2 and thickness around `at`, which is on the floor. `height` is clear.
+
+    It may stand `on` another, under any that stood there. With no walls it copies that one's, unless it is `empty`.
+    """
     given = listed(walls, "The walls")
     check_count(len(given), "wall")
     rows = [finite_numbers(row, 5, f"Row {index} of the walls") for index, row in enumerate(given)]
     rows = [row for row in rows if row[:2] != row[2:4]]
+    if flag(empty, "empty") and rows:
+        raise SetoutError(Reason.BAD_VALUE, "An empty storey has no walls")
+    if on is not None:
+        lower, below = read(on)
+        if storey_in(lower.block) is None:
+            raise SetoutError(Reason.BAD_VALUE, f"'{lower.name}' is only stairs, so no storey can stand on it")
+        x, y, _ = coordinates(at, "A position")
+        tips = [[local(lower, (x + row[end], y + row[end + 1]), "A wall's end") for end in (0, 2)] for row in rows]
+        near = [(a.real, a.imag, b.real, b.imag, row[4]) for (a, b), row in zip(tips, rows, strict=True)]
+        if given or empty:
+            storey = drawing.with_rows(Storey(height, slab, below.reach), near)
+        else:
+            storey = copied(below, height=height, slab=slab)
+        return buildings.add_on(lower.id, storey, short_text(name, "A name"))
     (ends,), at = near_origin([[end for row in rows for end in (row[:2], row[2:4])]], at)
     near = [(*start, *end, row[4]) for start, end, row in zip(ends[::2], ends[1::2], rows, strict=True)]
-    storey = drawing.with_rows(Storey.empty(_metre(), height=height, slab=slab), near)
+    storey = drawing.with_rows(Storey.empty(units.metre(), height=height, slab=slab), near)
     storey.check()
     entry = Add(short_text(name, "A name"), Block(storey), Frame(coordinates(at, "A position")))
     return commands.apply([(None, entry)])[0]
 
 
+def remove_storey(storey: bpy.types.Object) -> None:
+    """Those above it come down and close the gap. If it is the top one, its roof does."""
+    buildings.remove(read(storey)[0].id)
+
+
 def draw_walls(
-    storey: bpy.types.Object,
+    storey: Storeys,
     points: Sequence[Vector],
     thickness: float = 0.2,
     height: float | None = None,
@@ -87,50 +107,58 @@ def draw_walls(
 ) -> list[str]:
     """Walls along a path: on it, or to its "LEFT" or "RIGHT". Where one is there already, the path shares it.
 
-    This and the other edits return what they had to skip or mark among the storey's features.
+    This and the other edits return what they had to skip or mark among the storey's features. Those of walls, doors
+    and windows also take a list of storeys, and edit each that has a wall where the first has.
     """
-    member, shape = _read(storey)
+    lead, shape, rest = _read_all(storey)
     given = listed(points, "The points")
     check_count(len(given) - 1, "wall")
-    path = [_local(member, point, f"Point {index}") for index, point in enumerate(given)]
-    shift = np.zeros(3)
-    if path and not shape.walls:
-        (near,), shift = near_origin([[(point.real, point.imag) for point in path]], shift)  # type: ignore[assignment]
-        path = [complex(*point) for point in near]
-    with member.editing() as block:
-        new = drawing.with_path(shape, path, thickness, height=height, closed=flag(closed, "closed"), align=align)
-    if not any(shift):
-        return _edit(member, lambda: new)
-    commands.apply([(member.id, Reshape.shifted(changed := edits.reshaped(block, new), member.placement, shift))])
-    return edits.warnings(block, changed)
+    path = [local(lead, point, f"Point {index}") for index, point in enumerate(given)]
+    options = {"height": height, "closed": flag(closed, "closed"), "align": align}
+    if path and not (shape.walls or shape.stairs or rest or lead.ancestors):
+        (near,), shift = near_origin([[(point.real, point.imag) for point in path]], ZERO)
+        if any(shift):
+            with lead.editing() as old:
+                new = edits.reshaped(old, drawing.with_path(shape, [complex(*at) for at in near], thickness, **options))
+            commands.apply([(lead.id, Reshape.shifted(new, lead.placement, shift))])
+            return edits.warnings(old, new)
+    return edit(lead, rest, lambda each: drawing.with_path(each.storey, [*map(each.point, path)], thickness, **options))
 
 
-def move_wall(storey: bpy.types.Object, at: Vector, delta: Vector) -> list[str]:
+def move_wall(storey: Storeys, at: Vector, delta: Vector) -> list[str]:
     """Moves the wall's whole straight run, by the part of `delta` that is across it. Its joins and doors go along."""
-    member, shape = _read(storey)
-    step = complex(*(member.inverse @ (*_xy(delta, "The distance"), 0.0))[:2].tolist())
-    limits.coordinate(abs(step), "The distance")
-    return _edit(member, lambda: moving.wall_moved(shape, _wall(member, shape, at)[0], step).storey())
+    step = (*xy(delta, "The distance"), 0.0)
+
+    def change(each: Twin, wall: int, _: complex) -> Storey:
+        own = complex(*(each.member.inverse @ step)[:2].tolist())
+        limits.coordinate(abs(own), "The distance")
+        return moving.wall_moved(each.storey, wall, own).storey()
+
+    return _edit_wall(storey, at, change)
 
 
-def move_corner(storey: bpy.types.Object, at: Vector, to: Vector) -> list[str]:
+def move_corner(storey: Storeys, at: Vector, to: Vector) -> list[str]:
     """Moves the point where walls' centre lines meet, or a wall's free end."""
-    member, shape = _read(storey)
-    if (end := questions.corner_at(shape, _local(member, at))) is None:
-        raise _nothing(member, "corner", at)
-    return _edit(member, lambda: moving.corner_moved(shape, end, _local(member, to, "to")).storey())
+    lead, shape, rest = _read_all(storey)
+    if (end := questions.corner_at(shape, local(lead, at))) is None:
+        raise nothing(lead, "corner", at)
+    place = local(lead, to, "to")
+
+    def change(each: Twin) -> Storey | None:
+        own = each.corner(end)
+        return None if own is None else moving.corner_moved(each.storey, own, each.point(place)).storey()
+
+    return edit(lead, rest, change)
 
 
-def remove_wall(storey: bpy.types.Object, at: Vector) -> list[str]:
+def remove_wall(storey: Storeys, at: Vector) -> list[str]:
     """Removes the piece between two junctions, with its doors and windows. The rooms beside it become one."""
-    member, shape = _read(storey)
-    return _edit(member, lambda: drawing.without_piece(shape, *_wall(member, shape, at)))
+    return _edit_wall(storey, at, lambda each, wall, point: drawing.without_piece(each.storey, wall, point))
 
 
-def edit_wall(storey: bpy.types.Object, at: Vector, **values: Any) -> list[str]:
+def edit_wall(storey: Storeys, at: Vector, **values: Any) -> list[str]:
     """Sets the `thickness` or the `height` of the piece between two junctions. A height of None reaches the ceiling."""
-    member, shape = _read(storey)
-    return _edit(member, lambda: drawing.with_piece_edited(shape, *_wall(member, shape, at), **values))
+    return _edit_wall(storey, at, lambda each, *place: drawing.with_piece_edited(each.storey, *place, **values))
 
 
 def edit_room(storey: bpy.types.Object, at: Vector, **values: Any) -> list[str]:
@@ -138,35 +166,33 @@ def edit_room(storey: bpy.types.Object, at: Vector, **values: Any) -> list[str]:
 
     What stands on the floor goes with it. The ceiling stays, unless a height is given too.
     """
-    member, shape = _read(storey)
-    if (space := questions.space_at(shape, _local(member, at))) is None:
-        raise _nothing(member, "room", at)
-    return _edit(member, lambda: fitting.with_room_edited(shape, space, **values))
+    member, shape = read(storey)
+    if (space := questions.space_at(shape, local(member, at))) is None:
+        raise nothing(member, "room", at)
+    return edit(member, [], lambda _: fitting.with_room_edited(shape, space, **values))
 
 
 def add_door(
-    storey: bpy.types.Object, at: Vector, width: float | None = None, height: float | None = None, **values: Any
+    storey: Storeys, at: Vector, width: float | None = None, height: float | None = None, **values: Any
 ) -> list[str]:
     """Its middle is abreast of `at`. Unless given, it is 0.9 by 2.1 m, or what the scene's player needs.
 
     It also takes an `outline`, a `count` and `spacing` for a row, a `hinge` and a `swing`.
     """
-    player, metre = markers.player(bpy.context.scene), _metre()
-    needed = np.add((2 * player.radius, player.height), _DOOR_MARGIN_IN_METRES * metre)
-    usual = [limits.tidy(each) for each in np.maximum(needed, np.multiply(_DOOR_IN_METRES, metre)).tolist()]
+    usual = fitting.usual_door(markers.player(bpy.context.scene), units.metre())
     values |= {"width": usual[0] if width is None else width, "height": usual[1] if height is None else height}
     return _add_opening(storey, "DOOR", at, values)
 
 
 def add_window(
-    storey: bpy.types.Object, at: Vector, width: float = 1.2, height: float = 1.2, sill: float = 0.9, **values: Any
+    storey: Storeys, at: Vector, width: float = 1.2, height: float = 1.2, sill: float = 0.9, **values: Any
 ) -> list[str]:
     """Its middle is abreast of `at`. It also takes an `outline`, and a `count` and `spacing` for a row."""
     return _add_opening(storey, "WINDOW", at, values | {"width": width, "height": height, "sill": sill})
 
 
 def walls(storey: bpy.types.Object) -> list[Wall]:
-    shape, place = _shown(storey)
+    shape, place = shown(storey)
     return [
         Wall(place(wall.start), place(wall.end), wall.thickness, wall.height or shape.height) for wall in shape.walls
     ]
@@ -174,7 +200,7 @@ def walls(storey: bpy.types.Object) -> list[Wall]:
 
 def rooms(storey: bpy.types.Object) -> list[Room]:
     """The oldest first."""
-    shape, place = _shown(storey)
+    shape, place = shown(storey)
     found = []
     for room, space in sorted(zip(shape.fabric.settings, shape.plan.spaces, strict=True), key=lambda pair: pair[0].id):
         outline, *holes = ([place(point) for point in ring] for ring in space.rings)
@@ -183,68 +209,26 @@ def rooms(storey: bpy.types.Object) -> list[Room]:
     return found
 
 
-def _add_opening(storey: bpy.types.Object, kind: str, at: Vector, values: dict[str, Any]) -> list[str]:
-    member, shape = _read(storey)
-    return _edit(member, lambda: fitting.with_opening(shape, kind, *_wall(member, shape, at), **values))
+def _add_opening(storey: Storeys, kind: str, at: Vector, values: dict[str, Any]) -> list[str]:
+    return _edit_wall(storey, at, lambda each, *place: fitting.with_opening(each.storey, kind, *place, **values))
 
 
-def _edit(member: Member, change: Callable[[], Storey]) -> list[str]:
-    with member.editing() as old:
-        block = edits.reshaped(old, change(), follow=True)
-    commands.apply(storey_changed(member, block, lambda: members.read(bpy.context.scene.objects)))
-    return edits.warnings(old, block)
+def _edit_wall(storey: Storeys, at: Vector, change: Callable[[Twin, int, complex], Storey]) -> list[str]:
+    lead, shape, rest = _read_all(storey)
+    if (wall := questions.wall_at(shape, point := local(lead, at))) is None:
+        raise nothing(lead, "wall", at)
+
+    def changed(each: Twin) -> Storey | None:
+        own = each.wall(wall, point)
+        return None if own is None else change(each, own, each.point(point))
+
+    return edit(lead, rest, changed)
 
 
-def _read(obj: object) -> tuple[Member, Storey]:
-    (member,) = members.read([live_object(obj)])
-    return member, _storey_in(member.intact, member.name)
-
-
-def _shown(obj: object) -> tuple[Storey, Callable[[complex], Vec2]]:
-    """With what takes a point of it to the world."""
-    storey = live_object(obj)
-    shape, placement = _storey_in(blocks.read(storey), storey.name), placements.read(storey)
-
-    def place(point: complex) -> Vec2:
-        x, y, _ = placement.to_world((point.real, point.imag, 0.0))
-        return limits.tidy(float(x)), limits.tidy(float(y))
-
-    return shape, place
-
-
-def _storey_in(block: Block, name: str) -> Storey:
-    if not isinstance(block.shape, Storey):
-        raise SetoutError(Reason.BAD_VALUE, f"'{name}' is not a storey, but a {block.shape.kind.lower()} block")
-    return block.shape
-
-
-def _xy(point: Any, what: str) -> tuple[float, ...]:
-    """A z is allowed, and left out."""
-    with suppress(SetoutError):
-        return finite_numbers(point, 3, what)[:2]
-    return finite_numbers(point, 2, what)
-
-
-def _local(member: Member, point: Vector, what: str = "at") -> complex:
-    """The point of the storey's floor that is right over or under it."""
-    floor = member.placement.linear[:2, :2]
-    if not np.linalg.matrix_rank(floor) == 2:
-        raise SetoutError(Reason.BAD_VALUE, f"'{member.name}' stands on its side, so x and y name no point of its plan")
-    offset = np.subtract(coordinates((*_xy(point, what), 0.0), what)[:2], member.placement.position[:2])
-    # The last digits of a true position are only its rounding.
-    return complex(*(np.linalg.solve(floor, offset).round(8) + 0.0).tolist())
-
-
-def _wall(member: Member, shape: Storey, at: Vector) -> tuple[int, complex]:
-    if (wall := questions.wall_at(shape, point := _local(member, at))) is None:
-        raise SetoutError(Reason.BAD_VALUE, "There is no wall at {:.10g}, {:.10g}".format(*_xy(at, "at")))
-    return wall, point
-
-
-def _nothing(member: Member, what: str, at: Vector) -> SetoutError:
-    x, y = _xy(at, "at")
-    return SetoutError(Reason.BAD_VALUE, f"'{member.name}': There is no {what} at {x:.10g}, {y:.10g}")
-
-
-def _metre() -> float:
-    return 1 / units.of_scene(bpy.context.scene).metres_per_unit
+def _read_all(storeys: Storeys) -> tuple[Member, Storey, list[Member]]:
+    """The first, its shape, and the others."""
+    given = [storeys] if isinstance(storeys, bpy.types.Object) else live_objects(storeys)
+    if not given:
+        raise SetoutError(Reason.BAD_VALUE, "There are no storeys to edit")
+    (lead, shape), *rest = map(read, given)
+    return lead, shape, [member for member, _ in rest]

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from ..model.level.members import Member
 from ..model.level.studies import replaying
 from ..scene.snapshot.level import Snapshot
-from . import clashes, problems, walking
+from . import buildings, clashes, problems, walking
 from .problems import Problem
 
 
@@ -18,6 +18,7 @@ def check(level: Snapshot, ids: Collection[int]) -> list[Problem]:
 
     alone = [problem for each in standings for problem in problems.of(level, each)]
     between = [problem for each in standings for problem in clashes.of(level, each, order)]
+    between += [problem for each in standings for problem in buildings.of(level, each)]
     return [*alone, *between, *walking.problems(level, asked)]
 
 
@@ -38,6 +39,7 @@ class Ledger:
             for each in level.standings([id] if id in level.ids else ()):
                 yield from replaying(each.member.block, level.metre) if each.member.block else ()
                 found = [*problems.of(level, each), *clashes.of(level, each, lambda member: (True, member.serial))]
+                found += buildings.of(level, each)
             self.problems.pop(id, None)
             if found:
                 self.problems[id] = found

@@ -7,7 +7,7 @@ import numpy as np
 from ..geometry.arrays import clip_loop, crosses_2d
 from ..geometry.tolerances import NOTICEABLE, ROUNDING
 from ..solids import limits
-from ..solids.features.opening.outlines import Figure
+from ..solids.figures import Figure
 from ..solids.kernel import manifold
 from ..solids.kernel.manifold import Region
 from ..vectors import Array, Vec2

@@ -12,10 +12,10 @@ import numpy as np
 
 from ..geometry.index import BoxIndex
 from ..geometry.planes import Plane
-from ..solids import Stairs, Wedge, limits
+from ..solids import Stairs, Storey, Wedge, limits
 from ..vectors import Array
 from .facing import Seen, gaps
-from .members import Member
+from .members import TOUCH, Member
 from .rooms import is_room
 from .studies import study
 
@@ -61,6 +61,8 @@ def sort_of(member: Member, direction: Array, metre: float) -> Sort:
     along = np.abs(direction @ placement.directions)
     if isinstance(shape, Stairs) or (isinstance(shape, Wedge) and thickness < _BROAD):
         return Sort.STAIRS
+    if isinstance(shape, Storey):
+        return Sort.STAIRS if shape.is_stairs_alone else Sort.ACROSS
     if is_room(member, metre):
         return Sort.ACROSS
     is_low_wall = length >= (_LOW_WALL_LENGTH if thickness <= _LOW_WALL_THICKNESS else _WALL_LENGTH)
@@ -115,12 +117,22 @@ class _Sorting:
         sort = self._sort(one)
         if not (one.member.block or one.member.trouble):
             return False
+        if self._is_upward and self._crosses_only_its_stairs(one.member):
+            return False
         if sort is Sort.ACROSS or self._stands_alone(one):
             return True
         if sort is Sort.STAIRS and self._is_upward:
             top = self._landings(one)
             return not top or any(self._grows(each) if each.is_crossed else each.is_beyond for each in top)
         return sort is Sort.FURNITURE and self._meets_fabric(one, 1) and self._meets_fabric(one, -1)
+
+    def _crosses_only_its_stairs(self, member: Member) -> bool:
+        """A storey's reach into the floor slab of the next."""
+        shape = member.block and member.block.shape
+        if not (isinstance(shape, Storey) and shape.walls and shape.stairs):
+            return False
+        heights = member.seen_from(self._plane.point, np.array(shape.bounds)) @ self._plane.normal
+        return not heights.min() < -TOUCH < TOUCH < heights.max()
 
     def _stands_alone(self, one: Seen) -> bool:
         """Whether no room, wall or slab is joined to it."""

@@ -8,7 +8,7 @@ import numpy as np
 from ..frames import Placement
 from ..geometry.arrays import tolerance_for
 from ..geometry.rays import box_corners
-from ..solids import Block, Hollow, Opening, Solid, build, limits
+from ..solids import Block, Hollow, Opening, Solid, Storey, build, limits
 from ..solids.features.drift import maker
 from ..solids.kernel import manifold
 from ..solids.kernel.manifold import Soup
@@ -28,7 +28,8 @@ class Interior(NamedTuple):
 
 
 def is_room(member: Member, metre: float) -> bool:
-    if member.block is None or not _hollows(member.block):
+    block = member.block
+    if block is None or not (_hollows(block) or (isinstance(block.shape, Storey) and block.shape.rooms)):
         return False
     size = np.ptp(member.seen_from(member.placement.position), axis=0)
     return bool(size[2] >= _LOWEST * metre and size[:2].max() >= _NARROWEST * metre)

@@ -17,6 +17,7 @@ from ..vectors import ZERO, Array, unit, vec3
 from .fabric import Fate, Sort, fates, sort_of
 from .facing import Seen, gaps
 from .members import TOUCH, Member, Plan, check_follows, check_some, in_frames
+from .stacks import are_stacked
 
 
 class Stretched(NamedTuple):
@@ -110,7 +111,9 @@ def _check_apart(
         sides.append((np.concatenate(triangles), owners))
     (fronts, behind), (backs, ahead) = sides
     for front, back, _ in gaps(fronts, backs, -TOUCH, abs(amount) - 10 * TOUCH):
-        if (first := behind[front]) is not (second := ahead[back]) and (first.has_extent or second.has_extent):
+        first, second = behind[front], ahead[back]
+        # The well of one storey follows the stairs of the other only once the edit is applied.
+        if first is not second and (first.has_extent or second.has_extent) and not are_stacked(first, second):
             small, large = sorted((first, second), key=lambda member: np.ptp(member.corners, axis=0).prod())
             message = f"That would push '{small.name}' into '{large.name}', or through it"
             raise SetoutError(Reason.TOO_LARGE, message)

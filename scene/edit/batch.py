@@ -22,6 +22,7 @@ from ..store import blocks, maps, materials, modifiers
 from ..transform import keyframes, placements, transforms
 from . import guards, previews
 from .journal import Journal
+from .stacking import Restacking
 
 
 class _NewSolid(NamedTuple):
@@ -69,6 +70,17 @@ class Batch:
         self._plan_linked_parts()
         if self._recentred:
             self._plan_standing_still()
+        self._plan_stacks()
+
+    def _plan_stacks(self) -> None:
+        new = {mesh: each.block for mesh, each in self._solids.items()}
+        frames = {obj: frame for obj, (_, frame) in self._frames.items()}
+        for obj, command in Restacking(new, frames).plan([each.obj for each in self._solids.values()], self._recentred):
+            if isinstance(command, SetBlock):
+                earlier = self._solids.pop(obj.data, None)
+                self._plan_block(obj, command.block, earlier.carry if earlier else Carry())
+            elif isinstance(command, SetFrame):
+                self._plan_frame(obj, command.frame)
 
     def _plan_linked_parts(self) -> None:
         """The other parts of an opening that goes through several blocks follow the one that was edited."""

@@ -10,7 +10,7 @@ from ...model.errors import SetoutError
 from ...model.geometry.tolerances import FLOAT32
 from ...model.level.clearance import Obstacle
 from ...model.level.studies import study
-from ...model.solids import Block, Solid, build, convex_pieces
+from ...model.solids import Block, Solid, Storey, build, convex_pieces
 from ...model.vectors import Array
 from ..store import blocks, modifiers, roles, units
 from . import evaluation, ramps
@@ -45,7 +45,7 @@ def of_plain_block(standing: Standing, metre: float) -> list[Obstacle] | None:
     if not member.block or obj.modifiers or obj.instance_type != "NONE" or role == roles.RAMP:
         return None
     try:
-        points, triangles, _ = study(member.block, metre).surface
+        points, triangles, _ = study(ramps.built_in(member.block), metre).surface
     except SetoutError:
         return None
     solid = Collider(points, triangles).moved(member.shown.linear, np.array(member.shown.position))
@@ -99,6 +99,9 @@ class Finder:
             return []
 
     def _pieces(self, block: Block, solid: Solid, ramp: bool) -> list[Collider]:
+        if isinstance(block.shape, Storey):
+            block, ramp = ramps.built_in(block), False
+            solid = build(block).solid
         if self._whole and not ramp:
             return [Collider(solid.vertices, solid.triangles, convex=False)]
         if (block, ramp) not in self._cut:

@@ -1,15 +1,30 @@
 """The slope that stands in for steps."""
 
+from contextlib import suppress
+from functools import lru_cache
+
 import numpy as np
 
+from ...model.errors import SetoutError
 from ...model.geometry.tolerances import UNSEEN
-from ...model.solids import Block, Stairs, Wedge, build, convex_pieces
+from ...model.solids import Block, Stairs, Storey, Wedge, build, convex_pieces, edits
 from ...model.solids.kernel import manifold
 from ...model.vectors import Array
 
 Piece = tuple[Array, Array]
 # Relative to a flight's height.
 _TOLERANCE = 1e-7
+
+
+@lru_cache(maxsize=64)
+def built_in(block: Block) -> Block:
+    """A storey's own stairs are always ramps, unless a feature needs their steps."""
+    if isinstance(block.shape, Storey) and block.shape.stairs:
+        with suppress(SetoutError):
+            ramped = edits.reshaped(block, block.shape.having(has_ramps=True), follow=True)
+            if not edits.warnings(block, ramped):
+                return ramped
+    return block
 
 
 def of_block(block: Block, slack: float) -> list[Piece]:

@@ -77,6 +77,11 @@ ON_A_STOREY = {
     "add_window": (..., (6, 0), 1, 1, 1),
     "walls": (...,),
     "rooms": (...,),
+    "remove_storey": (...,),
+    "draw_stairs": (..., [(3.5, 1), (7.5, 1)], 1, 2, True),
+    "stairs": (...,),
+    "edit_stairs": (..., (5, 4)),
+    "remove_stairs": (..., (5, 4)),
 }
 FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve", "to_block")]
 
@@ -107,6 +112,8 @@ def refuses(call):
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if inspect.signature(getattr(api, name)).parameters])
 def test_bad_input_in_any_place_is_refused_and_good_input_is_not(name):
     function, block, values = getattr(api, name), two_rooms() if name in ON_A_STOREY else prism(), bad_values()
+    if name.endswith("_stairs") and name in ON_A_STOREY:
+        api.draw_stairs(block, [(3.5, 4), (7, 4)])
     given = (GOOD | ON_A_STOREY).get(name, (...,))
     good = [block if value is ... else [block] if value == [...] else value for value in given]
     before = everything(), api.revision()

@@ -63,13 +63,19 @@ STOREY_CALLS = {
     "edit_room": lambda storey: api.edit_room(storey, (2, 1), height=2.4),
     "add_door": lambda storey: api.add_door(storey, (2, 0)),
     "add_window": lambda storey: api.add_window(storey, (2, 0)),
+    "draw_stairs": lambda storey: api.draw_stairs(storey, [(1, 1), (3, 1)], rise=1),
+    "edit_stairs": lambda storey: api.edit_stairs(storey, (2, 2.3), width=0.8),
+    "remove_stairs": lambda storey: api.remove_stairs(storey, (2, 2.3)),
 }
+# It leaves the solid to its siblings.
+REMOVING_CALLS = {"remove_storey": api.remove_storey}
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
     add_block add_blocks add_convex add_cylinder add_marker add_prism add_stairs add_storey add_walls add_wedge carve
     check collision crs duplicate export face_material faces features format_length grid_material is_block is_locked
     load lock on_selection_changed openings orientation origin parse_length place_scene player points position
-    revision rooms set_crs set_origin set_player shape size skipped_features to_block unlock volume walk walls
+    revision rooms set_crs set_origin set_player shape size skipped_features stairs to_block unlock volume walk
+    walls
 """
 OPERATORS = {
     "move": {"delta": (1, 0, 0)},
@@ -113,20 +119,21 @@ def pulled_block():
 
 
 def block_for(call):
-    if call not in STOREY_CALLS:
+    if call not in STOREY_CALLS | REMOVING_CALLS:
         return pulled_block()
     walls = [(0, 0, 4, 0, 0.2), (4, 0, 4, 3, 0.2), (4, 3, 0, 3, 0.2), (0, 3, 0, 0, 0.2)]
-    return api.add_storey(walls, at=(0, 0, SITE[2]), name="Block")
+    storey = api.add_storey(walls, at=(0, 0, SITE[2]), name="Block")
+    return api.draw_stairs(storey, [(1, 2.3), (3, 2.3)], rise=1) if call.endswith("_stairs") else storey
 
 
 def test_l3_the_routes_listed_here_are_all_of_the_api():
     functions = {name for name in api.__all__ if name.islower()}
-    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *STOREY_CALLS, *OTHER_CALLS.split()}
+    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *STOREY_CALLS, *REMOVING_CALLS, *OTHER_CALLS.split()}
 
 
-@pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS | STOREY_CALLS)
+@pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS | STOREY_CALLS | REMOVING_CALLS)
 def test_l3_a_script_is_refused_until_the_block_is_unlocked(name):
-    block, call = block_for(name), (FRAME_CALLS | SOLID_CALLS | STOREY_CALLS)[name]
+    block, call = block_for(name), (FRAME_CALLS | SOLID_CALLS | STOREY_CALLS | REMOVING_CALLS)[name]
     api.lock(block)
     with refused(Reason.LOCKED, "'Block' is locked"):
         call(block)

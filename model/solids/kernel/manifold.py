@@ -91,8 +91,9 @@ def soup(solid: Body) -> Soup:
         )
 
 
-def add(solid: Body, tool: Body) -> Body:
-    return solid + tool
+def add(solid: Body, *tools: Body) -> Body:
+    with _library() as library:
+        return library.Manifold.batch_boolean([solid, *tools], library.OpType.Add)
 
 
 def subtract(solid: Body, *tools: Body) -> Body:

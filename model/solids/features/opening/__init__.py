@@ -11,6 +11,7 @@ from ....vectors import Array, Vec2
 from ... import limits
 from ...brep.solid import Face, Solid
 from ...cutouts import noun_in_a_wall
+from ...figures import OUTLINES, Figure
 from ...parameters import SIGNED, Choice, Count, Data, Length
 from .. import sweep
 from ..drift import Drift, face_named
@@ -19,7 +20,6 @@ from ..outcome import Outcome
 from ..profile import Profile
 from ..scaling import Scaling
 from . import anchors, passage, placing
-from .outlines import OUTLINES, Figure
 
 _OFFSET = (("offset_u", "From Left"), ("offset_v", "From Bottom"))
 

@@ -8,8 +8,8 @@ from ....geometry.tolerances import NEARLY_ROUND
 from ....vectors import Array
 from ... import limits
 from ...brep.solid import Face
+from ...figures import Figure
 from ..drift import GENTLE, Drift
-from .outlines import Figure
 from .placing import is_bevel
 
 

@@ -11,11 +11,11 @@ from ....geometry.tolerances import NEGLIGIBLE, PARALLEL
 from ....vectors import Array
 from ... import limits
 from ...brep.solid import Face
+from ...figures import Figure
 from ...kernel import manifold
 from ...kernel.booleans import body_of
 from ..profile import Profile
 from ..sweep import Cut, facing_triangles
-from .outlines import Figure
 from .placing import profile_in
 
 

@@ -12,10 +12,10 @@ from ... import limits
 from ...brep.naming import family
 from ...brep.solid import Face, Solid
 from ...brep.topology import starts_of
+from ...figures import Figure, outward_of
 from ...kernel import manifold
 from ..drift import GENTLE, face_named, maker
 from ..profile import Profile
-from .outlines import Figure, outward_of
 
 
 class Placing(NamedTuple):

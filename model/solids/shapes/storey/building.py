@@ -3,44 +3,85 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import contextmanager
 from functools import lru_cache, partial
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import TYPE_CHECKING
 
 import numpy as np
 
 from ....errors import Reason, SetoutError
-from ....vectors import Array
-from ...brep.assemble import labels_after
+from ....geometry.arrays import tolerance_for
+from ...brep.assemble import Labels
 from ...brep.naming import Tag
 from ...brep.solid import Solid
 from ...brep.topology import Defect
+from ...figures import Figure
 from ...kernel import booleans, manifold
+from ...kernel.manifold import Soup
 from ...pieces.outlines import convex_parts
 from ...pieces.precut import Piece, Precut, prism
-from ..flat.columns import raised
+from ..flat.columns import Layer, raised
+from ..flat.noding import flat
 from ..flat.polygons import area_of, corners_of
 from ..swept import swept
-from .fabric import Fabric, Gap, fabric_of
+from .fabric import Fabric, Gap
 from .plan import WALL
+from .steps import Swept, parts_of, pieces_of
 
 if TYPE_CHECKING:
     from .shape import Storey
 
+_JAMBS = {"left": "start", "right": "end"}
 
-@lru_cache(maxsize=4)  # An edit asks several times, and what is known of a solid goes by its identity.
+
+@lru_cache(maxsize=8)  # An edit asks several times, and what is known of a solid goes by its identity.
 def solid_of(storey: "Storey") -> Solid:
-    fabric = fabric_of(storey)
-    try:
-        solid = raised(fabric.cells, fabric.columns(rectangles_only=True), fabric.upright_face, _seniority)
-        curved = [gap for gap in fabric.gaps if gap.doorway.opening.outline != "RECTANGLE" and gap.top > gap.bottom]
-        if curved:
-            solid = _with_curves(solid, curved, storey.reach / 5)
-    except Defect as defect:
-        raise SetoutError(Reason.KERNEL_FAILED, f"The storey is too fine to be a sound solid ({defect})") from None
+    fabric = storey.fabric
+    solid, curved = shell_of(storey) if storey.walls else None, _curved(fabric)
+    stairs = [part for climb in fabric.climbs for part in parts_of(climb, as_ramp=storey.has_ramps)]
+    if curved or stairs:
+        with _refusing():
+            solid = _combined(solid, [_tool(gap, storey.reach / 5) for gap in curved], stairs)
+    assert solid is not None
     if all(gap.doorway.is_even and all(wall.height is None for wall in gap.doorway.walls) for gap in curved):
         return Precut(solid, partial(_pieces, storey))
     return solid
+
+
+@lru_cache(maxsize=8)
+def shell_of(storey: "Storey") -> Solid:
+    """All that the plan gives without a boolean: no stairs, arches or round windows."""
+    fabric = storey.fabric
+    with _refusing():
+        return raised(fabric.cells, fabric.columns(rectangles_only=True), fabric.upright_face, _seniority)
+
+
+def interior_of(storey: "Storey") -> tuple[Soup, Soup]:
+    fabric, plan, rooms = storey.fabric, storey.plan, []
+    for room, space in zip(fabric.settings, plan.spaces, strict=True):
+        rings = [flat(np.array(ring)) for ring in space.rings]
+        rooms.append(swept(rings, [""] * sum(map(len, rings)), room.level, fabric.ceiling_of(room)))
+    starts = accumulate((len(room.vertices) for room in rooms), initial=0)
+    triangles = np.concatenate([room.triangles + start for room, start in zip(rooms, starts, strict=False)])
+    cavity = Soup(np.concatenate([room.vertices for room in rooms]), triangles, np.zeros(len(triangles), np.intp))
+    columns = []
+    for column, room in fabric.rises:
+        levels = [level for layer in column for level in layer[:2]] + (
+            [room.level, fabric.ceiling_of(room)] if room else []
+        )
+        columns.append((Layer(min(levels), max(levels), Tag("-Z"), Tag("+Z")),) if levels else ())
+    with _refusing():
+        whole = raised(fabric.cells, columns, fabric.upright_face, _seniority)
+    return cavity, Soup(whole.vertices, *whole.triangulation)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except Defect as defect:
+        raise SetoutError(Reason.KERNEL_FAILED, f"The storey is too fine to be a sound solid ({defect})") from None
 
 
 def _seniority(tag: Tag) -> tuple[int, int]:
@@ -49,52 +90,45 @@ def _seniority(tag: Tag) -> tuple[int, int]:
     return (0 if ".left" in tag.name or ".right" in tag.name else 1, int(number[0])) if number else (0, 0)
 
 
-def _figure(gap: Gap) -> tuple[Array, list[str]]:
-    """Along its wall, and up."""
-    from ...features.opening.outlines import Figure
-
-    low, high = np.array((gap.doorway.low.real, gap.bottom)), np.array((gap.doorway.high.real, gap.top))
-    loop, names = Figure((0, 0), (0, 0), gap.doorway.opening.outline).loop_in(low, high)
-    return loop, [{"left": "start", "right": "end"}.get(name, name) for name in names]
+def _curved(fabric: Fabric) -> list[Gap]:
+    return [gap for gap in fabric.gaps if gap.doorway.opening.outline != "RECTANGLE" and gap.top > gap.bottom]
 
 
-def _frame(gap: Gap) -> tuple[Array, Array]:
-    """The rows are the wall's right, its direction and up."""
-    way, start = gap.doorway.strip.way, gap.doorway.strip.start
-    return np.array(((way.imag, -way.real, 0), (way.real, way.imag, 0), (0, 0, 1))), np.array(
-        (start.real, start.imag, 0)
-    )
+def _tool(gap: Gap, margin: float) -> Swept:
+    doorway = gap.doorway
+    low, high = np.array((doorway.low.real, gap.bottom)), np.array((doorway.high.real, gap.top))
+    loop, sides = Figure((0, 0), (0, 0), doorway.opening.outline).loop_in(low, high)
+    names = [f"{doorway.stem}.{_JAMBS.get(side, side)}" for side in (*sides, "back", "front")]
+    profile = [complex(*point) for point in loop.tolist()]
+    return Swept.across(doorway.strip, profile, names, doorway.high.imag + margin, doorway.low.imag - margin)
 
 
-def _with_curves(solid: Solid, gaps: list[Gap], margin: float) -> Solid:
-    tools, normals = [], []
-    tags: list[Tag] = []
-    for gap in gaps:
-        (loop, names), (axes, origin) = _figure(gap), _frame(gap)
-        tool = swept([loop], names, -gap.doorway.high.imag - margin, -gap.doorway.low.imag + margin, axis=0)
-        labels = tool.triangle_faces + len(solid.faces) + len(tags)
-        tools.append(
-            manifold.body(manifold.Soup(tool.vertices @ axes + origin, tool.triangles, labels), solid.tolerance)
-        )
-        tags += [Tag(f"{gap.doorway.stem}.{name}") for name in (*names, "back", "front")]
-        normals.append(-tool.topology.normals @ axes + 0.0)
-    soup = manifold.soup(manifold.subtract(booleans.body_of(solid), *tools))
-    return booleans.solid_from(soup, labels_after(solid, tags, np.concatenate(normals), 0)).solid
+def _combined(shell: Solid | None, cut: list[Swept], added: list[Swept]) -> Solid:
+    tags, normals = list(shell.topology.tags if shell else ()), [shell.topology.normals] if shell else []
+    first, meshes = len(tags), [part.mesh() for part in (*cut, *added)]
+    tolerance = tolerance_for(np.concatenate([mesh[0] for mesh in meshes] + ([shell.vertices] if shell else [])))
+    bodies = []
+    for at, (part, (vertices, triangles, faces, outward)) in enumerate(zip((*cut, *added), meshes, strict=True)):
+        bodies.append(manifold.body(Soup(vertices, triangles, faces + len(tags)), tolerance))
+        tags += map(Tag, part.names)
+        normals.append(0.0 - outward if at < len(cut) else outward)
+    kept = [manifold.subtract(booleans.body_of(shell), *bodies[: len(cut)])] if shell else []
+    soup = manifold.soup(manifold.add(*kept, *bodies[len(cut) :]))
+    return booleans.solid_from(soup, Labels(tags, np.concatenate(normals), first, 0)).solid
 
 
 def _pieces(storey: "Storey", slack: float) -> list[Piece]:
-    fabric = fabric_of(storey)
-    tolerance, pieces = fabric.cells.flatness, []
-    for (low, high, _), cells in _groups(fabric, whole_slabs=slack > 0).items():
+    """Only stairs that sink into a wall or a slab overlap another piece."""
+    fabric = storey.fabric
+    pieces = [piece for climb in fabric.climbs for piece in pieces_of(climb, slack, as_ramp=storey.has_ramps)]
+    for (low, high, _), cells in _groups(fabric, whole_slabs=slack > 0).items() if storey.walls else ():
+        tolerance = fabric.cells.flatness
         for rings in fabric.cells.regions(cells):
             corners = [[ring[at] for at in corners_of(ring, tolerance)] for ring in rings]
             if len(corners[0]) > 2:
                 parts = convex_parts([ring for ring in corners if len(ring) > 2], slack, tolerance)
                 pieces += [prism(part, low, high, slack) for part in parts]
-    for gap in fabric.gaps:
-        if gap.doorway.opening.outline != "RECTANGLE" and gap.top > gap.bottom:
-            pieces += _spandrels(gap, slack, tolerance)
-    return pieces
+    return pieces + [piece for gap in _curved(fabric) for piece in _spandrels(gap, slack, fabric.cells.flatness)]
 
 
 def _groups(fabric: Fabric, *, whole_slabs: bool) -> dict[tuple[float, float, object], set[int]]:
@@ -117,7 +151,7 @@ def _groups(fabric: Fabric, *, whole_slabs: bool) -> dict[tuple[float, float, ob
 
 def _spandrels(gap: Gap, slack: float, tolerance: float) -> Iterator[Piece]:
     """What is left in the corners of the rectangle around a curve."""
-    (axes, origin), loop = _frame(gap), [complex(*point) for point in _figure(gap)[0].tolist()]
+    loop = (tool := _tool(gap, 0.0)).profile
     left, right = gap.doorway.low.real, gap.doorway.high.real
     on_box = [
         at
@@ -129,6 +163,4 @@ def _spandrels(gap: Gap, slack: float, tolerance: float) -> Iterator[Piece]:
             arc = (loop + loop)[first : last + 1]
             corners = complex(arc[0].real, arc[-1].imag), complex(arc[-1].real, arc[0].imag)
             ring = max(([*arc[::-1], corner] for corner in corners), key=area_of)
-            for part in convex_parts([ring], slack, tolerance):
-                points, triangles = prism(part, -gap.doorway.high.imag, -gap.doorway.low.imag, slack)
-                yield points[:, (2, 0, 1)] @ axes + origin, triangles
+            yield from (tool.piece(part, slack) for part in convex_parts([ring], slack, tolerance))

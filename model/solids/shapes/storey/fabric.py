@@ -15,14 +15,15 @@ from ..flat.arrangement import Arrangement, Cover, Side
 from ..flat.columns import Column, Layer, united, without
 from ..flat.footprints import side_name
 from ..flat.polygons import Outline, rectangle
+from .climbs import Climb, outlines_of
 from .doorways import Doorway, doorways_of
-from .parts import PlanWall, RoomSetting
-from .plan import ROOM, WALL
+from .parts import PlanWall, RoomSetting, Stairway, Well
+from .plan import ROOM, WALL, FloorPlan
 
 if TYPE_CHECKING:
     from .shape import Storey
 
-ZONE, GAP = "zone", "gap"
+ZONE, GAP, SKYLIGHT, WELL, RAILING, TREADS = "zone", "gap", "skylight", "well", "railing", "treads"
 _ORDINARY = RoomSetting(0, 0.0, 0.0, "")
 
 
@@ -50,7 +51,12 @@ class Gap(NamedTuple):
 
 class Fabric:
     def __init__(self, storey: "Storey") -> None:
-        self.storey, self.plan = storey, storey.plan
+        self.storey = storey
+
+    @cached_property
+    def plan(self) -> FloorPlan:
+        """Left until it is needed: the stairs of the next storey are often laid out without it."""
+        return self.storey.plan
 
     @cached_property
     def settings(self) -> list[RoomSetting]:
@@ -91,6 +97,34 @@ class Fabric:
         bottom = _level(floor + doorway.opening.sill)
         top = min(_level(bottom + doorway.opening.height), self.ceiling_of(lowest))
         return Gap(doorway, floor, bottom, top, lowest)
+
+    @cached_property
+    def climbs(self) -> list[Climb]:
+        return [self._climb(stairway) for stairway in self.storey.stairs]
+
+    def _climb(self, stairway: Stairway) -> Climb:
+        """With nothing above, they still need the room to reach a storey like this one."""
+        storey, (start, ahead) = self.storey, stairway.path[:2]
+        inside = start + (ahead - start) / (abs(ahead - start) or 1.0) * stairway.width / 4
+        foot = _level(self._rooms_at([inside])[0].level)
+        if stairway.rise is not None:
+            return Climb(stairway, foot, _level(foot + stairway.rise), 0.0)
+        head = _level(storey.height + storey.slab + (stairway.above or 0.0))
+        return Climb(stairway, foot, head, head - foot + storey.slab if stairway.above is None else 0.0)
+
+    @cached_property
+    def own_wells(self) -> dict[int, Well]:
+        """By the id of their stairs. Those with their own rise need none, unless it takes them to the ceiling."""
+        found = {}
+        for climb in self.climbs:
+            rooms = self._rooms_at([point for point, _ in climb.samples()])
+            ceiling = min(self.storey.height, *map(self.ceiling_of, rooms))
+            if climb.stairway.rise is None or climb.head >= ceiling:
+                found[climb.stairway.id] = climb.well(ceiling)
+        return found
+
+    def _rooms_at(self, points: Sequence[complex]) -> list[RoomSetting]:
+        return ([] if self.is_uniform else self._rooms(set(self.plan.spaces_at(points)))) or [_ORDINARY]
 
     def _rooms(self, spaces: Iterable[int | None]) -> list[RoomSetting]:
         return sorted(self.settings[space] for space in spaces if space is not None)
@@ -162,6 +196,19 @@ class Fabric:
                 )
         for index, doorway in enumerate(self.doorways):
             yield Cover(GAP, index), list(map(doorway.strip.placed, rectangle(doorway.low, doorway.high)))
+        yield from self._slab_outlines()
+
+    def _slab_outlines(self) -> Iterator[tuple[Cover, Outline]]:
+        storey = self.storey
+        railed = [(index, well) for index, well in enumerate(storey.wells) if well.railing]
+        paths = [(SKYLIGHT, id, well.path, well.width, 0.0) for id, well in self.own_wells.items()]
+        paths += [(WELL, index, well.path, well.width, 0.0) for index, well in enumerate(storey.wells)]
+        paths += [(RAILING, index, well.path, well.width, well.railing / 20) for index, well in railed]
+        paths += [(TREADS, each.id, each.path, each.width, 0.0) for each in storey.stairs if railed]
+        for kind, owner, *along in paths:
+            yield from ((Cover(kind, owner, part), ring) for part, ring in enumerate(outlines_of(*along)))  # type: ignore[arg-type]
+        for index, void in enumerate(storey.voids):
+            yield from ((Cover(SKYLIGHT, -index), ring) for ring in void.rings)
 
     @cached_property
     def _divided(self) -> tuple[Arrangement, list[frozenset[Cover]]]:
@@ -190,9 +237,29 @@ class Fabric:
             own = [zones[cover.owner][1][parts.get(cover.owner, 0)] for cover in sorted(covers) if cover.kind == WALL]
             own = own or [rooms[cover.owner] for cover in covers if cover.kind == ROOM] or [Rise((), None)]
             if any(rise is not own[0] for rise in own):
-                own = [Rise(united(layer for rise in own for layer in rise.column), own[0].room)]
+                room = own[0].room if all(rise.room for rise in own) else None
+                own = [Rise(united(layer for rise in own for layer in rise.column), room)]
             found.append(own[0])
+        if self.storey.stairs or self.storey.wells or self.storey.voids:
+            return [self._opened(rise, covers) for rise, covers in zip(found, self.covers, strict=True)]
         return found
+
+    def _opened(self, rise: Rise, covers: frozenset[Cover]) -> Rise:
+        """Less the wells and voids in its slabs, and with their railings. A wall of full height stays whole."""
+        kinds, (column, room) = {cover.kind for cover in covers}, rise
+        if room is None:
+            return rise
+        if SKYLIGHT in kinds:
+            column = without(column, Layer(self.ceiling_of(room), limits.MAX_SIZE, Tag("well"), Tag("well")))
+        if WALL in kinds or not room.floor:
+            return Rise(column, room)
+        if WELL in kinds:
+            column = without(column, Layer(-limits.MAX_SIZE, _level(room.level), Tag("well"), Tag("well")))
+        elif RAILING in kinds and TREADS not in kinds:
+            height = max(self.storey.wells[cover.owner].railing for cover in covers if cover.kind == RAILING)
+            top = min(_level(room.level + height), self.ceiling_of(room))
+            column = united([*column, Layer(_level(room.level), top, Tag("railing"), Tag("railing.top"))])
+        return Rise(column, room)
 
     def gaps_in(self, cell: int) -> list[Gap]:
         covers = self.covers[cell]
@@ -229,7 +296,7 @@ class Fabric:
         elif side := walls.get(edge ^ 1) or zones.get(edge) or zones.get(edge ^ 1):
             name = f"wall{self.storey.walls[side.cover.owner].id}.step"
         else:
-            side, name = Side(Cover(GAP, 0), cells.tails[edge], cells.tails[edge ^ 1]), "step"
+            side, name = Side(Cover(GAP, 0), cells.tails[edge], cells.tails[edge ^ 1]), "railing" if room else "well"
         return (Tag(f"{name}.room{room.id}", seam=-room.id) if room else Tag(name)), side
 
 

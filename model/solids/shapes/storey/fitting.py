@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 from ....errors import Reason, SetoutError
 from ....geometry.tolerances import UNSEEN
+from ....walk.player import Player
 from ... import limits
 from .fabric import Gap
 from .matching import checked_against
@@ -12,6 +13,8 @@ from .parts import HINGES, SWINGS, WallOpening
 if TYPE_CHECKING:
     from .shape import Storey
 
+# In metres. The margin is what a door leaves free around the player, in width and in height.
+_DOOR, _DOOR_MARGIN = (0.9, 2.1), 0.2
 _OF_ROOM = ("name", "height", "level", "floor", "ceiling")
 _OF_OPENING = ("width", "height", "sill", "outline", "count", "spacing", "hinge", "swing")
 
@@ -32,12 +35,19 @@ def with_room_edited(storey: "Storey", space: int, **values: Any) -> "Storey":
     return checked_against(storey, storey.having(rooms=sorted(rooms)))
 
 
+def usual_door(player: Player, metre: float) -> tuple[float, float]:
+    """Its width and height: 0.9 by 2.1 m, or what the player needs."""
+    margin = _DOOR_MARGIN * metre
+    width, height = max(_DOOR[0] * metre, 2 * player.radius + margin), max(_DOOR[1] * metre, player.height + margin)
+    return limits.tidy(width), limits.tidy(height)
+
+
 def with_opening(storey: "Storey", kind: str, wall: int, point: complex, **values: Any) -> "Storey":
     """A door or a window whose middle is abreast of the point. It is the last of the storey's openings."""
     _check_names(values, _OF_OPENING, f"A {kind.lower()}")
     blank = WallOpening(storey.first_free_id, kind, storey.walls[wall].id, 0.0, 1.0, 1.0)
     opening = _with_values(blank, values)._replace(along=limits.tidy(storey.plan.strips[wall].local(point).real))
-    return _checked(storey, [*storey.openings, opening], opening)
+    return with_openings(storey, [*storey.openings, opening], {opening.id})
 
 
 def with_opening_edited(storey: "Storey", id: int, place: tuple[int, complex] | None = None, **values: Any) -> "Storey":
@@ -50,7 +60,7 @@ def with_opening_edited(storey: "Storey", id: int, place: tuple[int, complex] | 
         opening = opening._replace(
             wall=storey.walls[wall].id, along=limits.tidy(storey.plan.strips[wall].local(point).real)
         )
-    return _checked(storey, [opening if each is old else each for each in storey.openings], opening)
+    return with_openings(storey, [opening if each is old else each for each in storey.openings], {id})
 
 
 def with_door_flipped(storey: "Storey", id: int) -> "Storey":
@@ -79,10 +89,12 @@ def _with_values(opening: WallOpening, values: dict[str, Any]) -> WallOpening:
     return new.checked()
 
 
-def _checked(storey: "Storey", openings: list[WallOpening], own: WallOpening) -> "Storey":
+def with_openings(storey: "Storey", openings: list[WallOpening], changed: set[int]) -> "Storey":
+    """`changed` are the ids of those to check."""
     new = checked_against(storey, storey.having(openings=openings))
     gaps = new.fabric.gaps
-    for gap in (each for each in gaps if each.doorway.opening.id == own.id):
+    for gap in (each for each in gaps if each.doorway.opening.id in changed):
+        own = gap.doorway.opening
         for other in gaps:
             # Rectangles may overlap, as where a window adjoins a door.
             is_curved = {own.outline, other.doorway.opening.outline} != {"RECTANGLE"}

@@ -15,6 +15,7 @@ from ..flat.footprints import Strip
 from ..flat.noding import flat
 from ..flat.polygons import Outline, across, holds, sides_of
 from .doorways import check_clear
+from .headroom import faults_of
 from .parts import PlanWall, RoomSetting, WallOpening, check_count
 from .plan import FloorPlan, Space, plan_of
 
@@ -23,7 +24,12 @@ if TYPE_CHECKING:
 
 
 def with_walls(
-    old: "Storey", walls: Iterable[PlanWall], openings: Iterable[WallOpening], *, keeps_rooms: bool = False
+    old: "Storey",
+    walls: Iterable[PlanWall],
+    openings: Iterable[WallOpening],
+    *,
+    keeps_rooms: bool = False,
+    **more: object,
 ) -> "Storey":
     """With `keeps_rooms` the walls have only moved, and each room has to come through."""
     listed, doors = tuple(walls), tuple(openings)
@@ -49,7 +55,9 @@ def with_walls(
             room = like._replace(id=next(ids), name=next(names))
         is_same = index in heirs and space.rings == old.plan.spaces[heirs[index]].rings
         rooms.append(room if is_same else pinned(room, space))
-    return checked_against(old, old.having(walls=listed, rooms=sorted(rooms), openings=doors, next_id=next(ids)))
+    return checked_against(
+        old, old.having(walls=listed, rooms=sorted(rooms), openings=doors, next_id=next(ids), **more)
+    )
 
 
 def pinned(room: RoomSetting, space: Space) -> RoomSetting:
@@ -60,7 +68,7 @@ def pinned(room: RoomSetting, space: Space) -> RoomSetting:
 
 
 def checked_against(old: "Storey", new: "Storey") -> "Storey":
-    """The new one, unless it leaves less room for a door or a window than that needs."""
+    """The new one, unless it leaves less room for a door, a window or stairs than they need."""
     if new == old:
         return old
     fabric = new.fabric
@@ -70,6 +78,9 @@ def checked_against(old: "Storey", new: "Storey") -> "Storey":
         if gap.bottom + opening.height > gap.top + limits.NEAR_MISS:
             whose = f" of {gap.lowest.title}" if gap.lowest.id else ""
             raise SetoutError(Reason.TOO_LARGE, f"{opening.title} would reach above the ceiling{whose}")
+    if faults := faults_of(new):
+        for key in sorted(faults.keys() - faults_of(old).keys()):
+            raise faults[key]
     return new
 
 

@@ -10,6 +10,7 @@ from ... import limits
 from ..flat.footprints import Strip
 from ..flat.polygons import Outline, across, along, area_of, clipped
 from .doorways import check_clear, doorways_of
+from .headroom import check_stairs_clear
 from .joints import GLANCING
 from .matching import carried_rings, with_walls
 from .parts import PlanWall, WallOpening
@@ -41,6 +42,7 @@ class Rearranged:
             if area_of(rings[0]) <= 0:
                 raise SetoutError(Reason.TOO_LARGE, f"That would turn {rooms[space].title} inside out")
         self._check_openings()
+        check_stairs_clear(old, self.walls.values())
 
     @cached_property
     def openings(self) -> list[WallOpening]:

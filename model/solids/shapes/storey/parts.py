@@ -1,6 +1,6 @@
-"""What a storey stores of its walls, rooms and openings. Each is one row of the record, and has a lasting id."""
+"""What a storey stores of its walls, rooms, openings and stairs. Each is one row of the record."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any, NamedTuple, TypeVar
 
 from ....errors import Reason, SetoutError
@@ -8,8 +8,9 @@ from ....records import short_text
 from ... import limits
 from ...parameters import Flag, one_of
 from ..flat.footprints import Strip
+from ..rings import Ring, checked_points, items
 
-MAX_WALLS = 5_000
+MAX_WALLS, MAX_STAIRS, MAX_STAIR_POINTS = 5_000, 50, 32
 KINDS, OUTLINES = ("DOOR", "WINDOW"), ("RECTANGLE", "ARCH", "ROUND")
 HINGES, SWINGS = ("START", "END"), ("LEFT", "RIGHT")
 
@@ -140,16 +141,92 @@ class WallOpening(NamedTuple):
         )
 
 
-Part = TypeVar("Part", PlanWall, RoomSetting, WallOpening)
+class Stairway(NamedTuple):
+    """Stairs, by the path along their middle from the foot up."""
+
+    id: int
+    points: Ring
+    width: float
+    # None reaches the floor above.
+    rise: float | None = None
+    # The height of the one around their well, or 0.
+    railing: float = 0.0
+    # What they were sized for: the highest riser, the least headroom, and the steepest slope in degrees.
+    riser: float = 0.19
+    headroom: float = 2.1
+    slope: float = 45.0
+    # How far the floor that they reach lies over the storey's top. With None they end on that top.
+    above: float | None = None
+
+    @property
+    def title(self) -> str:
+        return f"Stairs {self.id}"
+
+    @property
+    def path(self) -> list[complex]:
+        return [complex(*point) for point in self.points]
+
+    def along(self, path: Iterable[complex]) -> "Stairway":
+        return self._replace(points=tuple(map(tidy_xy, path)))
+
+    def checked(self) -> "Stairway":
+        if not 1 <= (slope := limits.coordinate(self.slope, "The slope")) < 90:
+            raise SetoutError(Reason.BAD_VALUE, f"The slope must be from 1 to under 90 degrees, not {slope:g}")
+        return Stairway(
+            _id(self.id),
+            _path(self.points),
+            limits.length(self.width, "The width"),
+            None if self.rise is None else limits.length(self.rise, "The rise"),
+            _railing(self.railing),
+            limits.length(self.riser, "The riser"),
+            limits.length(self.headroom, "The headroom"),
+            slope,
+            None if self.above is None else limits.coordinate(self.above, "The floor above"),
+        )
 
 
-def rows_of(kind: type[Part], noun: str) -> Callable[[Any], tuple[Part, ...]]:
+class Well(NamedTuple):
+    """The opening that stairs need in a slab, by the part of their path that is under it."""
+
+    points: Ring
+    width: float
+    railing: float = 0.0
+
+    @property
+    def path(self) -> list[complex]:
+        return [complex(*point) for point in self.points]
+
+    def checked(self) -> "Well":
+        return Well(_path(self.points), limits.length(self.width, "The width"), _railing(self.railing))
+
+
+class Void(NamedTuple):
+    """Where the room above has no floor."""
+
+    outline: Ring
+    holes: tuple[Ring, ...] = ()
+
+    @property
+    def rings(self) -> list[list[complex]]:
+        return [[complex(*point) for point in ring] for ring in (self.outline, *self.holes)]
+
+    def checked(self) -> "Void":
+        rings = [checked_points(ring) for ring in (self.outline, *items(self.holes, "The holes"))]
+        if min(map(len, rings)) < 3:
+            raise SetoutError(Reason.BAD_OUTLINE, "The outline needs at least three points")
+        return Void(rings[0], tuple(rings[1:]))
+
+
+Part = TypeVar("Part", PlanWall, RoomSetting, WallOpening, Stairway, Well, Void)
+
+
+def rows_of(kind: type[Part], noun: str, most: int = MAX_WALLS) -> Callable[[Any], tuple[Part, ...]]:
     """The check for a list of one kind."""
 
     def checked(rows: Any) -> tuple[Part, ...]:
         if not isinstance(rows, tuple | list):
             raise SetoutError(Reason.BAD_VALUE, f"A storey's {noun}s must be a list, not {type(rows).__name__}")
-        check_count(len(rows), noun)
+        check_count(len(rows), noun, most)
         found = []
         for row in rows:
             if not isinstance(row, tuple | list) or not 0 <= len(kind._fields) - len(row) <= len(kind._field_defaults):
@@ -160,9 +237,9 @@ def rows_of(kind: type[Part], noun: str) -> Callable[[Any], tuple[Part, ...]]:
     return checked
 
 
-def check_count(count: int, noun: str) -> None:
-    if count > MAX_WALLS:
-        raise SetoutError(Reason.OVER_LIMIT, f"A storey can have at most {MAX_WALLS:,} {noun}s")
+def check_count(count: int, noun: str, most: int = MAX_WALLS) -> None:
+    if count > most:
+        raise SetoutError(Reason.OVER_LIMIT, f"A storey can have at most {most:,} {noun}s")
 
 
 def tidy_xy(point: complex) -> tuple[float, float]:
@@ -173,6 +250,19 @@ def _id(value: object) -> int:
     if type(value) is int and 0 < value < limits.MAX_ID:
         return value
     return limits.whole_number(value, 1, limits.MAX_ID - 1, "An id")
+
+
+def _path(points: object) -> Ring:
+    path = checked_points(points)
+    if len(path) < 2:
+        raise SetoutError(Reason.BAD_OUTLINE, "Stairs need at least two points")
+    if len(path) > MAX_STAIR_POINTS:
+        raise SetoutError(Reason.OVER_LIMIT, f"Stairs can have at most {MAX_STAIR_POINTS} points")
+    return path
+
+
+def _railing(height: object) -> float:
+    return 0.0 if limits.coordinate(height, "The railing") == 0 else limits.length(height, "The railing")
 
 
 def _length_or_none(value: object) -> float | None:

@@ -1,10 +1,12 @@
 """What is where in a storey. Points are complex, in the block's own space; walls and spaces go by their indices."""
 
 import re
+from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...brep.solid import Face
 from ..flat.polygons import Outline, across, along, holds, nearest_on, sides_of
+from .climbs import outlines_of
 from .fabric import Gap
 from .moving import corner_ends
 from .runs import crossing
@@ -20,6 +22,7 @@ class Owners(NamedTuple):
     space: int | None = None
     # By id.
     opening: int | None = None
+    stairs: int | None = None
 
 
 class Clearance(NamedTuple):
@@ -92,6 +95,17 @@ def gap_at(storey: "Storey", point: complex, height: float | None = None) -> Gap
     return None
 
 
+def stairs_at(storey: "Storey", point: complex) -> int | None:
+    """The id of the stairs whose middle is nearest, of those that lie over the point."""
+    near = [
+        (min(abs(point - nearest_on(point, a, b)) for a, b in pairwise(each.path)), each.id)
+        for each in storey.stairs
+        if any(holds([ring], point) for ring in outlines_of(each.path, each.width, storey.reach))
+        or abs(point - each.path[-1]) <= each.width / 2
+    ]
+    return min(near)[1] if near else None
+
+
 def owners_of(storey: "Storey", face: Face, point: complex | None = None) -> Owners:
     """Also of a face that a feature has made from one of the storey's. Walls in line share a face: give the point."""
     name = (face.name, *face.sources)[-1]
@@ -101,7 +115,7 @@ def owners_of(storey: "Storey", face: Face, point: complex | None = None) -> Own
     wall = storey.plan.index.get(numbers.get("wall", 0))
     if point is not None and wall is not None and storey.plan.strips[wall].gap_to(point) > storey.reach:
         wall = wall if (found := wall_at(storey, point)) is None else found
-    return Owners(wall, space, numbers.get("door", numbers.get("window")))
+    return Owners(wall, space, numbers.get("door", numbers.get("window")), numbers.get("stairs"))
 
 
 def room_clearances(storey: "Storey", space: int) -> list[Clearance]:

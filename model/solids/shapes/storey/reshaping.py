@@ -8,13 +8,14 @@ import numpy as np
 
 from ....errors import Reason, SetoutError
 from ....geometry.planes import Plane
-from ....vectors import Array
+from ....vectors import ZERO, Array, Vec3
 from ... import limits
-from ..flat.polygons import along
+from ..flat.polygons import along, bounds_of
+from ..rings import Ring
 from .fitting import overlap
 from .matching import checked_against, with_walls
 from .moving import Rearranged, corner_ends, crushing
-from .parts import PlanWall, WallOpening, tidy_xy
+from .parts import PlanWall, Void, WallOpening, Well, tidy_xy
 from .runs import dealt_out, tied
 
 if TYPE_CHECKING:
@@ -55,12 +56,16 @@ def stretched_in_plan(storey: "Storey", plane: Plane, amount: float) -> "Storey"
             return walls[index].id, at + (new.length - old.length) * with_end
 
         openings += dealt_out(opening, place, ids)
-    return _with_all_moved(storey, walls, openings)
+    return _with_all_moved(storey, walls, openings, lambda point: way * amount * is_beyond(point))
 
 
-def _with_all_moved(storey: "Storey", walls: list[PlanWall], openings: list[WallOpening]) -> "Storey":
-    Rearranged(storey.having(openings=()), dict(enumerate(walls)))
-    new = with_walls(storey, walls, openings, keeps_rooms=True)
+def _with_all_moved(
+    storey: "Storey", walls: list[PlanWall], openings: list[WallOpening], step: Callable[[complex], complex]
+) -> "Storey":
+    """Stairs keep their size, and take the `step` of their middle."""
+    Rearranged(storey.having(openings=(), stairs=(), wells=()), dict(enumerate(walls)))
+    stairs = [each.along(point + step(sum(bounds_of(each.path)) / 2) for point in each.path) for each in storey.stairs]
+    new = with_walls(storey, walls, openings, keeps_rooms=True, stairs=stairs)
     if (pairs := _overlapping(new)) and len(pairs) > len(_overlapping(storey)):
         raise SetoutError(Reason.TOO_LARGE, "{} and {} would be in each other's way".format(*pairs[0]))
     return new
@@ -104,6 +109,21 @@ def stretched_upright(storey: "Storey", level: float, up: float, amount: float) 
     ), shift
 
 
+def stairs_stretched(storey: "Storey", plane: Plane, amount: float) -> tuple["Storey", Vec3]:
+    """Stairs that stand alone: their path grows, or their rise. Also returns the origin's shift."""
+    if plane.axis == 2:
+        stairs = [each._replace(rise=limits.tidy((each.rise or 0.0) + amount)) for each in storey.stairs]
+        return checked_against(storey, storey.having(stairs=stairs)), (0.0, 0.0, -amount * (plane.normal[2] < 0) + 0.0)
+    if plane.normal[2]:
+        raise storey.cannot_stretch()
+    origin, way = complex(*plane.point[:2]), complex(*plane.normal[:2])
+    stairs = [
+        each.along(point + way * amount * (along(point - origin, way) > 0) for point in each.path)
+        for each in storey.stairs
+    ]
+    return checked_against(storey, storey.having(stairs=stairs)), ZERO
+
+
 def spread(storey: "Storey", centre: complex, factors: tuple[float, float]) -> "Storey":
     """With its centre lines scaled. Walls keep their thickness, and openings their size."""
 
@@ -116,7 +136,7 @@ def spread(storey: "Storey", centre: complex, factors: tuple[float, float]) -> "
         index, row = storey.plan.index[opening.wall], (opening.copies - 1) * opening.spacing / 2
         middle = moved(storey.plan.strips[index].placed(opening.along + row))
         openings.append(opening._replace(along=limits.tidy(walls[index].checked().strip.local(middle).real - row)))
-    return _with_all_moved(storey, walls, openings)
+    return _with_all_moved(storey, walls, openings, lambda point: moved(point) - point)
 
 
 def transformed(storey: "Storey", linear: Array, rounded: Callable[[float], float]) -> "Storey | None":
@@ -154,6 +174,20 @@ def transformed(storey: "Storey", linear: Array, rounded: Callable[[float], floa
         )
         openings.append(each if area > 0 else each.mirrored())
     heights = {"height": rounded(storey.height * rise), "slab": rounded(storey.slab * rise)}
-    return storey.having(
-        walls=walls, rooms=rooms, openings=openings, reach=rounded(storey.reach * abs(area) ** 0.5), **heights
-    )
+    gain = abs(area) ** 0.5
+
+    def ring(points: Ring) -> Ring:
+        return tuple(tidy_xy(placed(complex(*point))) for point in points)
+
+    stairs = [
+        each._replace(
+            points=ring(each.points),
+            width=rounded(each.width * gain),
+            **{name: raised(getattr(each, name)) for name in ("rise", "railing", "riser", "headroom", "above")},  # type: ignore[arg-type]
+        )
+        for each in storey.stairs
+    ]
+    wells = [Well(ring(each.points), rounded(each.width * gain), rounded(each.railing * rise)) for each in storey.wells]
+    voids = [Void(ring(each.outline), tuple(map(ring, each.holes))) for each in storey.voids]
+    parts = {"walls": walls, "rooms": rooms, "openings": openings, "stairs": stairs, "wells": wells, "voids": voids}
+    return storey.having(reach=rounded(storey.reach * gain), **parts, **heights)

@@ -1,4 +1,4 @@
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Annotated, Any
@@ -11,15 +11,17 @@ from ....geometry.tolerances import NEGLIGIBLE
 from ....vectors import ZERO, Array, Vec3, Vector, vec3
 from ... import limits
 from ...brep.solid import Face, Solid
-from ...parameters import Count, Data, Length
+from ...cutouts import Cutout
+from ...kernel.manifold import Soup
+from ...parameters import Count, Data, Flag, Length
 from ..flat.noding import flat
 from ..flat.polygons import rectangle
 from ..shape import SIZE, Shape
 from ..swept import swept
-from . import building, drawing, fitting, moving, questions, reshaping
+from . import building, cutouts, drawing, fitting, moving, questions, reshaping
 from .fabric import Fabric, fabric_of
 from .matching import checked_against
-from .parts import PlanWall, RoomSetting, WallOpening, check_count, rows_of
+from .parts import MAX_STAIRS, PlanWall, RoomSetting, Stairway, Void, WallOpening, Well, check_count, rows_of
 from .plan import FloorPlan, plan_of
 
 REACH_IN_METRES = 0.05
@@ -41,12 +43,18 @@ class Storey(Shape):
     walls: Annotated[tuple[PlanWall, ...], Data("Walls", rows_of(PlanWall, "wall"), hidden=True)] = ()
     rooms: Annotated[tuple[RoomSetting, ...], Data("Rooms", rows_of(RoomSetting, "room"), hidden=True)] = ()
     openings: Annotated[tuple[WallOpening, ...], Data("Openings", rows_of(WallOpening, "opening"), hidden=True)] = ()
+    stairs: Annotated[tuple[Stairway, ...], Data("Stairs", rows_of(Stairway, "stairway", MAX_STAIRS), hidden=True)] = ()
+    # What the storey below opens in its floor, and the storey above in its ceiling.
+    wells: Annotated[tuple[Well, ...], Data("Wells", rows_of(Well, "well", MAX_STAIRS), hidden=True)] = ()
+    voids: Annotated[tuple[Void, ...], Data("Voids", rows_of(Void, "void"), hidden=True)] = ()
+    # Only what it collides as has this, so it is never stored.
+    has_ramps: Annotated[bool, Flag("Ramps", hidden=True, since=3)] = False
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        ids = [part.id for parts in (self.walls, self.rooms, self.openings) for part in parts]
+        ids = [part.id for parts in (self.walls, self.rooms, self.openings, self.stairs) for part in parts]
         if len(set(ids)) < len(ids):
-            raise SetoutError(Reason.BAD_VALUE, "Each wall, room and opening of a storey needs an id of its own")
+            raise SetoutError(Reason.BAD_VALUE, "Each part of a storey needs an id of its own")
         object.__setattr__(self, "next_id", max(self.next_id, max(ids, default=0) + 1))
         check_count(sum(opening.copies for opening in self.openings), "opening")
         walls = {wall.id for wall in self.walls}
@@ -83,21 +91,42 @@ class Storey(Shape):
         return fabric_of(self)
 
     @property
+    def is_stairs_alone(self) -> bool:
+        return bool(self.stairs) and not self.walls and all(each.rise for each in self.stairs)
+
+    @property
+    def top(self) -> float:
+        """Of its ceiling slab, which the next storey's floor slab lies on."""
+        return limits.tidy(self.height + self.slab)
+
+    @property
     def first_free_id(self) -> int:
         """A room that the record does not know has taken some of those from `next_id` on."""
         return max([self.next_id, *(room.id + 1 for room in self.fabric.settings)])
 
     @property
     def bounds(self) -> tuple[Vec3, Vec3]:
+        """Without its stairs, which reach into the next storey, unless they stand alone."""
+        if self.walls:
+            return building.shell_of(self).bounds
         low, high = self.solid().bounds
-        return low, high if self.walls else (high[0], high[1], self.height + self.slab)
+        return low, high if self.stairs else (high[0], high[1], self.height + self.slab)
 
     def solid(self) -> Solid:
-        if self.walls:
+        if self.walls or self.stairs:
             return building.solid_of(self)
         # Until it has a wall, a square metre of floor shows where it is.
         half = max(self.reach / REACH_IN_METRES / 2, limits.MIN_SIZE) * (1 + 1j)
         return swept([flat(np.array(rectangle(-half, half)))], ("-Y", "+X", "+Y", "-X"), -self.slab, 0.0)
+
+    def cutouts(self, metre: float) -> list[Cutout]:
+        return cutouts.of(self)
+
+    def with_cutouts(self, changes: Mapping[Hashable, Cutout | None]) -> "Storey":
+        return cutouts.changed(self, changes)
+
+    def interior(self) -> tuple[Soup, Soup] | None:
+        return building.interior_of(self) if self.plan.spaces else None
 
     def edited(self, **values: Any) -> "Storey":
         self.check_names(values, "size")
@@ -108,6 +137,7 @@ class Storey(Shape):
     def resized(self, size: Vector) -> "Storey":
         """The plan is scaled about its middle, and the ceilings move. Walls and openings keep their sizes."""
         *wanted, height = SIZE.checked(size)
+        self._check_has_walls()
         storey = self
         if abs(height - self.size[2]) > NEGLIGIBLE:
             storey = reshaping.stretched_upright(self, self.height, 1, height - self.size[2])[0]
@@ -127,6 +157,7 @@ class Storey(Shape):
 
     def resized_from(self, axis: int, high: bool, length: float) -> tuple["Storey", Vec3]:
         """The outermost walls move, and the others stay."""
+        self._check_has_walls()
         way, amount = 1.0 if high else -1.0, limits.tidy(length - self.size[axis])
         if axis == 2:
             storey, shift = reshaping.stretched_upright(self, self.height * high, way, amount)
@@ -137,6 +168,10 @@ class Storey(Shape):
         if abs(storey.size[axis] - length) < limits.NEAR_MISS / 10:
             return storey, ZERO
         return super().resized_from(axis, high, length)
+
+    def _check_has_walls(self) -> None:
+        if self.stairs and not self.walls:
+            raise SetoutError(Reason.BAD_VALUE, "Stairs that stand alone are sized by their points, width and rise")
 
     def with_face_moved(self, face: Face, amount: float) -> "Storey":
         """A wall's face moves the wall, and a floor or a ceiling changes its room alone."""
@@ -157,12 +192,14 @@ class Storey(Shape):
         return super().with_face_moved(face, amount)
 
     def stretched(self, plane: Plane, amount: float) -> tuple["Storey", Vec3]:
+        if self.is_stairs_alone:
+            return reshaping.stairs_stretched(self, plane, amount)
         if plane.axis == 2:
             storey, shift = reshaping.stretched_upright(self, plane.point[2], plane.normal[2], amount)
             return storey, (0.0, 0.0, shift + 0.0)
         if plane.normal[2]:
             raise self.cannot_stretch()
-        return reshaping.stretched_in_plan(self, plane, amount) if self.walls else self, ZERO
+        return reshaping.stretched_in_plan(self, plane, amount), ZERO
 
     def reflected(self, axis: int) -> "Storey | None":
         return self.transformed(np.diag(1.0 - 2 * np.identity(3)[axis]), float)

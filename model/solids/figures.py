@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....geometry.arrays import following, units
-from ....geometry.tolerances import FAR_ROUNDING
-from ....vectors import Array, Vec2
-from ... import limits
+from ..geometry.arrays import following, units
+from ..geometry.tolerances import FAR_ROUNDING
+from ..vectors import Array, Vec2
+from . import limits
 
 OUTLINES = ("RECTANGLE", "ARCH", "ROUND")
 # In a half circle. Even, so that a corner lies at the crown and the opening is as high as its size.

@@ -1,0 +1,70 @@
+"""PARTED_STOREYS: stairs, wells and voids that no longer meet, since Blender itself has moved or deleted a storey."""
+
+from collections.abc import Iterator
+
+from ..model.errors import SetoutError
+from ..model.level import stacks
+from ..model.level.members import Member
+from ..model.solids import Storey
+from ..scene.snapshot.level import Snapshot, Standing
+from .problems import Problem
+
+_KIND = "PARTED_STOREYS"
+
+
+def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
+    """The upper of two reports it, as that is the one which moves."""
+    member, shape = one.member, stacks.storey_in(one.member.block)
+    if shape is None or not one.counts:
+        return
+    near = _storeys_near(level, one)
+    lowers = [each for each in near if (upper := stacks.upper_on(each.member, member)) and _rests(each, one, upper)]
+    for lower in lowers:
+        if not _still_meet(level, lower, member):
+            is_child = member.ancestors[:1] == (lower.member.id,)
+            cure = "Move it back, or edit either with Setout" if is_child else "Parent it to that one, and edit it"
+            message = f"'{member.name}' does not meet the stairs or the void of '{lower.member.name}'. {cure}"
+            yield Problem(one.object, _KIND, message, others=(lower.member.serial,))
+    if shape.wells and not lowers:
+        message = f"'{member.name}' has a stairwell, but no storey under it. Any edit with Setout closes it"
+        yield Problem(one.object, _KIND, message)
+    if shape.voids and not any(stacks.upper_on(member, each.member) for each in near):
+        message = f"The ceiling of '{member.name}' is open to a storey that has gone. Any edit with Setout closes it"
+        yield Problem(one.object, _KIND, message)
+
+
+def _storeys_near(level: Snapshot, one: Standing) -> list[Standing]:
+    """Its parent and its children count even while they are hidden, as they often are for working inside."""
+    obj = one.object
+    family = {each.session_uid for each in (obj.parent, *obj.children) if each}
+    touching = level.extents.touching([one.member.serial]) - {one.member.serial}
+    found = level.standings(sorted(family | touching))
+    return [each for each in found if stacks.storey_in(each.member.block) and (each.counts or each.member.id in family)]
+
+
+def _rests(lower: Standing, one: Standing, upper: stacks.Upper) -> bool:
+    below = _shape(lower.member)
+    return one.object.parent == lower.object or abs(upper.gap_over(below)) < below.height / 2
+
+
+def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:
+    below, shape = _shape(lower.member), _shape(member)
+    if not (below.stairs or below.voids or shape.wells) and all(room.floor for room in shape.rooms):
+        return True
+    members = {each.member.id: each.member for each in _storeys_near(level, lower)} | {member.id: member}
+    uppers = {id: upper for id, each in members.items() if (upper := stacks.upper_on(lower.member, each))}
+    try:
+        new, wells = stacks.joined(below, list(uppers.values()))
+    except SetoutError:
+        return False
+    own = dict(zip(uppers, wells, strict=True))[member.id]
+    if not own and member.ancestors[:1] != (lower.member.id,):
+        # It only stands beside the stairs, and has wells for those of another storey.
+        return stacks.are_alike(new.voids, below.voids)
+    return stacks.are_alike((new.stairs, new.voids, own), (below.stairs, below.voids, shape.wells))
+
+
+def _shape(member: Member) -> Storey:
+    shape = stacks.storey_in(member.block)
+    assert shape is not None
+    return shape

@@ -1,0 +1,190 @@
+"""Storeys that stand on each other: what one opens in the next, and how high it holds it.
+
+Each is whole by itself, so all of this is worked out in the edit, and stored by value in both.
+"""
+
+from collections.abc import Hashable, Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import Reason, SetoutError, naming
+from ..frames import Placement
+from ..geometry.tolerances import SLIGHT, TINY
+from ..solids import Block, Storey, limits
+from ..solids.shapes.flat.polygons import bounds_of
+from ..solids.shapes.rings import Ring
+from ..solids.shapes.storey import headroom
+from ..solids.shapes.storey.matching import checked_against
+from ..solids.shapes.storey.parts import Stairway, Void, Well
+from ..vectors import Array
+from .members import Member
+
+
+class Seat(NamedTuple):
+    """Where a storey is, in the space of another."""
+
+    linear: Array
+    offset: Array
+
+    @staticmethod
+    def between(lower: Placement, upper: Placement) -> "Seat":
+        inverse = np.linalg.pinv(lower.linear)
+        return Seat((inverse @ upper.linear).round(12) + 0.0, (inverse @ lower.offset_to(upper)).round(9) + 0.0)
+
+    @property
+    def is_upright(self) -> bool:
+        (a, b, c), (d, e, f), (g, h, up) = self.linear.tolist()
+        return bool(max(map(abs, (c, f, g, h))) < SLIGHT * up and abs(a * e - b * d) > TINY)
+
+    @property
+    def gain(self) -> float:
+        """What its lengths in plan are multiplied by."""
+        return abs(float(np.linalg.det(self.linear[:2, :2]))) ** 0.5
+
+    def height(self, own: float) -> float:
+        return float(self.offset[2] + self.linear[2, 2] * own)
+
+    def down(self, point: complex) -> complex:
+        """From its own plan to the other's."""
+        (a, b, _), (c, d, _), _ = self.linear.tolist()
+        x, y, _ = self.offset.tolist()
+        return complex(a * point.real + b * point.imag + x, c * point.real + d * point.imag + y)
+
+    def up(self, point: complex) -> complex:
+        (a, b, _), (c, d, _), _ = self.linear.tolist()
+        step = point - self.down(0j)
+        return complex(d * step.real - b * step.imag, a * step.imag - c * step.real) / (a * d - b * c)
+
+
+class Upper(NamedTuple):
+    name: str
+    shape: Storey
+    seat: Seat
+
+    def stands_on(self, lower: Storey) -> bool:
+        """One that hangs from the other at about its level is a wing of it."""
+        return self.seat.is_upright and self.seat.height(0) > lower.height / 2
+
+    def gap_over(self, lower: Storey) -> float:
+        """Between the two slabs."""
+        return self.seat.height(-self.shape.slab) - lower.top
+
+
+def storey_in(block: Block | None) -> Storey | None:
+    """Stairs that stand alone are no part of a stack."""
+    shape = block.shape if block else None
+    return shape if isinstance(shape, Storey) and not shape.is_stairs_alone else None
+
+
+def upper_on(lower: Member, member: Member) -> Upper | None:
+    """If both are storeys, and the second is higher. Whether it hangs from the first is not asked."""
+    below, shape = storey_in(lower.block), storey_in(member.block)
+    if below is None or shape is None:
+        return None
+    upper = Upper(member.name, shape, Seat.between(lower.shown, member.shown))
+    return upper if upper.stands_on(below) else None
+
+
+def are_stacked(one: Member, other: Member) -> bool:
+    return any(b.ancestors[:1] == (a.id,) and upper_on(a, b) for a, b in ((one, other), (other, one)))
+
+
+def building_of(lead: Member, members: Sequence[Member]) -> list[Member]:
+    """The storeys among these that stand on each other with the lead, from the lowest up."""
+    by_id = {member.id: member for member in (*members, lead)}
+    below: dict[Hashable, Member] = {
+        member.id: lower
+        for member in by_id.values()
+        if member.ancestors and (lower := by_id.get(member.ancestors[0])) and upper_on(lower, member)
+    }
+    while lead.id in below:
+        lead = below[lead.id]
+    found = [lead]
+    for lower in found:
+        found += [by_id[id] for id, each in below.items() if each is lower]
+    return sorted(found, key=lambda member: (member.shown.position[2], member.serial))
+
+
+def overlap_in_plan(lower: Storey, upper: Storey, seat: Seat | None = None) -> bool:
+    """By the boxes of their walls. One with no walls yet may come to lie anywhere."""
+    if not (lower.walls and upper.walls):
+        return True
+    place = seat.down if seat else complex
+    low, high = bounds_of(end for wall in lower.walls for end in (wall.start, wall.end))
+    first, last = bounds_of(place(end) for wall in upper.walls for end in (wall.start, wall.end))
+    return max((first - high).real, (first - high).imag, (low - last).real, (low - last).imag) <= lower.reach
+
+
+def joined(lower: Storey, uppers: Sequence[Upper]) -> tuple[Storey, list[tuple[Well, ...]]]:
+    """The lower with its stairs at the floors above and its ceiling open under voids, and the wells of each upper."""
+    by_height = sorted(uppers, key=lambda upper: upper.seat.height(0))
+    stairs = tuple(each if each.rise else each._replace(above=_above(each, lower, by_height)) for each in lower.stairs)
+    voids = tuple(void for upper in by_height if upper.gap_over(lower) < lower.height / 2 for void in _voids(upper))
+    if (stairs, voids) != (lower.stairs, lower.voids):
+        lower = checked_against(lower, lower.having(stairs=stairs, voids=voids))
+    return lower, [tuple(_wells(lower, upper)) for upper in uppers]
+
+
+def _above(stairway: Stairway, lower: Storey, uppers: Sequence[Upper]) -> float | None:
+    *_, before, head = stairway.path
+    step = (head - before) / abs(head - before) * stairway.width / 4
+    for _, shape, seat in uppers:
+        spaces = shape.plan.spaces_at([seat.up(head + step), seat.up(head - step)])
+        if rooms := [shape.fabric.settings[space] for space in spaces if space is not None]:
+            return round(seat.height(max(rooms, key=lambda room: room.floor).level) - lower.top, 8) + 0.0
+    return None
+
+
+def _voids(upper: Upper) -> Iterator[Void]:
+    shape = upper.shape
+    if not all(room.floor for room in shape.rooms):
+        for room, space in zip(shape.fabric.settings, shape.plan.spaces, strict=True):
+            if not room.floor:
+                outline, *holes = (_rounded([upper.seat.down(point) for point in ring]) for ring in space.rings)
+                yield Void(outline, tuple(holes))
+
+
+def _wells(lower: Storey, upper: Upper) -> Iterator[Well]:
+    _, shape, seat = upper
+    if not (shape.walls and lower.stairs):
+        return
+    low, high = bounds_of(end for wall in shape.walls for end in (wall.start, wall.end))
+    for climb in lower.fabric.climbs:
+        well = lower.fabric.own_wells.get(climb.stairway.id)
+        if well and seat.height(-shape.slab) < climb.head + climb.stairway.headroom:
+            first, last = bounds_of(path := [seat.up(point) for point in well.path])
+            gaps = (first - high).real, (first - high).imag, (low - last).real, (low - last).imag
+            if max(gaps) < (width := round(well.width / seat.gain, 8)) / 2:
+                yield Well(_rounded(path), width, round(well.railing / float(seat.linear[2, 2]), 8))
+
+
+def _rounded(points: Sequence[complex]) -> Ring:
+    return tuple((round(point.real, 8) + 0.0, round(point.imag, 8) + 0.0) for point in points)
+
+
+def obstacles(lower: Storey, upper: Upper) -> dict[int, str]:
+    """The walls and stairs of the upper that are in the way of the lower's stairs, by id."""
+    found = {wall.id: wall.title for wall in headroom.walls_over(upper.shape.wells, upper.shape.walls)}
+    for climb in lower.fabric.climbs if upper.shape.stairs else ():
+        if other := headroom.passing_over(climb, upper.shape.fabric.climbs, upper.seat.up, upper.seat.height(0)):
+            found[other.stairway.id] = other.stairway.title
+    return found
+
+
+def check_way_up(name: str, lower: Storey, upper: Upper, before: tuple[Storey, Upper]) -> None:
+    """Refuses what has come to be in the way."""
+    if found := obstacles(lower, upper):
+        for id in sorted(found.keys() - obstacles(*before).keys()):
+            with naming(upper.name):
+                message = f"{found[id]} and the stairs from '{name}' would be in each other's way"
+                raise SetoutError(Reason.TOO_LARGE, message)
+
+
+def are_alike(one: object, other: object) -> bool:
+    """For stairs, wells and voids. Blender's own edits leave float32's rounding in them."""
+    if isinstance(one, tuple) and isinstance(other, tuple):
+        return len(one) == len(other) and all(map(are_alike, one, other))
+    if isinstance(one, float) and isinstance(other, float):
+        return abs(one - other) < limits.NEAR_MISS
+    return one == other

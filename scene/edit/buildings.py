@@ -1,0 +1,128 @@
+"""Putting a storey into a stack, and taking one out."""
+
+from collections.abc import Callable
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+
+import bpy
+import numpy as np
+from bpy.types import Object
+
+from ...model.commands import Remove, SetBlock, SetFrame, moved
+from ...model.errors import Reason, SetoutError
+from ...model.frames import Frame
+from ...model.level import floors, stacks, storeys
+from ...model.level.members import Member, Plan
+from ...model.level.stacks import Seat
+from ...model.solids import Block, Storey, limits
+from ...model.vectors import Array, vec3
+from ..snapshot import members
+from ..store import blocks, materials, roles
+from ..transform import placements, transforms
+from . import commands, creation, guards
+
+
+def add_on(obj: Object, shape: Storey, name: str) -> Object:
+    """The shape is in the plan of the storey below. Those that stood there stand on it, or else it takes the roof."""
+    lower, *children = members.read([obj, *obj.children])
+    below = stacks.storey_in(lower.intact)
+    assert below is not None
+    guards.check_mesh(obj)
+    if shape.walls and below.walls and not stacks.overlap_in_plan(below, shape):
+        raise SetoutError(Reason.BAD_VALUE, f"Those walls do not stand over '{obj.name}'. They are true positions")
+    uppers = [
+        member
+        for member in children
+        if (upper := stacks.upper_on(lower, member)) and stacks.overlap_in_plan(shape, upper.shape, upper.seat)
+    ]
+    with lower.editing() as old:
+        left, block = (old, Block(shape)) if uppers else storeys.roof_moved(old, Block(shape))
+    with ExitStack() as if_refused:
+        collection = next((each for each in obj.users_collection if not guards.is_linked(each)), None)
+        (new,) = creation.planned([(name, block, Frame())], collection)()
+        if_refused.callback(creation.remove, [new])
+        _take_looks(new, obj, block)
+        new.parent = obj
+        seat = Frame((0.0, 0.0, limits.tidy(below.top + shape.slab)))
+        transforms.write(new, replace(placements.read(new), frame=seat))
+        for member in uppers:
+            _hang(member, new, if_refused.callback)
+        lift = lower.placement.linear[:, 2] * (shape.top + shape.slab)
+        commands.apply([(obj, SetBlock(left)), (new, SetBlock(block)), *_lifted(uppers, lift, lower)])
+        if_refused.pop_all()
+    return new
+
+
+def remove(obj: Object) -> None:
+    """Those that stand on it come down by its height. With none, its roof does."""
+    gone, *children = members.read([obj, *obj.children])
+    shape = stacks.storey_in(gone.intact)
+    guards.check_object(obj)
+    uppers = [member for member in children if stacks.upper_on(gone, member)]
+    plan: Plan = []
+    lower = members.read([obj.parent])[0] if obj.parent else None
+    is_lowest = not (lower and stacks.upper_on(lower, gone))
+    if lower and not is_lowest:
+        block, seat = lower.intact, Seat.between(lower.placement, gone.placement)
+        with gone.editing() as own:
+            plan.append((lower.id, SetBlock(block if uppers else storeys.roof_moved(own, block, seat)[1])))
+    with ExitStack() as if_refused:
+        for member in children:
+            _hang(member, obj.parent, if_refused.callback)
+        # Or the storey below would still reach for it.
+        _hang(gone, None, if_refused.callback)
+        for member in uppers if shape else ():
+            upper = stacks.upper_on(gone, member)
+            assert shape is not None and upper is not None
+            # The lowest floor stays at the ground, whatever its slab.
+            drop = upper.seat.height(0) if is_lowest else upper.seat.height(-upper.shape.slab) + shape.slab
+            plan += _lifted([member], gone.placement.linear[:, 2] * -drop, gone)
+        commands.apply([*plan, *((member.id, SetBlock(member.intact)) for member in uppers), (obj, Remove())])
+        if_refused.pop_all()
+
+
+def _lifted(uppers: list[Member], lift: Array, lower: Member) -> Plan:
+    """With what stands in them."""
+    if not uppers:
+        return []
+    everything = [each for each in members.read(bpy.context.scene.objects) if each.id != lower.id]
+    own: Plan = [(each.id, SetFrame(moved(placements.read(each.id), lift))) for each in uppers]
+    return own + floors.carried(everything, everything, {}, dict.fromkeys((each.id for each in uppers), lift))
+
+
+def _take_looks(new: Object, source: Object, block: Block) -> None:
+    for material in source.data.materials:
+        new.data.materials.append(material)
+    if slots := materials.read_slots(source.data):
+        blocks.write(new.data, block, slots=slots)
+    roles.write([new], roles.read(source))
+
+
+def _hang(member: Member, parent: Object | None, if_refused: Callable[[Callable[[], None]], object]) -> None:
+    """It stays where it is."""
+    obj: Object = member.id
+    guards.check_object(obj)
+    before = obj.parent, obj.parent_type, obj.matrix_parent_inverse.copy(), obj.scale[:], transforms.snapshot(obj)
+    if_refused(partial(_put_back, obj, *before))
+    old = member.placement
+    obj.parent = parent
+    obj.matrix_parent_inverse.identity()
+    placement = placements.read(obj)
+    mount = placement.mount
+    reach = np.subtract(old.mount.anchor, mount.anchor) + old.mount.reach(old.frame.translation) - mount.offset
+    frame = Frame(
+        vec3(map(limits.tidy, (mount.inverse @ reach).tolist())), placement.oriented(old.orientation).rotation
+    )
+    placement = replace(placement, frame=frame)
+    gains = np.linalg.norm(old.linear, axis=0) / np.linalg.norm(placement.linear, axis=0)
+    if not np.allclose(gains, 1) and np.isfinite(gains).all():
+        obj.scale = gains * obj.scale
+    transforms.write(obj, placement)
+
+
+def _put_back(
+    obj: Object, parent: Object, kind: str, inverse: object, scale: object, frame: transforms.Snapshot
+) -> None:
+    obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.scale = parent, kind, inverse, scale
+    transforms.restore(obj, frame)
