@@ -35,8 +35,8 @@ def furnished(count: int, *, alike: bool = True) -> list[bpy.types.Object]:
         height = 3 if alike else 3 + index / 1000
         if not (alike and entries):
             room = add_feature(Block(Box((6, 5, height))), Hollow(amount=0.25))
-            for side in ("+X", "-X"):
-                room = add_feature(room, Opening(face=side, size=(1, 2.1), offset=(2, 0.25)))
+            for side, from_left in (("+X", 3), ("-X", 1)):
+                room = add_feature(room, Opening(face=side, size=(1, 2.1), offset=(from_left, 0.25)))
         entries.append(("Room", room, Frame((x, y, height / 2))))
         entries += [("Crate", Block(Box((0.8, 0.8, height / 3))), Frame((x + i, y + 1.5, 0.75))) for i in (-1, 0, 1)]
     scenes.clear()

@@ -1,6 +1,7 @@
 """Mirror images and rows of copies."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from ..frames import Frame
 from ..geometry.arrays import overlapping_boxes
 from ..geometry.planes import Plane
 from ..geometry.tolerances import ROUNDING
-from ..solids import Block, build, limits
+from ..solids import Block, Box, build, limits
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry
 from ..vectors import Vector
@@ -75,16 +76,22 @@ def _image(member: Member, plane: Plane) -> Reshape:
 
 def _flipped(member: Member, axes: list[int]) -> tuple[Block, int]:
     with member.editing() as block:
-        why = "Its features do not give its mirror image"
-        for axis in axes:
-            try:
-                if (image := _along(block, axis)) and _same_points(
-                    build(image).solid.vertices, Carry(flip=axis).place(member.corners)
-                ):
-                    return image, axis
-            except SetoutError as error:
-                why = str(error)
-        raise SetoutError(Reason.KERNEL_FAILED, why)
+        if isinstance(block.shape, Box) and not block.features:
+            return block, axes[0]
+        return _checked_image(block, tuple(axes))
+
+
+@lru_cache(maxsize=256)
+def _checked_image(block: Block, axes: tuple[int, ...]) -> tuple[Block, int]:
+    why, corners = "Its features do not give its mirror image", build(block).solid.vertices
+    for axis in axes:
+        try:
+            image = _along(block, axis)
+            if image and _same_points(build(image).solid.vertices, Carry(flip=axis).place(corners)):
+                return image, axis
+        except SetoutError as error:
+            why = str(error)
+    raise SetoutError(Reason.KERNEL_FAILED, why)
 
 
 def _along(block: Block, axis: int) -> Block | None:

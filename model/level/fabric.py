@@ -215,8 +215,14 @@ class _Sorting:
         return self._sort(one) is Sort.ALONG and one.high[0] - one.low[0] > self._metre
 
     def _is_stacked(self, a: Seen, b: Seen, up: int) -> bool:
-        shared = np.minimum(a.high, b.high) - np.maximum(a.low, b.low)
-        return bool(shared[up] < self._miss and (np.delete(shared, up) >= self._miss * b.member.has_extent).all())
+        lower, upper = sorted((a, b), key=lambda each: each.low[up])
+        if lower.high[up] - upper.low[up] >= self._miss:
+            return False
+        # Only where they meet: the top of stairs is one step, however long they are.
+        top = lower.points[lower.points[:, up] > lower.high[up] - self._miss]
+        foot = upper.points[upper.points[:, up] < upper.low[up] + self._miss]
+        shared = np.minimum(top.max(axis=0), foot.max(axis=0)) - np.maximum(top.min(axis=0), foot.min(axis=0))
+        return bool((np.delete(shared, up) >= self._miss * b.member.has_extent).all())
 
     def _keep_ends_on(self, one: Seen, ended: set[Seen]) -> None:
         """Fabric that ends on it, or in it, grows on the side that it has left."""

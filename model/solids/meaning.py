@@ -68,6 +68,9 @@ def _carried(feature: Feature, drift: Drift) -> Feature:
         if error.reason is Reason.NO_KERNEL:
             raise
         raise SetoutError(error.reason, f"{feature.called} cannot follow. {error}") from None
+    if drift.carry.flip is not None:
+        # A mirror image is compared with the solid as a whole.
+        return moved
     with suppress(SetoutError):
         change = moved.change_in(feature, drift)
         if feature.pushes and feature.amount and feature.amount < 0 and not change:

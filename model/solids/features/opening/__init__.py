@@ -121,7 +121,8 @@ class Opening(Feature):
 
     def carried(self, drift: Drift) -> Self:
         old = placing.find_face(drift.before, self.face)
-        reach = self._reach(drift.before) if old else None
+        # In a mirror image, each edge still lies on what it touched.
+        reach = self._reach(drift.before) if old and drift.carry.flip is None else None
         if old is None or (found := anchors.carried(old, self.figure, reach, drift, self.id)) is None:
             return self
         face, figure = found
