@@ -70,6 +70,10 @@ class Units:
         if self.symbol not in SYMBOLS:
             raise SetoutError(Reason.BAD_VALUE, f"A scene cannot show lengths in {self.symbol!r}")
 
+    @property
+    def is_imperial(self) -> bool:
+        return self.symbol in ("mi", "yd", "ft", "in", "thou")
+
 
 _IN_METRES = Units()
 

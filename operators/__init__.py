@@ -12,6 +12,7 @@ from . import (
     problems,
     similar,
     steps,
+    storeys,
     tools,
     transforms,
     walking,
@@ -30,6 +31,7 @@ _MODULES = (
     pointer,
     similar,
     steps,
+    storeys,
     tools,
     transforms,
 )

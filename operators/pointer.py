@@ -5,11 +5,13 @@ from functools import partial
 import bpy
 
 from ..host import live, tools, undo, views
-from ..session.gestures.drawing import drawing
 from ..session.gestures.gesture import Gesture, Step
+from ..session.gestures.storey_drawing import drawing
+from ..session.gestures.walls import typed_push
 from ..session.options import Tool
 from ..session.picking import Press, face_under
 from ..session.state import Hover
+from ..session.storeys.parts import Kind
 from .base import tell
 
 _KEYS = {"RET": "ENTER", "NUMPAD_ENTER": "ENTER", "BACK_SPACE": "BACKSPACE", "TAB": "TAB"}
@@ -154,17 +156,19 @@ class SETOUT_OT_press(InViewport, Gesturing, bpy.types.Operator):
 
 
 class SETOUT_OT_type_start(InViewport, Gesturing, bpy.types.Operator):
-    """Start a drawing at typed distances from the walls that are nearest to the pointer"""
+    """Start a drawing at typed distances from the nearest walls, or move the selected wall by a typed distance"""
 
     bl_idname = "setout.type_start"
     bl_label = "Type the Start"
 
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         live.follow_tool(context.window)
-        if live.editor.gesture or live.state.operation or live.state.tool is not Tool.DRAW:
+        chosen, draws = live.state.chosen(), live.state.tool is Tool.DRAW
+        pushes = live.state.tool is Tool.SELECT and chosen and chosen.kind is not Kind.OPENING
+        if live.editor.gesture or live.state.operation or not (draws or pushes):
             return {"PASS_THROUGH"}
         press = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
-        live.editor.start(partial(drawing, by_keys=True), press)
+        live.editor.start(partial(drawing, by_keys=True) if draws else typed_push, press)
         return self.follow(context)
 
 

@@ -13,6 +13,7 @@ from .inputs import Pointer
 from .landing import plane_moved_onto, plane_to_draw_on
 from .snapping import to_step
 from .state import State
+from .storeys.landing import plane_for_walls, wall_target
 from .targets import CORNER_PIXELS, Snapper, Target
 from .view import View
 from .workplanes import Workplane, workplane_under
@@ -64,15 +65,18 @@ class Start:
     def __init__(self, state: State, view: View, pointer: Pointer, snapper: Snapper) -> None:
         self._state, self._view, self._pointer = state, view, pointer
         self._target = snapper.target(pointer.pixel)
-        is_hole = state.options.shape == "HOLE"
-        self._under = cache(
-            partial(workplane_under, state.world, view) if is_hole else partial(plane_to_draw_on, state, view)
-        )
         # Walls along the foot of another are not meant to stand out from it.
-        self._stands = DRAWABLES[state.options.shape].kind.footprint == "PATH"
+        self._stands = DRAWABLES[state.options.shape].kind.footprint == "PLAN"
+        under = plane_for_walls if self._stands else plane_to_draw_on
+        is_hole = state.options.shape == "HOLE"
+        self._under = cache(partial(workplane_under, state.world, view) if is_hole else partial(under, state, view))
 
     def plane(self, toward: Vec2) -> Workplane:
         wanted = (lambda plane: plane.is_level) if self._stands else (lambda _: True)
+        pressed = self._under(self._pointer.pixel)
+        # The edges around a storey's wall are those of its slabs, which are not meant.
+        if self._stands and pressed.in_the_open and pressed.block:
+            return pressed
         return plane_moved_onto(self._view, self._pointer.pixel, toward, self._under, self._target, wanted)
 
     def on(self, plane: Workplane) -> FirstPoint | None:
@@ -81,5 +85,7 @@ class Start:
             return None
         guides, snaps = guides_around(state.world, view, plane, free), state.snaps_to_blocks
         target = seen_on(plane, view, self._target) if snaps else None
+        if snaps and self._stands:
+            target = target or wall_target(state.world, view, plane, self._pointer.pixel)
         point = point_on(state, plane, view, self._pointer, target, None, guides.corners if snaps else NO_CORNERS)
         return point and FirstPoint(guides, point, guides.clearances(free))

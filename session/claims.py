@@ -3,13 +3,14 @@
 from collections.abc import Callable
 
 from ..model.solids import Opening, Roof
-from .gestures.drawing import drawing
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
 from .gestures.new_openings import StartOpening
 from .gestures.operating import AmountDrag, arrow_of
 from .gestures.roofing import GableClick, wall_under
 from .gestures.selecting import Click, Marquee
+from .gestures.storey_drawing import drawing
+from .gestures.walls import Push
 from .handles import handle_at
 from .handles.shape import locked_points
 from .marks import grab
@@ -17,6 +18,7 @@ from .options import Tool
 from .pick_index import Hit
 from .picking import Press, face_under
 from .state import State
+from .storeys.parts import Kind, found, part_under
 from .tracks import points_at_eye
 
 
@@ -74,6 +76,17 @@ def _bone_head(state: State, press: Press) -> Gesture | None:
     return _on_object(state, press, press.bone_head)
 
 
+def _wall(state: State, press: Press) -> Gesture | None:
+    """A wall of the selected storey is its own handle."""
+    primary, pointer = state.world.primary(), press.pointer
+    if state.tool is not Tool.SELECT or state.operation or pointer.shift or pointer.ctrl or pointer.double:
+        return None
+    if primary is None or primary.locked or press.body is None or press.body.id != primary.id:
+        return None
+    chosen = found(primary, part_under(primary, press.view, pointer.pixel))
+    return Push(state, press, chosen, is_click=True) if chosen and chosen.kind is Kind.WALL else None
+
+
 def _body(state: State, press: Press) -> Gesture | None:
     return _on_object(state, press, press.body)
 
@@ -103,6 +116,7 @@ _ORDER: tuple[Callable[[State, Press], Gesture | None], ...] = (
     _draw,
     _locked_points,
     _bone_head,
+    _wall,
     _body,
     _nothing,
 )

@@ -16,8 +16,11 @@ from .handles import handles_in
 from .handles.shape import locked_points
 from .level.outlines import edge_marks
 from .marks import Dot, Emphasis, Fill, Label, Line, Mark, Segments, Tone, nearest_axis_tone
+from .options import Tool
+from .picking import maker_of
 from .sections import section_marks
-from .state import State, maker_of
+from .state import State
+from .storeys import sheets
 from .view import View
 from .world import Subject
 
@@ -51,6 +54,7 @@ def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]
         shown += [(mark, Emphasis.NORMAL) for mark in state.similar.marks(view)]
     elif primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
         shown += _block_marks(state, view, primary, primary.solid)
+        shown += [(mark, Emphasis.NORMAL) for mark in _storey_marks(state, view, primary)]
     shown += [(mark, Emphasis.HOVERED) for mark in _hovered_face(state, view)]
     shown += [(mark, Emphasis.NORMAL) for mark in _dimensions(state, view)]
     if gesture:
@@ -80,6 +84,8 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
         # A placed opening has its rectangle instead.
         if isinstance(operation.feature, Opening) and operation.placed:
             selected = None
+    elif state.chosen():
+        selected = None
     elif selected is None:
         yield from ((mark, Emphasis.NORMAL) for mark in _box_marks(view, primary, solid.bounds))
     if not state.world.playing:
@@ -90,6 +96,18 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
         is_hovered = (state.hover.block, state.hover.face) == (primary.id, selected)
         emphasis = Emphasis.HOVERED if is_hovered else Emphasis.NORMAL
         yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, True))
+
+
+def _storey_marks(state: State, view: View, primary: Subject) -> list[Mark]:
+    """In Select, the names and most of the plan are handles, which show themselves."""
+    if (sheet := sheets.sheet_of(view, primary)) is None:
+        return []
+    marks, chosen = [*sheets.outline_marks(sheet)], state.chosen()
+    if chosen and state.operation is None:
+        marks += sheets.chosen_marks(sheet, chosen)
+    if state.tool is not Tool.SELECT and state.operation is None:
+        marks += [*sheets.swing_marks(sheet).values(), *sheets.room_labels(sheet, state.world.units).values()]
+    return marks
 
 
 def _outlined_stem(state: State, primary: Subject) -> str | None:

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from ..model.solids import SHAPES, Block, Box, Cylinder, Hollow, Prism, Shape
+from ..model.solids import SHAPES, Block, Box, Cylinder, Prism, Shape, Storey
 
 
 class Drawable(NamedTuple):
@@ -12,15 +12,18 @@ class Drawable(NamedTuple):
     icon: str
 
 
-_HOW = {"POLYGON": "Click its corners, or drag a rectangle", "PATH": "Click along the floor, or drag one wall"}
+_HOW = {"POLYGON": "Click its corners, or drag a rectangle"}
 _SHAPES = {
     name: Drawable(kind, name.title(), _HOW.get(kind.footprint, "Drag its footprint"), kind.icon)
     for name, kind in SHAPES.items()
-    if kind.footprint != "PLAN"
+    if kind.footprint not in ("PATH", "PLAN")
 }
 DRAWABLES = {
     "BOX": _SHAPES["BOX"],
-    "ROOM": Drawable(Box, "Room", "Drag the footprint of a hollow box", Hollow.icon),
+    "ROOM": Drawable(Storey, "Room", "Drag its clear size, or click its corners. It joins the walls it meets", "HOME"),
+    "WALLS": Drawable(
+        Storey, "Walls", "Click along the floor, or drag one wall. Across a room, it divides that", SHAPES["WALLS"].icon
+    ),
     **_SHAPES,
     "HOLE": Drawable(Prism, "Hole", "Click its corners, or drag a rectangle, on top of a prism", "SELECT_SUBTRACT"),
 }
@@ -31,8 +34,6 @@ def name_for(block: Block, metre: float) -> str:
     shape = block.shape
     thin, long = sorted(each / metre for each in shape.size[:2])
     height = shape.size[2] / metre
-    if any(isinstance(feature, Hollow) for feature in block.features):
-        return "Room"
     if isinstance(shape, Box | Cylinder | Prism):
         if height >= max(2, 2.5 * long) and long <= 2 * thin:
             return "Pillar"

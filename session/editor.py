@@ -110,7 +110,7 @@ class Editor:
             self.cancel()
         elif state.operation:
             state.close_operation()
-        elif state.similar or ((state.face is not None or state.point is not None) and not state.world.playing):
+        elif state.similar or ((state.face or state.chosen() or state.point is not None) and not state.world.playing):
             state.choose_face(None)
         else:
             return False

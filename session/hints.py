@@ -4,6 +4,7 @@ from ..model.solids import Opening
 from .gestures.gesture import ONLY_THE_ACTIVE, Hint
 from .options import Tool
 from .state import State
+from .storeys.parts import Kind
 
 _TOOLS = ("1 2 3 0", "Select, Move, Rotate, Draw")
 _OPERATIONS = ("5 6 7 8 9", "Extrude, Inset, Bevel, Opening, Hollow")
@@ -28,6 +29,9 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         hints += [("SHIFT", "0  Next Shape"), ("ENTER", "Type the Start")]
     elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():
         hints.insert(0, ONLY_THE_ACTIVE)
+    elif state.tool is Tool.SELECT and (chosen := state.chosen()):
+        pushing = [("ENTER", "Type a Distance")] if chosen.kind in (Kind.WALL, Kind.ROOM) else []
+        hints[:0] = [*pushing, ("DELETE", f"Remove {chosen.title}")]
     elif state.point is not None or state.feature_of_face():
         hints.insert(0, ("DELETE", "Remove Point" if state.face is None else "Remove the Cut"))
         hints[1:1] = [_SIMILAR] * isinstance(state.feature_of_face(), Opening)

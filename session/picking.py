@@ -17,6 +17,11 @@ from .view import View
 from .world import World
 
 
+def maker_of(face: str) -> str:
+    """A face's name starts with the stem of the feature that made it."""
+    return face.partition(".")[0].partition("~")[0]
+
+
 def face_under(solid: Solid, placement: Placement, view: View, pixel: Vec2) -> Face | None:
     """Where a section has cut a wall, that is the wall's nearer side."""
     face, is_inside = first_face(solid, placement, view, pixel)

@@ -21,18 +21,15 @@ from .level.similar import Similar, pointed_out
 from .movers import Movers
 from .operation import OpenOperation, new_feature
 from .options import GRID_STEPS_IN_METRES, IMPERIAL_STEPS_IN_METRES, Options, Tool
+from .picking import maker_of
 from .reshaping import pointed_shape, points_of
 from .snapping import decimal_sum, to_step
+from .storeys.parts import Chosen, Part, found
 from .workplanes import Workplane
 from .world import Subject, World
 
 # Enough for a millimetre, by the unit that is shown.
 _READOUT_DECIMALS = {"km": 6, "cm": 1, "mm": 0, "µm": 0, "mi": 6, "in": 2, "thou": 0}
-
-
-def maker_of(face: str) -> str:
-    """A face's name starts with the stem of the feature that made it."""
-    return face.partition(".")[0].partition("~")[0]
 
 
 @dataclass(frozen=True)
@@ -93,9 +90,11 @@ class State:
     # None while one of Blender's own tools is active.
     tool: Tool | None = Tool.SELECT
     hover: Hover = field(default_factory=Hover)
-    # The object that the five below belong to.
+    # The object that the six below belong to.
     owner: int | None = None
     face: str | None = None
+    # The wall, room, opening or stairs of a storey.
+    part: Part | None = None
     point: int | None = None
     corner: Vec3 | None = None
     similar: Similar | None = None
@@ -134,7 +133,7 @@ class State:
 
     @property
     def _is_imperial(self) -> bool:
-        return self.world.units.symbol in ("mi", "yd", "ft", "in", "thou")
+        return self.world.units.is_imperial
 
     @property
     def _grid_steps(self) -> tuple[float, ...]:
@@ -216,7 +215,7 @@ class State:
         if (primary.id if primary else None) != self.owner:
             self.set_operation_aside()
             self.owner = primary.id if primary else None
-            self.face = self.point = self.corner = self.highlighted = self.similar = None
+            self.face = self.part = self.point = self.corner = self.highlighted = self.similar = None
             self.hover = Hover()
         if self.similar and not self.similar.found:
             self.similar = None
@@ -230,7 +229,16 @@ class State:
 
     def choose_face(self, name: str | None) -> None:
         self.follow_scene()
-        self.face, self.point, self.similar = name, None, None
+        self.face, self.part, self.point, self.similar = name, None, None, None
+
+    def choose_part(self, part: Part | None) -> None:
+        self.choose_face(None)
+        self.part = part
+
+    def chosen(self) -> Chosen | None:
+        """The selected part as it is now, if it is still there."""
+        primary = self.world.primary() if self.part else None
+        return found(primary, self.part) if primary and primary.id == self.owner and not primary.locked else None
 
     def select_similar(self, *, in_level: bool | None = None) -> None:
         """Like the open opening, or the one whose jamb is selected. Several selected objects confine it to those."""

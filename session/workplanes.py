@@ -119,7 +119,7 @@ def _corner_of_building(world: World, index: PickIndex, subject: Subject) -> Vec
     assert main.block is not None
     shape = main.block.shape
     # An outline is drawn from its origin. No feature moves the base shape's corner.
-    x, y, _ = main.shown.to_world(ZERO if shape.footprint in ("POLYGON", "PATH") else shape.solid().bounds[0])
+    x, y, _ = main.shown.to_world(ZERO if shape.footprint in ("POLYGON", "PATH", "PLAN") else shape.solid().bounds[0])
     return vec3((x, y, world.origin[2]))
 
 
@@ -146,13 +146,13 @@ def workplane_under(world: World, view: View, pixel: Vec2) -> Workplane:
 
 
 def shape_on(
-    plane: Workplane, kind: type[Shape], outline: Sequence[Vec2], height: float, metre: float, **more: object
+    plane: Workplane, kind: type[Shape], outline: Sequence[Vec2], height: float, metre: float
 ) -> tuple[Shape, Frame]:
     """The outline is a rectangle unless the shape is made from points. The height may be negative."""
     x0, y0 = outline[0]
-    if kind.footprint in ("POLYGON", "PATH"):
+    if kind.footprint == "POLYGON":
         around = tuple((decimal_sum(x, -x0), decimal_sum(y, -y0)) for x, y in outline)
-        shape = kind.drawn(metre, points=around, height=abs(height), **more)
+        shape = kind.drawn(metre, points=around, height=abs(height))
         return shape, plane.frame((x0, y0, min(height, 0.0)), np.identity(3))
 
     spans = np.array((decimal_sum(outline[2][0], -x0), decimal_sum(outline[2][1], -y0), height))

@@ -17,6 +17,7 @@ from . import (
     panels,
     preferences,
     problems,
+    storeys,
     tools,
     walking,
 )
@@ -26,6 +27,7 @@ _PARTS = (
     fields,
     preferences,
     menus,
+    storeys,
     panels,
     problems,
     level,

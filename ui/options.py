@@ -85,6 +85,11 @@ _PIVOTS = [
     ("CURSOR", "3D Cursor", "Turn about the 3D cursor", "PIVOT_CURSOR"),
     ("CORNER", "Corner", "Turn about a corner of the block. Click one to choose it", "SNAP_VERTEX"),
 ]
+_ALIGNMENTS = [
+    ("CENTER", "Centred", "Walls are centred on the line that is drawn", "ALIGN_CENTER"),
+    ("LEFT", "Left", "Walls lie to the left of the line, as you go along it", "ALIGN_LEFT"),
+    ("RIGHT", "Right", "Walls lie to the right of the line, as you go along it", "ALIGN_RIGHT"),
+]
 _SHAPES = [(name, each.title, each.about, each.icon) for name, each in tools.DRAWABLES.items()]
 
 
@@ -119,6 +124,7 @@ class SetoutOptions(bpy.types.PropertyGroup):
     affect: _choice("affect", "Affect", _AFFECT)
     pivot: _choice("pivot", "Pivot", _PIVOTS)
     shape: _choice("shape", "Shape", _SHAPES)
+    align: _choice("align", "Align Walls", _ALIGNMENTS)
     grid_step: _length(
         lambda: live.state, "grid_step_in_metres", "Grid Step", "The step that lengths snap to. [ and ] change it"
     )

@@ -9,7 +9,7 @@ from ..host import inspection, live
 from ..model.solids import Shape
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
-from . import features, fields, length_text, shape_edits, similar, widgets
+from . import features, fields, length_text, shape_edits, similar, storeys, widgets
 
 
 class SETOUT_PT_start(widgets.Sidebar, bpy.types.Panel):
@@ -85,8 +85,10 @@ class SETOUT_PT_shape(widgets.Sidebar, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        """The fields of an open operation, or of similar openings, take its place."""
-        return shape_edits.shape() is not None and not (live.state.operation or live.state.similar)
+        """The fields of an open operation, of similar openings or of a storey's part take its place."""
+        return shape_edits.shape() is not None and not (
+            live.state.operation or live.state.similar or live.state.chosen()
+        )
 
     def draw_header(self, context: bpy.types.Context) -> None:
         primary = live.world.primary()
@@ -151,6 +153,7 @@ CLASSES = (
     features.SETOUT_PT_features,
     features.SETOUT_PT_operation,
     similar.SETOUT_PT_similar,
+    storeys.SETOUT_PT_part,
     SETOUT_PT_shape,
     SETOUT_PT_points,
     features.SETOUT_PT_face,

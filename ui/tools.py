@@ -50,7 +50,7 @@ _KEYMAP = (
     ("setout.section", {"type": "C", **_PRESS}, None),
     *(
         (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
-        for part in ("point", "feature")
+        for part in ("point", "part", "feature")
         for key in ("DEL", "X")
     ),
 )
@@ -77,6 +77,8 @@ def _draw_settings(context: bpy.types.Context, layout: bpy.types.UILayout, tool:
         group(5).prop(options, "shape", text="")
         if options.shape in ("ROOM", "WALLS"):
             group(4.2).prop(options, "thickness", text="", icon="MOD_SOLIDIFY")
+        if options.shape == "WALLS":
+            group(1.6).prop(options, "align", text="", icon_only=True)
     else:
         group(2.6).prop(options, "local", toggle=True)
     if operation and operation.feature.needs_placing:

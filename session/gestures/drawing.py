@@ -1,13 +1,11 @@
 """The Draw tool: a footprint, and then a height. Nothing is made until the last click."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement
 from ...model.geometry.tolerances import SQUARE
-from ...model.solids import Block, Hollow, Prism, add_feature, build
+from ...model.solids import Block, Prism, build
 from ...model.solids.edits import warnings
 from ...model.vectors import Vec2
 from ..dimensions import dimension
@@ -28,46 +26,41 @@ from .gesture import Drag, Hint, Step
 _HEIGHT_PIXELS = 6
 
 
-def drawing(state: State, press: Press, *, by_keys: bool = False) -> Footprint:
-    return (DrawHole if state.options.shape == "HOLE" else Draw)(state, press, by_keys=by_keys)
-
-
 class Draw(Footprint):
     def __init__(self, state: State, press: Press, *, by_keys: bool = False) -> None:
         super().__init__(state, press, by_keys=by_keys)
         options = state.options
-        self._is_room, self._thickness = options.shape == "ROOM", state.in_units(options.thickness_in_metres)
         last = options.last_height_in_metres if options.start_from_last else None
-        self._last_height = state.in_units(last or 0.0)
+        self.last_height = state.in_units(last or 0.0)
         # These are set as the footprint is finished.
-        self._height: float | None = None
-        self._outline: list[Vec2] = []
-        self._closed = False
+        self.height: float | None = None
+        self.footprint: list[Vec2] = []
+        self.closed = False
         self._height_from = self.start
 
     @property
     def hints(self) -> tuple[Hint, ...]:  # type: ignore[override]
         return (
-            super().hints if self._height is None else (("LMB", "Finish"), ("0-9", "Type a Height"), ("CTRL", "Finer"))
+            super().hints if self.height is None else (("LMB", "Finish"), ("0-9", "Type a Height"), ("CTRL", "Finer"))
         )
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
-        self._outline, self._closed = outline, closed
-        self._block(max(self.state.metre, 3 * self._thickness))
-        self._height, self._height_from, self.typed = self._last_height, self.pointer, ""
+        self.footprint, self.closed = outline, closed
+        self.check(None)
+        self.height, self._height_from, self.typed = self.last_height, self.pointer, ""
         return False
 
     def update(self) -> None:
-        if self._height is None:
+        if self.height is None:
             super().update()
         else:
-            self._height = self._proposed_height()
+            self.height = self.proposed_height()
 
-    def _proposed_height(self) -> float:
+    def proposed_height(self) -> float:
         if (typed := self.typed_length()) is not None:
             return typed
         if not self.pointer.is_away_from(self._height_from, self.view):
-            return self._last_height
+            return self.last_height
         plane, view = self.plane, self.view
         corner, normal = plane.relative(view, (*self.points[-1], 0)), plane.axes[2]
         free = rise(view, corner, normal, self._height_from.pixel, self.pointer.pixel)
@@ -77,90 +70,92 @@ class Draw(Footprint):
             is_level = target.normal is None or abs(target.normal @ normal) > 1 - SQUARE
             if height * free > 0 and is_level and (target.along is None or abs(target.along @ normal) < SQUARE):
                 self.target = target
-                return decimal_sum(height, self._sunk(height))
+                return decimal_sum(height, -self.foot())
         stepped = to_step(free, self.step_in_use())
-        return stepped if self.pointer.ctrl else min(stepped, self._last_height, key=lambda each: abs(each - free))
+        return stepped if self.pointer.ctrl else min(stepped, self.last_height, key=lambda each: abs(each - free))
 
     def step_in_use(self) -> float:
-        if self._height is None or self.pointer.ctrl:
+        if self.height is None or self.pointer.ctrl:
             return super().step_in_use()
         corner = self.plane.relative(self.view, (*self.points[-1], 0))
         return self.state.visible_step(self.view.length_of(_HEIGHT_PIXELS, corner))
 
-    def _sunk(self, height: float) -> float:
-        """Where there is no slab to stand on, a room's own floor is the one being worked on."""
-        return self._thickness if self._is_room and self.plane.in_the_open and height > 0 else 0.0
+    def foot(self) -> float:
+        """How far over the plane the height is measured from."""
+        return 0.0
+
+    def check(self, height: float | None) -> None:
+        """Refuses what cannot be made at this height or, with None, at any."""
+        block, _ = self._block(self.state.metre if height is None else height)
+        if height is not None:
+            build(block)
 
     def release(self) -> bool:
-        return self._height is None and super().release()
+        return self.height is None and super().release()
 
     def press_again(self) -> bool:
-        return super().press_again() if self._height is None else self._can_finish(self._height)
+        return super().press_again() if self.height is None else self._can_finish(self.height)
 
     def key(self, key: str) -> bool:
-        if self._height is None:
+        if self.height is None:
             return super().key(key)
-        return self._can_finish(self._height) if key == "ENTER" else Drag.key(self, key)
+        return self._can_finish(self.height) if key == "ENTER" else Drag.key(self, key)
 
     def _can_finish(self, height: float) -> bool:
         if self.typed and self.problem:
             return False
         try:
-            build(self._block(height)[0])
+            self.check(height)
         except SetoutError as error:
             self.problem = str(error) if height else "Move the pointer, or type a height"
             return False
         return True
 
-    def _block(self, height: float, outline: list[Vec2] | None = None) -> tuple[Block, Frame]:
-        walls = {"thickness": self._thickness, "closed": self._closed} if self.kind.footprint == "PATH" else {}
-        plane = replace(self.plane, corner=self.plane.corner - (0, 0, self._sunk(height)))
-        shape, frame = shape_on(plane, self.kind, outline or self._outline, height, self.state.metre, **walls)
-        return add_feature(Block(shape), Hollow(self._thickness)) if self._is_room else Block(shape), frame
+    def _block(self, height: float) -> tuple[Block, Frame]:
+        shape, frame = shape_on(self.plane, self.kind, self.footprint, height, self.state.metre)
+        return Block(shape), frame
 
     def finish(self) -> Step | None:
-        assert self._height is not None
-        block, frame = self._block(self._height)
+        assert self.height is not None
+        block, frame = self._block(self.height)
         id = self.world.add(name_for(block, self.state.metre), block, frame)
         self.world.select((id,), id)
-        self.state.options.last_height_in_metres = self.state.in_metres(abs(self._height))
+        self.state.options.last_height_in_metres = self.state.in_metres(abs(self.height))
         return Step("Draw")
 
     def readout(self) -> str:
         text = self.state.readout
         return (
             super().readout()
-            if self._height is None
-            else f"Height: {text(self._height)}   Grid: {text(self.step_in_use())}"
+            if self.height is None
+            else f"Height: {text(self.height)}   Grid: {text(self.step_in_use())}"
         )
 
     def marks(self, view: View) -> list[Mark]:
-        if self._height is None:
-            # Walls show their thickness as they are clicked out.
-            walls = (
-                self._solid_marks(view, self._thickness / 100, self.outline()) if self.kind.footprint == "PATH" else []
-            )
-            return [*walls, *super().marks(view)]
-        solid = self._solid_marks(view, self._height, self._outline)
+        if self.height is None:
+            return super().marks(view)
+        solid = self.solid_marks(view, self.height)
         if not solid:
             return super().marks(view)
         return [
             *solid,
             *self.size_marks(view, finished=True),
-            *self._height_marks(view, self._height),
+            *self._height_marks(view, self.height),
             *Drag.marks(self, view),
         ]
 
     def _height_marks(self, view: View, height: float) -> list[Mark]:
         """Beside the corner that is furthest to the right on the screen."""
-        foot = -self._sunk(height)
-        edges = self.plane.relative(view, np.array([((*each, foot), (*each, foot + height)) for each in self._outline]))
+        foot = self.foot()
+        edges = self.plane.relative(
+            view, np.array([((*each, foot), (*each, foot + height)) for each in self.footprint])
+        )
         ends = edges[view.project(edges[:, 0])[0][:, 0].argmax()]
         return dimension(view, ends, self.state.readout(abs(height)), np.array((1.0, 0.5)), typing=bool(self.typed))
 
-    def _solid_marks(self, view: View, height: float, outline: list[Vec2]) -> list[Mark]:
+    def solid_marks(self, view: View, height: float) -> list[Mark]:
         try:
-            block, frame = self._block(height, outline)
+            block, frame = self._block(height)
             solid = build(block).solid
         except SetoutError:
             return []

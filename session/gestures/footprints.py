@@ -20,6 +20,7 @@ from ..marks import Dot, Label, Line, Mark, Tone
 from ..picking import Press
 from ..snapping import decimal_sum, to_step
 from ..state import State
+from ..storeys.landing import wall_target
 from ..targets import CORNER_PIXELS, Snapper
 from ..typed_values import TypedValues
 from ..view import View
@@ -43,9 +44,10 @@ class Footprint(Drag):
         # For as long as the drawing can still take another face.
         self._start = None if by_keys else start
         self._distances = TypedValues(*(self._length for _ in first.clearances)) if by_keys else None
-        self._is_path = self.kind.footprint == "PATH"
-        self._by_points = self._is_path or (by_keys and self.kind.footprint == "POLYGON")
+        self._is_path = state.options.shape == "WALLS"
+        self.by_points = self._is_path or (by_keys and self.kind.footprint == "POLYGON")
         self._fields = self._new_fields()
+        self._sizes: list[float | None] = [None, None]
         self._first_release, self.dragging = not by_keys, by_keys
 
     def _begin_at(self, first: FirstPoint) -> None:
@@ -55,7 +57,7 @@ class Footprint(Drag):
 
     def _new_fields(self) -> TypedValues:
         """A length and an angle, or a width and a depth."""
-        return TypedValues(self._length, lengths.parse_number if self._by_points else self._length)
+        return TypedValues(self._length, lengths.parse_number if self.by_points else self._length)
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
         """Receives the finished outline, or refuses it. Returns whether that ends the gesture."""
@@ -65,7 +67,7 @@ class Footprint(Drag):
     def hints(self) -> tuple[Hint, ...]:  # type: ignore[override]
         if self._distances:
             return (("0-9", "Type a Distance"), ("TAB", "Other Wall"), ("ENTER", "Start Here"))
-        if not self._by_points:
+        if not self.by_points:
             return (("0-9", "Type a Size"), ("TAB", "Other Side"), ("ENTER", "Confirm"), ("CTRL", "Finer"))
         typed, other = ("an Angle", "Length") if self._fields.current else ("a Length", "Angle")
         adding, removing = ("LMB", "Add Point, or Close on the First"), ("BACKSPACE", "Remove Point")
@@ -78,14 +80,14 @@ class Footprint(Drag):
         return self._length(self.typed) if self.typed else None
 
     @property
-    def _has_typed(self) -> bool:
+    def has_typed(self) -> bool:
         return bool(self.typed) or self._fields.any_kept
 
     def update(self) -> None:
         if self._distances:
             self._place_first(self._distances)
             return
-        if self._has_typed or len(self.points) > 2:
+        if self.has_typed or len(self.points) > 2:
             self._start = None
         if self._start:
             plane = self._start.plane(self.pointer.pixel)
@@ -95,9 +97,15 @@ class Footprint(Drag):
         # A corner at any height gives its place on the plan. Edges lie everywhere, and would jolt the drag.
         is_corner = target is not None and target.normal is None and target.along is None
         self.target = target if is_corner else seen_on(self.plane, self.view, target)
+        if self.target is None and self.kind.footprint == "PLAN" and self.state.snaps_to_blocks:
+            self.target = wall_target(self.world, self.view, self.plane, self.pointer.pixel)
         point = point_on(self.state, self.plane, self.view, self.pointer, self.target, self.points[0], self._corners())
-        point, values = point or self.points[-1], self._fields.values(self.typed)
-        self.points[-1] = self._side_to(point, *values) if self._by_points else self._rectangle_to(point, values)
+        point = point or self.points[-1]
+        if self.by_points:
+            self.points[-1] = self._side_to(point, *self._fields.values(self.typed))
+        else:
+            self._sizes = self._fields.values(self.typed)
+            self.points[-1] = self.rectangle_from(self.points[0], point)
 
     def _place_first(self, distances: TypedValues) -> None:
         point = list(self._first.point)
@@ -108,12 +116,13 @@ class Footprint(Drag):
 
     def _corners(self) -> Array:
         others = self._first.guides.corners if self.state.snaps_to_blocks else NO_CORNERS
-        return np.concatenate((self.points[:-1], others)) if self._by_points else others
+        return np.concatenate((self.points[:-1], others)) if self.by_points else others
 
-    def _rectangle_to(self, point: Vec2, sizes: list[float | None]) -> Vec2:
+    def rectangle_from(self, first: Vec2, point: Vec2) -> Vec2:
+        """The opposite corner, at the sizes that have been typed."""
         x, y = (
             free if size is None else decimal_sum(start, size if free >= start else -size)
-            for free, start, size in zip(point, self.points[0], sizes, strict=True)
+            for free, start, size in zip(point, first, self._sizes, strict=True)
         )
         return (x, y)
 
@@ -165,22 +174,23 @@ class Footprint(Drag):
             return False
         dragged, self.dragging, self._first_release = self.dragging, True, False
         # After a mere click the footprint goes on, with no button held.
-        if self.kind.footprint == "POLYGON" and not dragged and not self._has_typed:
-            self._by_points = True
-            self._fields = self._new_fields()
-        is_whole = dragged and not self._has_typed and len(self.points) == 2
+        if self.kind.footprint == "POLYGON" and not dragged and not self.has_typed:
+            self.go_by_points()
+        is_whole = dragged and not self.has_typed and len(self.points) == 2
         return is_whole and self._end(self.outline(), closed=not self._is_path)
+
+    def go_by_points(self) -> None:
+        self.by_points = True
+        self._fields = self._new_fields()
 
     def press_again(self) -> bool:
         pixel, _ = self.view.project(self.plane.relative(self.view, (*self.points[0], 0)))
         on_first = math.dist(pixel, self.pointer.pixel) <= CORNER_PIXELS * self.view.ui_scale
-        return self._confirm(
-            ending=self.pointer.double and not self._has_typed, closing=on_first and not self._has_typed
-        )
+        return self._confirm(ending=self.pointer.double and not self.has_typed, closing=on_first and not self.has_typed)
 
     def key(self, key: str) -> bool:
         if key == "ENTER":
-            return self._confirm(ending=not self._has_typed, closing=False)
+            return self._confirm(ending=not self.has_typed, closing=False)
         if key == "TAB":
             # Text that cannot be read stays, and the header says why.
             with suppress(SetoutError):
@@ -201,7 +211,7 @@ class Footprint(Drag):
         if self._distances:
             self._first, self._distances, self.typed = replace(self._first, point=self.points[0]), None, ""
             return False
-        if not self._by_points:
+        if not self.by_points:
             return self._end(self.outline(), closed=True)
         closing = len(self.points) > 3 and (closing or math.dist(self.points[-1], self.points[0]) < COINCIDENT)
         if ending or closing:
@@ -213,7 +223,7 @@ class Footprint(Drag):
 
     def _end(self, outline: list[Vec2], *, closed: bool) -> bool:
         try:
-            if not self._by_points and len(set(outline)) < 4:
+            if not self.by_points and len(set(outline)) < 4:
                 raise SetoutError(Reason.BAD_VALUE, "The footprint needs a width and a depth")
             self.problem = None
             return self.take(outline, closed=closed)
@@ -223,7 +233,7 @@ class Footprint(Drag):
 
     def outline(self) -> list[Vec2]:
         (x0, y0), (x1, y1) = self.points[:2]
-        return list(self.points) if self._by_points else [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
+        return list(self.points) if self.by_points else [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
 
     def _angle(self) -> str:
         """Anticlockwise from the grid's first axis."""
@@ -231,10 +241,11 @@ class Footprint(Drag):
         return f"{round(math.degrees(math.atan2(rise, run)), 2) % 360:g}°"
 
     def readout(self) -> str:
-        text, (width, depth) = self.state.readout, np.abs(np.subtract(self.points[-1], self.points[-2]))
+        ends = self.points[-2:] if self.by_points else self.outline()[::2]
+        text, (width, depth) = self.state.readout, np.abs(np.subtract(*ends))
         if self._distances:
             return "From the walls: " + "   ".join(text(each.of(self.points[0])) for each in self._first.clearances)
-        if self._by_points:
+        if self.by_points:
             sizes = f"Side {len(self.points) - 1}: {text(math.hypot(width, depth))}   Angle: {self._angle()}"
         else:
             sizes = f"Width: {text(width)}   Depth: {text(depth)}"
@@ -243,7 +254,7 @@ class Footprint(Drag):
 
     def marks(self, view: View) -> list[Mark]:
         corners = self.plane.relative(view, np.array([(x, y, 0.0) for x, y in self.outline()]))
-        if (len(set(self.points)) == 1 and not self._has_typed) or self._distances:
+        if (len(set(self.points)) == 1 and not self.has_typed) or self._distances:
             typing = self._distances.current if self._distances else None
             measures = replace(self._first, point=self.points[0]).marks(view, self.state.readout, typing)
         else:
@@ -252,7 +263,7 @@ class Footprint(Drag):
             measures = [*line_marks(view, self.plane, self.points[-1], others), *self.size_marks(view)]
         return [
             *grid_marks(self.state, view, self.plane, self.points[-1], self._visible_step()),
-            Line(corners, Tone.BOX, 1.5, not self._by_points),
+            Line(corners, Tone.BOX, 1.5, not self.by_points),
             *measures,
             *(Dot(corner, Tone.POINT, 3.5) for corner in corners),
             *super().marks(view),
@@ -262,14 +273,14 @@ class Footprint(Drag):
         """The rectangle's two sizes, or the length and the angle of the side that is being drawn."""
         corners = self.plane.relative(view, np.array([(x, y, 0.0) for x, y in self.outline()]))
         pixels, _ = view.project(corners)
-        typing = self._fields.current if self._has_typed and not finished else None
+        typing = self._fields.current if self.has_typed and not finished else None
         marks: list[Mark] = []
-        sides = ([] if finished else [[-2, -1]]) if self._by_points else [[0, 1], [1, 2]]
+        sides = ([] if finished else [[-2, -1]]) if self.by_points else [[0, 1], [1, 2]]
         for index, side in enumerate(sides):
             if (length := math.dist(*corners[side])) > COINCIDENT or index == typing:
                 away = pixels[side].mean(axis=0) - pixels.mean(axis=0)
                 marks += dimension(view, corners[side], self.state.readout(length), away, typing=index == typing)
-        if self._by_points and marks:
+        if self.by_points and marks:
             back = unit(pixels[-2] - pixels[-1]) * _ANGLE_PIXELS
             marks.append(Label(corners[-2], self._angle(), Tone.TYPING if typing else Tone.PLATE, (back[0], back[1])))
         return marks

@@ -26,6 +26,7 @@ from ..world import Subject
 from .gesture import Step
 from .openings import RectangleDrag, apply_first
 from .selecting import Click, select
+from .wall_openings import NewWallOpening, wall_pressed
 
 # What a click places before any opening has been made.
 _DOOR_IN_METRES, _HATCH_IN_METRES = (0.9, 2.1), (1.0, 1.0)
@@ -126,7 +127,7 @@ class StartOpening(Click):
     def __init__(self, state: State, press: Press) -> None:
         super().__init__(state, press, press.body)
         self._press = press
-        self._rectangle: NewRectangle | None = None
+        self._rectangle: NewRectangle | NewWallOpening | None = None
         self._on: Workplane | None = None
         pressed = workplane_at(self.world, self.view, self.start.pixel, self.hit) if self.hit else None
         self._pressed = pressed if pressed and self._can_cut(pressed) else None
@@ -181,13 +182,15 @@ class StartOpening(Click):
         except SetoutError as error:
             self.problem = str(error)
 
-    def _start_on(self, plane: Workplane, *, may_redraw: bool) -> NewRectangle:
+    def _start_on(self, plane: Workplane, *, may_redraw: bool) -> NewRectangle | NewWallOpening:
         """A drag on the open opening's own face draws that anew, unless its values were typed."""
         state, operation = self.state, self.state.operation
         assert plane.block and plane.face and operation
         id, is_own = plane.block.id, state.owner == plane.block.id
         names = (plane.face.name, *plane.face.sources)
-        if not (may_redraw and is_own and operation.placed and operation.feature.face in names and not state.has_typed):
+        in_wall = wall_pressed(self._press, plane)
+        may_redraw = may_redraw and is_own and not in_wall
+        if not (may_redraw and operation.placed and operation.feature.face in names and not state.has_typed):
             if operation.placed:
                 apply_first(state)
             # A step of its own, or adjusting the next opening would cut it into the block before.
@@ -201,7 +204,10 @@ class StartOpening(Click):
                 state.open_operation(Opening.kind)
         subject = self.world.subject(id)
         assert subject is not None
-        self._rectangle = NewRectangle(state, self._press, subject, [each for each in self._ahead if each])
+        if in_wall:
+            self._rectangle = NewWallOpening(state, self._press, subject, in_wall)
+        else:
+            self._rectangle = NewRectangle(state, self._press, subject, [each for each in self._ahead if each])
         return self._rectangle
 
     def _face_now(self, id: int, face: Face) -> Face:
@@ -220,8 +226,7 @@ class StartOpening(Click):
         # Whoever has reopened an opening is changing things, not adding them.
         if self._pressed is None or operation is None or (operation.feature.id and not self.start.shift):
             return super().finish()
-        self._start_on(self._pressed, may_redraw=False).place_usual()
-        return None
+        return self._start_on(self._pressed, may_redraw=False).place_usual()
 
     def cancel(self) -> None:
         if self._rectangle:

@@ -7,7 +7,7 @@ from ...model.level.through import links_of
 from ...model.solids import Block, Shape, limits
 from ...model.solids.edits import warnings
 from ...model.vectors import AXIS_NAMES, ZERO, Array, Vec3, unit
-from ..handles.handle import arrow_marks
+from ..arrows import arrow_marks
 from ..inputs import Pointer
 from ..level.sides import SIDES, SharedSide, side_of
 from ..marks import Mark, Tone

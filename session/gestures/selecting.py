@@ -10,6 +10,7 @@ from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
 from ..pick_index import Hit
 from ..picking import Press, face_under
 from ..state import State
+from ..storeys.parts import part_under
 from ..view import View
 from .gesture import Gesture, Step
 
@@ -53,8 +54,10 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
         state.choose_face(None)
         if opening and not operation:
             state.open_feature(opening)
+    elif not operation:
+        state.part = part_under(primary, view, pointer.pixel)
     # An operation that the user has not changed yet moves to the clicked face.
-    elif operation and state.face not in (None, operation.feature.face):
+    elif state.face not in (None, operation.feature.face):
         operation.move_to(str(state.face))
         start_from_last(state)
     return step

@@ -9,7 +9,7 @@ import numpy as np
 from ...model.geometry.planes import Plane
 from ...model.level.stretch_plane import inside_room
 from ...model.vectors import Array, vec3
-from ..handles.handle import arrow_marks
+from ..arrows import arrow_marks
 from ..inputs import Pointer
 from ..level import edits, outlines, reach
 from ..level.reach import Reach

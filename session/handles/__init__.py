@@ -6,7 +6,7 @@ from ...model.vectors import Vec2
 from ..marks import grab
 from ..state import State
 from ..view import View
-from . import gizmo, operation, section, shape
+from . import gizmo, operation, section, shape, storey
 from .handle import Handle
 
 _KINDS = (
@@ -18,6 +18,9 @@ _KINDS = (
     operation.arrow,
     operation.carve_arrows,
     operation.interior,
+    storey.of_part,
+    storey.labels,
+    storey.of_plan,
     shape.handles,
 )
 
@@ -41,7 +44,7 @@ def _of_primary(state: State, view: View) -> list[list[Handle]]:
     cursor = state.world.cursor if state.options.pivot == "CURSOR" else None
     options = state.options
     choices = (options.local, options.pivot, options.plane_handles, cursor, state.face, state.point, state.corner)
-    key = (primary, state.tool, choices, opened)
+    key = (primary, state.tool, choices, opened, state.part, state.world.units)
     kept = _kept.get(view)
     if kept is None or kept[0] != key:
         kept = _kept[view] = (key, [handles for kind in _KINDS if (handles := kind(state, view, primary))])
@@ -54,7 +57,7 @@ def handle_at(state: State, view: View, pixel: Vec2, *, hovering: bool = False) 
         reached = []
         for index, handle in enumerate(handles):
             # Among handles that the pointer is right on, the one in front wins.
-            if found := grab(handle.marks, view, pixel):
+            if found := grab(handle.grips or handle.marks, view, pixel):
                 reached.append((int(handle.yields), found, index))
             elif hovering and handle.reveals_on and (found := grab(handle.reveals_on, view, pixel)):
                 reached.append((2, found, index))

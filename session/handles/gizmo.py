@@ -7,6 +7,7 @@ import numpy as np
 from ...model import rotations
 from ...model.geometry.rays import box_corners
 from ...model.vectors import Vec3, vec3
+from ..arrows import arrow_marks
 from ..gestures.gesture import Gesture, Step
 from ..gestures.moving import AxisMove, PlaneMove
 from ..gestures.turning import RING_PIXELS, Turn
@@ -17,7 +18,7 @@ from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
 from ..world import Subject
-from .handle import Handle, arrow_marks
+from .handle import Handle
 
 _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)[:, None]
 _COSINES, _SINES = np.cos(_ANGLES), np.sin(_ANGLES)

@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model.solids import Carve, Opening
 from ...model.vectors import Array
+from ..arrows import arrow_marks
 from ..gestures.openings import MoveSide, SlideRectangle
 from ..gestures.operating import AmountDrag, CarveDrag, arrow_of
 from ..marks import AXIS_TONES, Dot, Fill, Line, Mark, Tone, nearest_axis_tone, quad_triangles
@@ -13,7 +14,7 @@ from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
 from ..world import Subject
-from .handle import Handle, arrow_marks
+from .handle import Handle
 
 _UNIT_SQUARE = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
 

@@ -8,6 +8,7 @@ import numpy as np
 from ...model.geometry.arrays import following, lengths, units
 from ...model.solids import Extrude
 from ...model.vectors import Array, unit
+from ..arrows import arrow_marks
 from ..gestures.gesture import Gesture
 from ..gestures.operating import OverhangDrag
 from ..gestures.roofing import PitchDrag, roof_of
@@ -16,7 +17,7 @@ from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
 from ..world import Subject
-from .handle import Handle, arrow_marks
+from .handle import Handle
 
 _UP = np.array((0.0, 0.0, 1.0))
 

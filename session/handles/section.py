@@ -4,13 +4,14 @@ from functools import partial
 
 import numpy as np
 
+from ..arrows import arrow_marks
 from ..gestures.sectioning import UP, SectionDrag
 from ..marks import Dot, Tone
 from ..sections import frame_of
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
-from .handle import Handle, arrow_marks
+from .handle import Handle
 
 # Clear of the toolbar, the sidebar and the headers, which lie over the view.
 _MARGINS = (0.12, 0.1), (0.72, 0.8)

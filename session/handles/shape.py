@@ -21,7 +21,7 @@ from .handle import Handle
 
 
 def handles(state: State, view: View, primary: Subject) -> list[Handle]:
-    if state.tool is not Tool.SELECT or state.operation or state.face is not None:
+    if state.tool is not Tool.SELECT or state.operation or state.face is not None or state.chosen():
         return []
     shape, sides = pointed_shape(primary), _sides(state, view, primary)
     # Points first: where the two coincide, the side can still be had from another direction.

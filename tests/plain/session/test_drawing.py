@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 from setout.model.lengths import Units
-from setout.model.solids import Block, Box, Hollow, Walls
+from setout.model.solids import Block, Box
 from setout.session.marks import Dot
 from setout.session.options import Tool
 
@@ -241,26 +241,27 @@ def test_walls_are_clicked_out_open_or_closed_with_typed_lengths(ending):
         desk.click((1, 1, 0) if ending == "first point" else desk.at, double=ending == "double click")
     desk.type("2.8\n")
     made = desk.world.active
-    assert desk.block(made).shape == Walls(((0, 0), (4.05, 0), (4.05, 3)), 2.8, 0.3, ending == "first point")
-    assert (desk.position(made), desk.world.names[made]) == ((1, 1, 0), "Walls")
+    storey, rows = desk.block(made).shape, [(0, 0, 4.05, 0, 0.3), (4.05, 0, 4.05, 3, 0.3), (4.05, 3, 0, 0, 0.3)]
+    assert ([wall[1:6] for wall in storey.walls], storey.height) == (rows[: 2 + (ending == "first point")], 2.8)
+    assert (desk.position(made), desk.world.names[made]) == ((1, 1, 0), "Storey")
 
 
-def test_one_wall_is_dragged():
+def test_one_wall_is_dragged_and_reaches_through_both_slabs():
     desk = drawing(shape="WALLS")
-    assert desk.extent(draw(desk, (0, 0, 0), (3, 0, 0), (0, 0, 2))) == near((0, -0.1, 0, 3, 0.1, 2))
+    assert desk.extent(draw(desk, (0, 0, 0), (3, 0, 0), (0, 0, 2))) == near((0, -0.1, -0.15, 3, 0.1, 2.15))
 
 
-def test_a_room_is_hollow_with_the_last_thickness_and_the_next_takes_its_height():
+def test_a_room_has_the_last_thickness_and_the_next_takes_its_height():
     desk = drawing(shape="ROOM")
     desk.chosen(CUBE, (-9, 9, 0))
     desk.open("HOLLOW", None).change(amount=0.25)
     desk.apply_operation()
-    desk.drag((0, 0, 0), (0.5, 2, 0))
-    assert "no room inside" in desk.header()
+    desk.drag((0, 0, 0), (0, 2, 0))
+    assert "needs a width" in desk.header()
     desk.click((3, 2, 0))
     desk.type("2.73\n")
     made = draw(desk, (0, -1, 0), (2, -3, 0), (0, 0, 0))
-    assert (desk.block(made), desk.world.names[made]) == (Block(Box((2, 2, 2.73)), (Hollow(0.25, id=1),)), "Room")
+    assert len(desk.world.things) == 3 and desk.extent(made) == near((-0.25, -3.25, -0.15, 2.25, -0.75, 2.88))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from setout.model.solids import Block, Box, Hollow, Opening, Walls
+from setout.model.solids import Block, Box, Hollow, Opening, Storey, Walls
 from setout.session.gestures.stretching import Stretch
 from setout.session.inputs import Pointer
 from setout.session.options import Tool
@@ -23,7 +23,9 @@ def cut_at(view, height):
 def drawn(desk, start, end, height="2"):
     desk.drag(start, end)
     desk.type(height + "\n")
-    return desk.extent(desk.world.active)
+    x, y, z, *high = desk.extent(made := desk.world.active)
+    # A storey stands where its floor is. Its slab is under that.
+    return (x, y, desk.position(made)[2] if isinstance(desk.block(made).shape, Storey) else z, *high)
 
 
 def stretch_at(desk, place):
@@ -50,11 +52,11 @@ def test_d6_a_ring_of_walls_is_no_floor_but_a_roof_is():
     assert [drawn(desk, (x, y, 3), (x + 1, y + 1, 3))[2] for x, y in ((1, 0), (-5, -5))] == near([0, 3])
 
 
-@pytest.mark.parametrize("section", [None, 1.4])
-def test_d6_from_above_a_room_drawn_from_anothers_corner_is_level_with_it(section):
+@pytest.mark.parametrize(("section", "floor"), [(None, 0), (1.4, 0.2)])
+def test_d6_from_above_a_room_drawn_from_a_blocks_corner_is_on_the_floor_and_not_the_roof(section, floor):
     desk = Desk(cut_at(top(), section) if section else top(), Tool.DRAW, shape="ROOM")
     desk.put(ROOM, (0.03, 0, 1.5), Hollow(0.2))
-    assert drawn(desk, (2.98, -1.95, 3), (7, 2, 0), "3") == near((3.03, -2, 0, 7, 2, 3))
+    assert drawn(desk, (2.98, -1.95, 3), (7, 2, 0), "3") == near((2.83, -2.2, floor, 7.2, 2.2, floor + 3.15))
 
 
 @in_both_projections
@@ -82,7 +84,13 @@ def two_storeys(view, **options):
 
 @pytest.mark.parametrize(
     ("start", "shape", "foot"),
-    [((0, 0), "BOX", 3.2), ((1, -1.9), "BOX", 3.2), ((5, 5), "BOX", 3.2), ((0, 0), "ROOM", 3.2), ((5, 5), "ROOM", 3)],
+    [
+        ((0, 0), "BOX", 3.2),
+        ((1, -1.9), "BOX", 3.2),
+        ((5, 5), "BOX", 3.2),
+        ((0, 0), "ROOM", 3.35),
+        ((5, 5), "ROOM", 3.2),
+    ],
 )
 def test_d6_upstairs_the_floor_goes_on_under_walls_and_past_them(start, shape, foot):
     desk, _ = two_storeys(cut_at(top(), 4.4), shape=shape)

@@ -7,7 +7,7 @@ import pytest
 from setout.model.lengths import Units
 from setout.model.solids import Box, Hollow
 from setout.session.dimensions import uncrowded
-from setout.session.gestures.drawing import drawing
+from setout.session.gestures.storey_drawing import drawing
 from setout.session.inputs import Pointer
 from setout.session.marks import Label, Segments, Tone, grab
 from setout.session.options import Tool
@@ -63,7 +63,8 @@ def walls_from(start, **options):
 
 def finished(desk):
     desk.type("\n2\n")
-    return desk.block(desk.world.active).shape.points
+    walls = desk.block(desk.world.active).shape.walls
+    return (walls[0][1:3], *(wall[3:5] for wall in walls))
 
 
 @pytest.mark.parametrize(("toward", "angle"), [((2.07, 2.16), "45°"), ((-2.07, 2.16), "135°"), ((2.07, -2.16), "315°")])

@@ -1,0 +1,36 @@
+"""The selected wall, room, door or window of a storey, for the sidebar."""
+
+from typing import Any
+
+from ..session.storeys import edits
+from ..session.storeys.parts import Kind
+from ..session.storeys.sheets import area_text
+from . import live
+
+
+def title() -> str | None:
+    """What is selected: "Wall", "Room", "Door" or "Window". An open operation's values take its place."""
+    state, chosen = live.state, live.state.chosen()
+    is_shown = chosen and (state.operation is None or (chosen.kind is Kind.OPENING and edits.is_placing(state)))
+    return chosen.title if chosen and is_shown else None
+
+
+def values() -> dict[str, Any]:
+    chosen = live.state.chosen()
+    return edits.values_of(chosen) if chosen else {}
+
+
+def area() -> str:
+    chosen = edits.chosen_in(live.state)
+    return area_text(chosen.storey.plan.spaces[chosen.index].area, live.world.units)
+
+
+def step_name() -> str | None:
+    chosen = live.state.chosen()
+    return f"Edit {chosen.kind.value}" if chosen else None
+
+
+def set_values(**new: Any) -> None:
+    edits.set_values(live.state, **new)
+    live.field_message = " ".join(live.state.notices)
+    live.state.notices.clear()
