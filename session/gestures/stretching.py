@@ -40,7 +40,7 @@ class _Setting:
 
     @cached_property
     def edges(self) -> tuple[Array, Array]:
-        return outlines.stretched(self.whom.members, self.plane)
+        return outlines.stretched(self.whom.members, self.plane, self.metre)
 
 
 class Stretch(LevelGesture):

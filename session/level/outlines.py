@@ -8,6 +8,7 @@ from ...model.geometry import slices
 from ...model.geometry.arrays import face_axes
 from ...model.geometry.planes import Plane
 from ...model.geometry.rays import BOX_EDGES, box_corners
+from ...model.level.fabric import fates
 from ...model.level.members import TOUCH, Member, Plan
 from ...model.level.stretch_plane import cut_vertices
 from ...model.solids import Solid, build
@@ -50,15 +51,15 @@ def whole(members: Sequence[Member], plane: Plane) -> Array:
     return np.concatenate([NO_EDGES, *edges, _box(far, plane)])
 
 
-def stretched(members: Sequence[Member], plane: Plane) -> tuple[Array, Array]:
+def stretched(members: Sequence[Member], plane: Plane, metre: float) -> tuple[Array, Array]:
     """The edges that a stretch changes, and for each of their ends whether it moves."""
-    beyond = [member for member in members if (member.seen_from(plane.point) @ plane.normal).max() > TOUCH]
-    near, far = _nearest(beyond, plane)
+    decided = fates(members, plane, metre)
+    near, far = _nearest([each for each in members if decided[each.id][:2] != (False, None)], plane)
     box = _box(far, plane)
     edges, moving = [box], [box @ plane.normal > 0]
     for member in near:
-        points, pairs = member.seen_from(plane.point), edges_in(member.solid)
-        heights = points @ plane.normal
+        points, pairs, level = member.seen_from(plane.point), edges_in(member.solid), decided[member.id].grows_at
+        heights = np.ones(len(points)) if level is None else points @ plane.normal - level
         moves = heights > (-TOUCH if heights.min() > -TOUCH else TOUCH)
         for own in cut_vertices(member):
             moves[own] = heights[own].min() + heights[own].max() > 0
