@@ -60,7 +60,7 @@ def system_of(name: str) -> System | None:
 
 @cache
 def _table() -> dict[str, System]:
-    table = {}
+    table: dict[str, System] = {}
     for kind, across, up, runs in json.loads(Path(__file__).with_name("crs_table.json").read_bytes())["rows"]:
         for ends in (run.split("-") for run in runs.split()):
             table |= dict.fromkeys(map(str, range(int(ends[0]), int(ends[-1]) + 1)), System(kind, across, up))
