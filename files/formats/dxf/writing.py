@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from ....model.solids.shapes.flat.polygons import Outline, area_of
-from ..plans.drawing import CAPITAL, DIMENSION, FILL, LAYERS, WALL, Dimension, Drawing, Text
+from ..plans.drawing import CAPITAL, DIMENSION, LAYERS, WALL, Dimension, Drawing, Text
 from ..units import UNITS
 from . import library
 from .sizes import CODES
 
-_STYLE = "Setout"
+_STYLE, _GREY = "Setout", 8
 
 
 def write(drawing: Drawing, path: Path) -> None:
@@ -56,7 +56,7 @@ class _Writer:
 
     def fill(self, rings: list[Outline]) -> None:
         if rings:
-            hatch = self._space.add_hatch(color=library.ezdxf().const.BYLAYER, dxfattribs={"layer": FILL.name})
+            hatch = self._space.add_hatch(color=_GREY, dxfattribs={"layer": WALL.name})
             for ring in rings:
                 hatch.paths.add_polyline_path(map(self._xy, ring), flags=int(area_of(ring) > 0))
 

@@ -20,6 +20,8 @@ _LINE = 1.25
 # From a wall to a dimension line inside a room, and to one outside the building.
 _INSIDE, _OUTSIDE = 5.0, 10.0
 _STEPS = 21
+# Along a dimension line from its middle, in lengths of it.
+_SHIFTS = np.array(sorted(range(-6, 7), key=abs)) / 14
 _LONGEST_LINE = 40
 
 
@@ -125,17 +127,15 @@ class Annotator:
         if not len(places):
             return False
         places = places[np.argsort(np.abs(places - places.mean()).round(6), kind="stable")]
-        name, best = one_line(room.name), None
+        name, near, best = one_line(room.name), self._layout.around(sides.ravel()), None
         widths = (_LONGEST_LINE, max([len(name) // 2 + 2, *map(len, name.split())]))
         forms = list(dict.fromkeys((*textwrap.wrap(name, width), self._area(room)) for width in widths))
         ways = dict.fromkeys((1 + 0j, layout.readable(along), layout.readable(along * 1j)))
         for way, millimetres, lines in product(ways, _NAME_SIZES, forms):
             half = self._half(lines, size := millimetres * self.mm)
-            fitting = places[
-                (layout.crossings(sides, places, half, way) == 0) & self._layout.is_free(places, half, way)
-            ]
+            fitting = places[(layout.crossings(sides, places, half, way) == 0) & near.is_free(places, half, way)]
             if len(fitting):
-                crossed = self._layout.crossings(fitting, half, way)
+                crossed = near.crossings(fitting, half, way)
                 if best is None or crossed.min() < best[0]:
                     best = crossed.min(), complex(fitting[crossed.argmin()]), way, size, lines
                 if not best[0]:
@@ -147,39 +147,42 @@ class Annotator:
         return best is not None
 
     def _clear(self, sides: Array, way: complex) -> None:
-        """The room's longest span between walls that face each other, where it is least in the way."""
-        way = layout.readable(way)
-        spans = list(self._spans(sides / way))
-        best: tuple[tuple[float, ...], Dimension] | None = None
-        labels = self._layout.label_edges(sides.ravel())
-        for index, (is_askew, shortness, low, high, level) in enumerate(sorted(spans, key=lambda each: each[:2])):
-            if best and ((is_askew, shortness) > best[0][:2] or not any(best[0][2:4])):
+        """The room's longest span, where it is least in the way."""
+        way, near = layout.readable(way), self._layout.around(sides.ravel())
+        labels, best = regions.sides(near.labels.tolist()), None
+        for shortness, low, high, level in sorted(self._spans(sides / way), key=lambda each: each[0]):
+            if best and (shortness > best[0][0] or not any(best[0][1:])):
                 break
-            middle, text = way * complex((low + high) / 2, level), self.drawing.measures.length(high - low)
+            middle = way * complex((low + high) / 2, level)
             line = np.array([middle]), complex((high - low) / 2 - self.mm, 0.2 * self.mm), way
             if high - low < 3 * self.mm or layout.crossings(labels, *line)[0]:
                 continue
-            crossed_by_line = min(int(self._layout.crossings(*line)[0]), 8)
-            shifts = np.array([0, *(sign * step / 14 for step in range(1, 7) for sign in (1, -1))]) * (high - low)
-            for smallness, millimetres in enumerate(_FIGURE_SIZES):
-                half = self._half([text], size := millimetres * self.mm)
-                places = middle + way * np.add.outer(np.array((0.75j, -0.75j)) * size, shifts).ravel()
-                places = places[(layout.crossings(sides, places, half, way) == 0) & layout.are_within(sides, places)]
-                if len(places := places[self._layout.is_free(places, half, way)]):
-                    crossed = self._layout.crossings(places, half, way)
-                    # The room's other dimension has to be crossed.
-                    rank = is_askew, shortness, crossed.min(), smallness + max(crossed_by_line - 1, 0), index
-                    if best is None or rank < best[0]:
-                        label = Text(text, complex(places[crossed.argmin()]), size, way, DIMENSION)
-                        best = (
-                            rank,
-                            Dimension(way * complex(low, level), way * complex(high, level), way, middle, label),
-                        )
+            # The room's other dimension has to be crossed.
+            crossed = min(max(int(near.crossings(*line)[0]) - 1, 0), 8)
+            for covered, smallness, label in self._figures(near, sides, middle, way, high - low):
+                if best is None or (shortness, covered, smallness + crossed) < best[0]:
+                    ends = way * complex(low, level), way * complex(high, level)
+                    best = (shortness, covered, smallness + crossed), Dimension(*ends, way, middle, label)
         if best:
             self._add_dimension(best[1])
 
-    def _spans(self, sides: Array) -> Iterator[tuple[bool, float, float, float, float]]:
-        """Level lines across a room, those near its edges first. Each starts with what speaks against it."""
+    def _figures(
+        self, near: layout.Layout, sides: Array, middle: complex, way: complex, length: float
+    ) -> Iterator[tuple[int, int, Text]]:
+        """Beside a dimension line, the best place for each size: how many lines it covers, and which size it is."""
+        text = self.drawing.measures.length(length)
+        for smallness, millimetres in enumerate(_FIGURE_SIZES):
+            half = self._half([text], size := millimetres * self.mm)
+            places = middle + way * np.add.outer(np.array((0.75j, -0.75j)) * size, _SHIFTS * length).ravel()
+            places = places[(layout.crossings(sides, places, half, way) == 0) & layout.are_within(sides, places)]
+            if len(places := places[near.is_free(places, half, way)]):
+                crossed = near.crossings(places, half, way)
+                yield crossed.min(), smallness, Text(text, complex(places[crossed.argmin()]), size, way, DIMENSION)
+                if not crossed.min():
+                    return
+
+    def _spans(self, sides: Array) -> Iterator[tuple[float, float, float, float]]:
+        """Level lines across a room, those near its edges first. One between walls that face each other counts as longer."""
         low, high = sides.imag.min(), sides.imag.max()
         inset = min(_INSIDE * self.mm, (high - low) / 4)
         inward = np.append(np.linspace(inset, (high - low) / 2, 8), inset * np.array((0.7, 0.3)))
@@ -188,7 +191,7 @@ class Annotator:
             slants = (b - a).real / (b - a).imag
             hits = sorted(zip((a.real + (level - a.imag) * slants).tolist(), np.abs(slants).tolist(), strict=True))
             for (start, first), (end, last) in zip(hits[::2], hits[1::2], strict=True):
-                yield max(first, last) > 0.02, -round(end - start, 2), start, end, level
+                yield -round((end - start) * (0.6 if max(first, last) > 0.02 else 1), 2), start, end, level
 
     def _add(self, texts: list[Text]) -> None:
         self.drawing.texts += texts

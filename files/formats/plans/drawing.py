@@ -19,7 +19,7 @@ class Layer(NamedTuple):
 
 
 WALL = Layer("A-WALL", 0.35, "#000000", 7)
-FILL = Layer("A-WALL-PATT", 0.13, "#4a4a4a", 8)
+HEAD = Layer("A-WALL-HEAD", 0.09, "#b0b0b0", 9)
 LOW_WALL = Layer("A-WALL-PRHT", 0.25, "#000000", 7)
 FLOOR = Layer("A-FLOR-OTLN", 0.13, "#707070", 8)
 STAIRS = Layer("A-FLOR-STRS", 0.18, "#000000", 7)
@@ -31,7 +31,7 @@ ROOM = Layer("A-AREA-IDEN", 0.13, "#000000", 7)
 DIMENSION = Layer("A-ANNO-DIMS", 0.13, "#24527a", 5)
 NOTE = Layer("A-ANNO-NOTE", 0.18, "#000000", 7)
 # In the order in which they are drawn.
-LAYERS = (FLOOR, STAIRS, FILL, WALL, LOW_WALL, DOOR, WINDOW, ROUTE, BLOCKED, DIMENSION, ROOM, NOTE)
+LAYERS = (FLOOR, STAIRS, HEAD, WALL, LOW_WALL, DOOR, WINDOW, ROUTE, BLOCKED, DIMENSION, ROOM, NOTE)
 # The height of a capital, in font sizes.
 CAPITAL = 0.72
 

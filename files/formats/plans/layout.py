@@ -31,8 +31,11 @@ class Layout:
         free: Array = ~((np.abs(offsets.real) < reach.real) & (np.abs(offsets.imag) < reach.imag)).any(axis=1)
         return free
 
-    def label_edges(self, around: Array) -> Array:
-        return regions.sides(_near(self.labels, around, 0).tolist())
+    def around(self, points: Array) -> "Layout":
+        """The part that reaches into their box, which is quicker to ask."""
+        part = Layout(())
+        part.lines, part.labels = _near(self.lines, points, 0), _near(self.labels, points, 0)
+        return part
 
     def crossings(self, centres: Array, half: complex, way: complex) -> Array:
         return crossings(self.lines, centres, half, way)

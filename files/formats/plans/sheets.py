@@ -14,7 +14,7 @@ from ....model.vectors import Array
 from . import regions, section, symbols
 from .annotation import Annotator
 from .bodies import Body, Gap, Room
-from .drawing import BLOCKED, DOOR, LOW_WALL, ROUTE, STAIRS, WALL, WINDOW, Drawing, one_line
+from .drawing import BLOCKED, DOOR, HEAD, LOW_WALL, ROUTE, STAIRS, WALL, WINDOW, Drawing, one_line
 from .regions import HAIR, Region
 from .section import Patch
 
@@ -80,6 +80,11 @@ def draw(drawing: Drawing, sheet: Sheet, everything: Sequence[Body], cut: float,
         cuts[body] = _walls_only(body, region, height) if body.storey else region
         drawing.strokes[WALL] += runs
     drawing.walls = regions.seamless(regions.without([ring for each in cuts.values() for ring in each], plugs))
+    heads = [ring for body in bodies for ring in _heads(body, plugs)]
+    heads += [
+        gap.outline() for body in bodies if not body.storey for gap in body.gaps() if gap.bottom < height < gap.top
+    ]
+    drawing.strokes[HEAD] += [ring + ring[:1] for ring in regions.seamless(heads)]
     for gap in gaps:
         drawing.strokes[DOOR if gap.kind == IS_DOOR else WINDOW] += symbols.strokes_of(gap)
 
@@ -118,6 +123,12 @@ def _walls_only(storey: Body, region: Region, height: float) -> Region:
         return region
     walls = [ring for outline, _ in storey.walls() for ring in regions.region_of([outline])]
     return regions.without(region, regions.without(regions.grown(others, 10 * HAIR), walls))
+
+
+def _heads(storey: Body, plugs: Region) -> Region:
+    """The walls over a storey's openings."""
+    walls = [ring for outline, _ in storey.walls() for ring in regions.region_of([outline])]
+    return regions.seamless(regions.without(walls, regions.without(walls, plugs)))
 
 
 def _without_ground(region: Region, reach: float) -> Region:

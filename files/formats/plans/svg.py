@@ -7,9 +7,9 @@ from pathlib import Path
 from xml.etree import ElementTree
 
 from ....model.solids.shapes.flat.polygons import Outline
-from .drawing import CAPITAL, DIMENSION, FILL, LAYERS, WALL, Drawing, Text, one_line
+from .drawing import CAPITAL, DIMENSION, LAYERS, WALL, Drawing, Text, one_line
 
-_MARGIN, _TICK = 10, 1.0
+_MARGIN, _TICK, _FILL = 10, 1.0, "#4a4a4a"
 
 
 def write(drawing: Drawing, path: Path) -> None:
@@ -26,7 +26,7 @@ def write(drawing: Drawing, path: Path) -> None:
         pen = {"stroke": layer.colour, "stroke-width": str(layer.weight), "stroke-linecap": "round"}
         if layer == WALL and drawing.walls:
             outlines = paper.path(ring + ring[:1] for ring in drawing.walls)
-            ElementTree.SubElement(group, "path", pen | {"fill-rule": "evenodd"}, d=outlines, fill=FILL.colour)
+            ElementTree.SubElement(group, "path", pen | {"fill-rule": "evenodd"}, d=outlines, fill=_FILL)
         if runs := strokes.get(layer):
             ElementTree.SubElement(group, "path", pen | {"stroke-linejoin": "round"}, d=paper.path(runs), fill="none")
         group.extend([paper.text(text) for text in texts if text.layer == layer])

@@ -97,6 +97,10 @@ def indexed(bands: Iterable[Band]) -> Nearby[Band]:
     return nearby
 
 
+def without_span(spans: list[tuple[float, float]], low: float, high: float) -> list[tuple[float, float]]:
+    return [(a, b) for start, end in spans for a, b in ((start, min(end, low)), (max(start, high), end)) if b > a]
+
+
 def groups(links: dict[Thing, list[Thing]]) -> Iterator[list[Thing]]:
     """Of the keys that are linked to each other. Each link is listed from both sides."""
     seen = set()

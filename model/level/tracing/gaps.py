@@ -31,9 +31,15 @@ class Hit(NamedTuple):
 Rule = Callable[[Band, list[Hit]], tuple[Hit, float] | None]
 
 
-def closed(bands: list[Band], symbols: Symbols) -> list[Band]:
+def closed(bands: list[Band], symbols: Symbols, *, guess: bool) -> list[Band]:
     """The surest kinds first, since each gives the ends that are left something to meet."""
     bands = joined(bands)
+    if not guess:
+        # The first round makes whole the walls that the second round's ends stop at.
+        for _ in range(2):
+            _close(bands, Symbols({}), lambda band, hits: (hits[0], NARROWEST))
+            bands = joined(bands)
+        return bands
     for rule in (_in_line, _to_corner):
         _close(bands, symbols, rule)
         bands = joined(bands)

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Collection
 
-# An OPENING layer holds both doors and windows.
-WALL, DOOR, WINDOW, OPENING, OTHER, UNKNOWN = "WALL", "DOOR", "WINDOW", "OPENING", "OTHER", "UNKNOWN"
+# An OPENING layer holds both doors and windows, and a HEAD layer the walls over them.
+WALL, DOOR, WINDOW, OPENING, HEAD = "WALL", "DOOR", "WINDOW", "OPENING", "HEAD"
+OTHER, UNKNOWN = "OTHER", "UNKNOWN"
 # The first that matches counts, so that "A-WALL-PATT" and "Door tags" are neither walls nor doors.
 _WORDS = {
     OTHER: r"anno\w*|dims?|dimensions?|te?xts?|notes?|tags?|iden|labels?|hatch\w*|patt|demo\w*|defpoints|stem|foot\w*",
@@ -22,6 +23,8 @@ def kind_of(name: str) -> str:
     words = re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", own).lower())
     kinds = (*_WORDS.items(), (OTHER, _NEVER_WALLS))
     found = [kind for kind, known in kinds if any(re.fullmatch(known, word) for word in words)]
+    if found[:1] == [WALL] and "head" in words:
+        return HEAD
     return OPENING if found[:2] == [DOOR, WINDOW] else next(iter(found), UNKNOWN)
 
 

@@ -17,6 +17,7 @@ def solid_bands(lines: Array) -> list[Band]:
     sides = _solid_sides(lines, bands)
     if any(band.is_sure and _support(band, pairing.lines, sides) < 0 for band in bands):
         bands = _with_slender_marked(pairing.bands(sides))
+    _turn_mullions(bands)
     kept = [band for band in bands if band.is_sure]
     stubby = [band for band in bands if not band.is_sure and _support(band, pairing.lines, sides) >= 0]
     _mark_in_line(kept, stubby)
@@ -80,6 +81,25 @@ def _solid_sides(lines: Array, bands: Sequence[Band]) -> list[int]:
         for line, way in chain:
             sides[line] = side * way
     return sides
+
+
+def _turn_mullions(bands: list[Band]) -> None:
+    """A pier that is narrower than its wall is thick looks like a short wall across that one."""
+    nearby = indexed(band for band in bands if band.is_sure)
+    for index, band in enumerate(bands):
+        if 2 * band.half < band.length < THICKEST:
+            middle, way = (band.tip(0) + band.tip(1)) / 2, band.way * 1j
+            turned = Band(middle, way, [-band.half, band.half], band.length / 2, is_sure=True)
+            in_line = nearby.along(middle - way * WIDEST, middle + way * WIDEST, 0)
+            if any(turned.is_flush_with(other) for other in in_line) and not any(
+                other is not band and _touch(band, other) for other in nearby.along(middle, middle, THICKEST)
+            ):
+                bands[index] = turned
+
+
+def _touch(band: Band, other: Band) -> bool:
+    low, high = complex(band.span[0], -band.half), complex(band.span[1], band.half)
+    return bool(clipped([band.local(point) for point in other.body], low - 0.1 - 0.1j, high + 0.1 + 0.1j))
 
 
 def _mark_in_line(sure: Sequence[Band], stubby: Sequence[Band]) -> None:

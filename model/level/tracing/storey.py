@@ -14,9 +14,9 @@ from ...solids.shapes.storey.matching import with_walls
 from ...solids.shapes.storey.parts import PlanWall, WallOpening, check_count
 from ...solids.shapes.storey.plan import plan_of
 from ...vectors import Array
-from . import gaps, lines
-from .bands import Band, Nearby, indexed
-from .layers import OPENING
+from . import gaps, heads, lines
+from .bands import Band, Nearby, indexed, without_span
+from .layers import HEAD, OPENING
 from .solidity import solid_bands
 from .symbols import Symbol, Symbols
 
@@ -41,16 +41,19 @@ def traced(segments: Array, height: float, metre: float = 1.0, marks: Mapping[st
     if not len(drawn := _checked(segments / metre)):
         raise SetoutError(Reason.NO_EDGES, "There are no lines to make walls of")
     way = lines.main_direction(drawn)
-    whole = lines.whole(drawn / way)
-    symbols = Symbols({kind: (_checked(each / metre) / way).tolist() for kind, each in (marks or {}).items()})
+    turned = {kind: _checked(each / metre) / way for kind, each in (marks or {}).items()}
+    over = turned.pop(HEAD, drawn[:0])
+    whole = lines.whole(_checked(heads.unbroken(drawn / way, over)) if len(over) else drawn / way)
+    symbols = Symbols({kind: each.tolist() for kind, each in turned.items()})
     bands = solid_bands(whole)
     if are_centre_lines := not _pair_up(whole, bands):
         check_count(len(whole), "wall")
         bands = [Band.between(start, end, _THICKNESS / 2) for start, end in whole.tolist()]
-    bands = [band for band in gaps.closed(bands, symbols) if band.length > 5 * _SHORTEST]
+    bands = [band for band in gaps.closed(bands, symbols, guess=not len(over)) if band.length > 5 * _SHORTEST]
     check_count(len(bands), "wall")
 
     ids, nearby, walls, openings = count(empty.first_free_id), indexed(bands), [], []
+    heads.open_under(over.tolist(), nearby)
     for band in bands:
         start, end = (point * way * metre for point in _tidy_ends(band))
         thickness = limits.tidy(round(2 * band.half, _DIGITS - 1) * metre)
@@ -97,10 +100,6 @@ def _tidy_ends(band: Band) -> list[complex]:
     return [complex(round(x, _DIGITS), round(y, _DIGITS)) for x, y in zip(xs, ys, strict=True)]
 
 
-def _without(spans: list[tuple[float, float]], low: float, high: float) -> list[tuple[float, float]]:
-    return [(a, b) for start, end in spans for a, b in ((start, min(end, low)), (max(start, high), end)) if b > a]
-
-
 def _clear_gaps(band: Band, nearby: Nearby[Band]) -> Iterator[tuple[float, float]]:
     """Each gap, less the walls that end in it."""
     side = band.half + 0.055
@@ -110,7 +109,7 @@ def _clear_gaps(band: Band, nearby: Nearby[Band]) -> Iterator[tuple[float, float
         for other in nearby.along(*gap, side) if high - low >= gaps.NARROWEST else ():
             body = [band.local(point) for point in other.body]
             if abs(across(band.way, other.way)) >= 0.5 and (part := clipped(body, low - side * 1j, high + side * 1j)):
-                spans = _without(spans, *(corner.real for corner in bounds_of(part)))
+                spans = without_span(spans, *(corner.real for corner in bounds_of(part)))
         yield from (span for span in spans if span[1] - span[0] >= gaps.NARROWEST)
 
 
@@ -132,6 +131,6 @@ def _uncovered(start: complex, end: complex, nearby: Nearby[Band]) -> list[tuple
         side = (band.half + 0.02) * 1j
         if part := clipped([band.local(start), band.local(end)], low - side, high + side):
             distances = [abs(point - band.local(start)) for point in part]
-            if not (spans := _without(spans, min(distances), max(distances))):
+            if not (spans := without_span(spans, min(distances), max(distances))):
                 break
     return [(start + way * low, start + way * high) for low, high in spans if high - low > 0.1]
