@@ -37,6 +37,8 @@ def _parser() -> argparse.ArgumentParser:
     convert.add_argument("input", metavar="IN", type=Path, help=inputs)
     convert.add_argument("output", metavar="OUT", type=Path, help=outputs)
     convert.add_argument("--collision", action=argparse.BooleanOptionalAction, help="convex pieces for an engine")
+    convert.add_argument("--cut", type=float, metavar="HEIGHT", help="of a plan, over the floor; 1.2 m by default")
+    convert.add_argument("--scale", type=float, metavar="N", help="of a plan; 50 by default, for 1:50")
     for command in (check, convert):
         command.add_argument("--json", action="store_true", help="print the result as JSON, and nothing else")
         command.add_argument("--units-per-metre", type=float, metavar="N", help="of a .map; 32 by default")
@@ -45,7 +47,12 @@ def _parser() -> argparse.ArgumentParser:
         )
         command.add_argument("--storey-height", type=float, metavar="METRES", help="of footprints; 3 by default")
         command.add_argument("--crs", help="of GeoJSON that names none, and is not in longitude and latitude")
-        command.add_argument("--unit", choices=UNITS, help="of lengths whose unit the file does not give")
+        command.add_argument(
+            "--unit", choices=UNITS, help="of lengths whose unit the file does not give, or gives wrongly"
+        )
+        command.add_argument(
+            "--layer", action="append", dest="layers", metavar="NAME", help="of a .dxf; may be repeated"
+        )
     return parser
 
 

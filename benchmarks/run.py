@@ -12,6 +12,7 @@ import setout
 from . import (
     checking,
     dragging,
+    drawings,
     exporting,
     hierarchies,
     loading,
@@ -47,6 +48,7 @@ GROUPS: dict[str, Group] = {
     "hierarchies": lambda _: hierarchies.rows(),
     "exporting": lambda options: exporting.rows(options.geojson),
     "loading": lambda _: loading.rows(),
+    "drawings": lambda _: drawings.rows(),
     "roofs": lambda options: roofs.rows(options.geojson),
     "checking": lambda _: checking.rows(),
     "walking": lambda _: walking.rows(),

@@ -14,6 +14,7 @@ from . import (
     steps,
     storeys,
     tools,
+    tracing,
     transforms,
     walking,
 )
@@ -33,6 +34,7 @@ _MODULES = (
     steps,
     storeys,
     tools,
+    tracing,
     transforms,
 )
 

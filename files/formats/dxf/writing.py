@@ -37,7 +37,7 @@ class _Writer:
         self.document = document = library.ezdxf().new("R2013", units=code)
         self._space = document.modelspace()
         for layer in LAYERS:
-            document.layers.add(layer.name, color=layer.index, lineweight=round(100 * layer.weight))
+            document.layers.add(layer.name, color=layer.cad_colour, lineweight=round(100 * layer.weight))
         document.styles.add(_STYLE, font="arial.ttf")
         # Its sizes are millimetres of paper. A label may be moved off the middle without a leader.
         sizes = {"dimscale": drawing.mm / self._metres, "dimtsz": 1.0, "dimexo": 1.5, "dimexe": 1.5, "dimgap": 0.3}

@@ -57,7 +57,7 @@ class Annotator:
     def rooms(self, rooms: Sequence[Room]) -> None:
         sides = [regions.sides(room.rings) for room in rooms]
         ways = [main_direction(each) for each in sides]
-        unnamed = [room for room, *more in zip(rooms, sides, ways, strict=True) if not self._name(room, *more)]
+        unnamed = [room for room, own, way in zip(rooms, sides, ways, strict=True) if not self._name(room, own, way)]
         for number, room in enumerate(unnamed, 1):
             self._key.append(f"{number}: {', '.join(filter(None, (one_line(room.name), self._area(room))))}")
             self.point_out(str(number), point_within(room.rings), ROOM)
@@ -182,7 +182,7 @@ class Annotator:
                     return
 
     def _spans(self, sides: Array) -> Iterator[tuple[float, float, float, float]]:
-        """Level lines across a room, those near its edges first. One between walls that face each other counts as longer."""
+        """Lines across a room, those near its edges first. One between parallel walls counts as longer."""
         low, high = sides.imag.min(), sides.imag.max()
         inset = min(_INSIDE * self.mm, (high - low) / 4)
         inward = np.append(np.linspace(inset, (high - low) / 2, 8), inset * np.array((0.7, 0.3)))

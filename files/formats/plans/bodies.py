@@ -133,7 +133,7 @@ class Body:
             treads = [self.placed(rectangle(complex(left, low), complex(right, high))) for low, high in edges]
             path = [complex((left + right) / 2, end) for end in (near, far)]
             yield Flight(treads, self.placed(path), self.level(foot), self.level(head))
-        for climb in getattr(self.storey.fabric, "climbs", ()) if self.storey else ():
+        for climb in self.storey.fabric.climbs if self.storey else ():
             treads = []
             for leg, count in zip(climb.legs, climb.counts, strict=True):
                 edges = pairwise(np.linspace(leg.first, leg.last, max(count, leg.run > 0) + 1).tolist())

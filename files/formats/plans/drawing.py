@@ -15,7 +15,7 @@ class Layer(NamedTuple):
     weight: float
     # For SVG, and as an index into the colours of CAD programs.
     colour: str
-    index: int
+    cad_colour: int
 
 
 WALL = Layer("A-WALL", 0.35, "#000000", 7)

@@ -70,7 +70,7 @@ def traced(segments: Array, height: float, metre: float = 1.0, marks: Mapping[st
             openings.append(_opening(next(ids), wall, place, symbol or Symbol("DOOR"), empty.height, metre))
     ways = doorways_of({wall.id: wall for wall in walls}, openings, empty.reach)
     clear = [each.opening for each in ways if sum(each.obstacles.values()) <= limits.NEAR_MISS]
-    unused = np.reshape([part for line in whole.tolist() for part in _uncovered(*line, nearby)], (-1, 2))
+    unused = np.reshape([part for start, end in whole.tolist() for part in _uncovered(start, end, nearby)], (-1, 2))
     return Traced(with_walls(empty, walls, clear), are_centre_lines, unused * way * metre)
 
 
