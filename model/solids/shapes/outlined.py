@@ -1,5 +1,6 @@
 """What the shapes share that rise from points on the floor: editing those points, and naming the sides between."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, Self
@@ -115,12 +116,12 @@ class Outlined(Shape):
 
     def with_face_moved(self, face: Face, amount: float) -> Self:
         """The sides at its two ends keep their directions."""
-        number = "".join(filter(str.isdecimal, face.name))
+        number = re.match(r"[a-z]+(\d+)", face.name)
         points, normal = np.array(self.all_points), np.array(face.normal[:2])
         if not number:
             points[0 if face.name == "start" else -1] += amount * normal
             return self.moved(points)
-        start = self.sides.index(int(number))
+        start = self.sides.index(int(number[1]))
         after = {index: self.next_point(index) for index in range(len(points))}
         end = after[start]
         assert end is not None

@@ -5,14 +5,15 @@ from typing import Annotated, Self
 import numpy as np
 
 from ...errors import Reason, SetoutError
-from ...geometry.arrays import dots, following, lengths, signed_area, units
+from ...geometry.arrays import following, signed_area
 from ...geometry.tolerances import ROUNDING
-from ...vectors import Array, Vec3, Vector
+from ...vectors import Vec3, Vector
 from .. import limits
 from ..brep.solid import Solid
 from ..parameters import Flag, Length
+from .flat.paths import WallPath
 from .outlined import HEIGHT, NEXT_SIDE, POINTS, SIDES, Outlined
-from .rings import Ring, check_simple
+from .rings import Ring
 from .shape import SIZE
 from .swept import swept
 
@@ -34,30 +35,15 @@ class Walls(Outlined):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        right, left = self._edges
-        numbers = [*range(len(right)), *reversed(range(len(left)))]
-        check_simple([right, left[::-1]] if self.closed else [np.concatenate((right, left[::-1]))], numbers)
+        _ = self._path
 
     @cached_property
-    def _edges(self) -> tuple[Array, Array]:
-        """The path, moved to the right face and to the left one."""
-        path = np.array(self.points)
-        runs = (following(path) - path)[: None if self.closed else -1]
-        if lengths(runs).min() < limits.NEAR_MISS:
-            raise SetoutError(Reason.BAD_OUTLINE, f"Point {lengths(runs).argmin()} and the next are in the same place")
-        normals = units(runs)[:, ::-1] * (1, -1)
-        after = normals if self.closed else np.vstack((normals, normals[-1:]))
-        before = np.roll(normals, 1, axis=0) if self.closed else np.vstack((normals[:1], normals))
-        mitres = (before + after) / np.maximum(1 + dots(before, after), ROUNDING)[:, None] * self.thickness / 2
-        for edge in (path + mitres, path - mitres):
-            if (left := dots((following(edge) - edge)[: len(runs)], runs)).min() <= 0:
-                message = f"The wall from point {left.argmin()} is too short for its thickness and its corners"
-                raise SetoutError(Reason.BAD_OUTLINE, message)
-        return path + mitres, path - mitres
+    def _path(self) -> WallPath:
+        return WallPath([complex(*point) for point in self.points], self.thickness, closed=self.closed)
 
     @property
     def bounds(self) -> tuple[Vec3, Vec3]:
-        outline = np.concatenate(self._edges)
+        outline = self._path.corners
         (left, bottom), (right, top) = outline.min(axis=0).tolist(), outline.max(axis=0).tolist()
         return (left, bottom, 0.0), (right, top, self.height)
 
@@ -77,8 +63,10 @@ class Walls(Outlined):
         return walls
 
     def solid(self) -> Solid:
-        right, left = self._edges
         ids = self.sides[: None if self.closed else -1]
+        if self._path.edges is None:
+            return self._path.united(ids, self.height)
+        right, left = self._path.edges
         rights, lefts = [f"right{side}" for side in ids], [f"left{side}" for side in reversed(ids)]
         if not self.closed:
             loops, names = [np.concatenate((right, left[::-1]))], [*rights, "end", *lefts, "start"]

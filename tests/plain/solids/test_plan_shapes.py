@@ -5,8 +5,10 @@ import json
 import math
 import random
 
+import numpy as np
 import pytest
 from setout.model.errors import Reason
+from setout.model.geometry.arrays import encloses
 from setout.model.solids import Block, Box, Convex, Hollow, Prism, Stairs, Walls, block_from_text, block_to_text
 
 from plain.solids.making import ELL, exactly, refused, solid_of
@@ -114,3 +116,26 @@ def test_drawn_stairs_keep_their_riser_until_their_steps_are_counted_by_hand():
 def test_a_record_is_written_in_the_current_version(shape):
     text = block_to_text(Block(shape))
     assert (json.loads(text)["version"], block_from_text(text)) == (3, Block(shape))
+
+
+def test_walls_take_a_short_leg_a_short_last_leg_and_a_tight_bend():
+    chamfered = solid_of(Walls(((0, 0), (3.95, 0), (4, 0.05), (4, 4)), 3, 0.3))
+    assert chamfered.volume == pytest.approx(7.171, abs=0.001)
+    assert sorted(chamfered.face_names) == ["+Z", "-Z", "end", "left1", "left3", "right1", "right2", "right3", "start"]
+    assert solid_of(Walls(((0, 0), (4, 0), (4, 0.1)), 3, 0.3)).volume == exactly(3 * (4 * 0.3 + 0.15 * 0.25))
+    bend = [(3.9 + 0.1 * math.sin(step * math.pi / 16), 0.1 - 0.1 * math.cos(step * math.pi / 16)) for step in range(9)]
+    rounded = 2.4 - 0.25**2 * (1 - math.pi / 4)
+    assert solid_of(Walls([(0, 0), *bend, (4, 4)], 3, 0.3)).volume == pytest.approx(3 * rounded, abs=0.005)
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_a_path_with_short_legs_is_one_sound_wall_that_holds_its_points(seed):
+    rng, path, heading = random.Random(seed), [(0.0, 0.0)], 0.0
+    for _ in range(8):
+        heading = min(max(heading + rng.choice((0, rng.uniform(-1.6, 1.6), math.pi / 2)), -1.2), 1.2)
+        length = rng.choice((0.01, 0.05, 0.1, 0.2, 2))
+        path.append((path[-1][0] + length * math.cos(heading), path[-1][1] + length * math.sin(heading)))
+    walls = Walls([(-2, 0), *path, (path[-1][0] + 2, path[-1][1])], 3, 0.3)
+    solid = solid_of(walls)
+    assert solid.genus == 0 and np.allclose(solid.bounds, walls.bounds)
+    assert all(encloses(solid.face("+Z").points[:, :2], np.array(point)) for point in path)

@@ -44,9 +44,11 @@ class Strip(NamedTuple):
 class Footprints:
     """Wall `i` has the ends `2 * i` and `2 * i + 1`. Looking out of an end, side 1 is its left and -1 its right."""
 
-    def __init__(self, strips: Sequence[Strip], joints: Sequence[tuple[int, int]]) -> None:
+    def __init__(
+        self, strips: Sequence[Strip], joints: Sequence[tuple[int, int]], sharpest: float = _LONGEST_SHARP
+    ) -> None:
         """`joints` are the pairs of ends to mitre."""
-        self.strips = strips
+        self.strips, self._sharpest = strips, sharpest
         # How far each side goes on past its end.
         self.overhangs = [{-1: 0.0, 1: 0.0} for _ in range(2 * len(strips))]
         # Convex additions, each with its wall.
@@ -55,10 +57,20 @@ class Footprints:
         for (one, other), mitre in zip(joints, mitres, strict=True):
             for side, (own, theirs) in mitre.items() if len(mitre) == 2 else ():
                 self.overhangs[one][side], self.overhangs[other][-side] = own, theirs
-        cramped = {wall for wall in range(len(strips)) if self._shortest_side(wall) <= 0}
-        for (one, other), mitre in zip(joints, mitres, strict=True):
-            if len(mitre) < 2 or one // 2 in cramped or other // 2 in cramped:
-                self._fill_corner(one, other, mitre)
+        # The joints that could not be cut to a mitre. Each takes a mitre from two walls, which may cramp those.
+        self.filled: set[tuple[int, int]] = set()
+        while True:
+            cramped = {wall for wall in range(len(strips)) if self._shortest_side(wall) <= 0}
+            due = [
+                (joint, mitre)
+                for joint, mitre in zip(joints, mitres, strict=True)
+                if joint not in self.filled and (len(mitre) < 2 or joint[0] // 2 in cramped or joint[1] // 2 in cramped)
+            ]
+            if not due:
+                break
+            for joint, mitre in due:
+                self.filled.add(joint)
+                self._fill_corner(*joint, mitre)
 
     def tip(self, end: int) -> tuple[complex, complex, float]:
         """Its place, the direction out of it, and half its thickness."""
@@ -87,7 +99,7 @@ class Footprints:
         turn, is_blunt = across(out, their_out), along(out, their_out) < 0
         if abs(turn) < NEGLIGIBLE:
             return dict.fromkeys((-1, 1), (along(their_place - place, out), 0.0)) if is_blunt else {}
-        longest, found = (_LONGEST_BLUNT if is_blunt else _LONGEST_SHARP) * max(half, their_half), {}
+        longest, found = (_LONGEST_BLUNT if is_blunt else self._sharpest) * max(half, their_half), {}
         for side in (-1, 1):
             gap = their_place - place - 1j * side * (their_half * their_out + half * out)
             runs = across(gap, their_out) / turn, across(gap, out) / turn
