@@ -1,11 +1,10 @@
 """Changing the selected wall, room or opening of a storey, from a field, a key or the end of a gesture."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Any
 
+from ...model.commands import SetBlock
 from ...model.errors import Reason, SetoutError, naming
-from ...model.level.members import Member
-from ...model.level.storeys import storey_changed
 from ...model.solids import Block, Opening, Storey, limits
 from ...model.solids.edits import reshaped, warnings
 from ...model.solids.shapes.storey import drawing, fitting, questions
@@ -29,14 +28,7 @@ def rebuilt(world: World, subject: Subject, edit: Edit, others: Sequence[Twin]) 
         with naming(world.members([twin.subject.id])[0].name):
             if (storey := edit.echo(twin)) and storey != twin.storey:
                 blocks[twin.subject.id] = reshaped(twin.subject.block, storey, follow=True)
-    return blocks[subject.id], planned(world, blocks)
-
-
-def planned(world: World, blocks: Mapping[int, Block]) -> list[Change]:
-    def everything() -> list[Member]:
-        return world.members(dict.fromkeys(world.pick_index().extents.ids.tolist()))
-
-    return [each for lead in world.members(blocks) for each in storey_changed(lead, blocks[lead.serial], everything)]
+    return blocks[subject.id], [(id, SetBlock(block)) for id, block in blocks.items()]
 
 
 def twins_to_edit(state: State, subject: Subject) -> tuple[list[Twin], list[str]]:
