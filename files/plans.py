@@ -48,7 +48,7 @@ def save(
     origin = np.round(np.median([node.position for node in nodes], axis=0) * metres)
     bodies = [_body(node, origin, metres) for node in nodes]
     routes = list(_routes(snapshot, set(objects), origin, metres))
-    found, taken = sheets.sheets_of(bodies, -origin[2], cut), set[str]()
+    found, taken = sheets.sheets_of(bodies, _zero(snapshot, metres) - origin[2], cut), set[str]()
     for index, sheet in enumerate(found):
         title = sheet.storey.name if sheet.storey else path.stem
         drawing = Drawing(title, complex(*origin[:2]), scale, Measures.for_shown(shown.symbol))
@@ -58,6 +58,12 @@ def save(
         progress(0.1 + 0.8 * (index + 1) / len(found))
     drawn = {node.parent.label if node.is_instance and node.parent else node.label for node in nodes}
     return Written({name: name for name in sorted(drawn)}, report.warnings)
+
+
+def _zero(snapshot: level.Snapshot, metres: float) -> float:
+    """What the cut is measured from where there is no storey. A map's Start may be on any level."""
+    height = next((each.member.shown.position[2] * metres for each in snapshot.marked(markers.START)), 0.0)
+    return height if abs(height) > 1 else 0.0
 
 
 def _body(node: Node, origin: Array, metres: float) -> Body:

@@ -52,7 +52,7 @@ def sheets_of(bodies: Sequence[Body], zero: float, cut: float) -> list[Sheet]:
 
 
 def _floor_of(bodies: Sequence[Body], zero: float, cut: float) -> float:
-    """The world's zero, unless nothing would be cut. Then the widest floor that has walls, or the lowest point."""
+    """`zero`, unless nothing would be cut. Then the lowest of the wide floors, or else the lowest point."""
     if any(body.heights[0] < zero + cut < body.heights[1] for body in bodies):
         return zero
     areas: Counter[float] = Counter()
@@ -60,8 +60,8 @@ def _floor_of(bodies: Sequence[Body], zero: float, cut: float) -> float:
         for ring in corners[is_level]:
             areas[round(float(ring[0, 2]), 3)] += round(1e4 * area_of((ring[:, :2] @ (1, 1j)).tolist()))
     top = max(body.heights[1] for body in bodies)
-    floors = sorted((-area, height) for height, area in areas.items() if height + cut < top)
-    return floors[0][1] if floors else min(body.heights[0] for body in bodies)
+    floors = (height for height, area in areas.items() if height + cut < top and 4 * area > max(areas.values()))
+    return min(floors, default=min(body.heights[0] for body in bodies))
 
 
 def draw(drawing: Drawing, sheet: Sheet, everything: Sequence[Body], cut: float, routes: Sequence[Route]) -> None:

@@ -64,7 +64,9 @@ def test_map_coordinates_are_kept_and_bring_their_origin(read):
     assert level.setting.origin == (500_006, 5_400_004, 0)
 
 
-@pytest.mark.parametrize(("size", "units", "likely"), [((12_000, 8000), 6, "mm"), ((12, 8), 4, "m"), ((600, 400), 4, "in")])
+@pytest.mark.parametrize(
+    ("size", "units", "likely"), [((12_000, 8000), 6, "mm"), ((12, 8), 4, "m"), ((600, 400), 4, "in")]
+)
 def test_a_size_that_no_building_has_is_refused_with_the_likely_unit(read, size, units, likely):
     document = house(size, units)
     document.modelspace().add_arc((0, 0), size[0] * 0.06 - 3 * (likely == "in"), 0, 90)
@@ -91,7 +93,9 @@ def test_layers_are_chosen_in_any_case_and_those_that_are_off_come_hidden(read):
         read(document, layers=["Doors"])
 
 
-@pytest.mark.parametrize(("depth", "copies", "ring", "words"), [(65, 1, 0, "64 deep"), (30, 2, 0, "2,000,000"), (3, 1, 1, "itself")])
+@pytest.mark.parametrize(
+    ("depth", "copies", "ring", "words"), [(65, 1, 0, "64 deep"), (30, 2, 0, "2,000,000"), (3, 1, 1, "itself")]
+)
 def test_blocks_past_the_limits_are_refused(read, depth, copies, ring, words):
     document = house()
     blocks = [document.blocks.new(f"B{index}") for index in range(depth)]
