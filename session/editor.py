@@ -9,6 +9,7 @@ from ..model.vectors import Vec2, vec3
 from .aiming import Start, point_on
 from .claims import claim
 from .gestures.gesture import Drag, Gesture, Step
+from .gestures.roofing import roof_of, side_under
 from .handles import handle_at
 from .inputs import Pointer
 from .options import Tool
@@ -151,6 +152,8 @@ class Editor:
             if plane.block is None or plane.block.locked:
                 return Hover()
             return _hover_on(view, plane, point_on(state, plane, view, replace(pointer, ctrl=True), None))
+        if roof_of(state.operation) and (side := side_under(state, Press(world, view, pointer))):
+            return Hover(view.id, block=state.owner, face=side)
         if world.playing or not world.selected() or state.operation:
             return Hover()
         body = Press(world, view, pointer).body

@@ -9,6 +9,7 @@ from ..model.solids import (
     Block,
     Draft,
     Feature,
+    Roof,
     Solid,
     build,
     kernel_problem,
@@ -47,6 +48,9 @@ class OpenOperation:
         if problem := kernel_problem():
             raise SetoutError(Reason.NO_KERNEL, problem)
         self.baseline = baseline
+        if isinstance(feature, Roof) and not feature.id:
+            # A block has room for one.
+            feature = next((each for each in baseline.features if isinstance(each, Roof)), feature)
         self._start(feature)
         self._commit = commit
         self._preview = open_preview()

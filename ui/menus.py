@@ -16,7 +16,7 @@ class SETOUT_MT_face(bpy.types.Menu):
         if live.state.operation:
             widgets.apply_and_cancel(layout)
             layout.separator()
-        widgets.operation_buttons(layout, *widgets.OPERATIONS, icons=True)
+        widgets.operation_buttons(layout, *widgets.OPERATIONS, "ROOF", icons=True)
         layout.separator()
         layout.operator("setout.select_similar", icon="RESTRICT_SELECT_OFF")
         layout.menu("SETOUT_MT_material", icon="MATERIAL")

@@ -60,9 +60,7 @@ def roof_moved(source: Block, target: Block, seat: Seat | None = None) -> tuple[
     roof, *rest = moving
     assert isinstance(roof, Roof)
     if rest:
-        raise SetoutError(
-            Reason.OFF_FACE, f"{rest[0].kind.title()} {rest[0].id} is on the roof, and cannot move with it"
-        )
+        raise SetoutError(Reason.OFF_FACE, f"{rest[0].called} is on the roof, and cannot move with it")
     return left, edits.add_feature(target, roof.having(gables=_gables(roof, source, target, seat)))
 
 

@@ -6,7 +6,7 @@ from ...model.vectors import Vec2
 from ..marks import grab
 from ..state import State
 from ..view import View
-from . import gizmo, operation, section, shape, storey
+from . import gizmo, operation, roof, section, shape, storey
 from .handle import Handle
 
 _KINDS = (
@@ -15,6 +15,8 @@ _KINDS = (
     gizmo.rings,
     gizmo.corners,
     operation.sides,
+    roof.overhang,
+    roof.pitch,
     operation.arrow,
     operation.carve_arrows,
     operation.interior,
