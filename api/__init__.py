@@ -49,6 +49,7 @@ from .features import (
     skipped_features,
 )
 from .frames import is_locked, lock, move, orientation, position, rotate, set_orientation, set_position, unlock
+from .groups import add_to_group, edit_group, make_group, make_unique, remove_from_group, set_group_pivot, ungroup
 from .level import carve, cut_through, reflect, repeat, split, stretch
 from .loading import Loaded, load
 from .openings import Passageway, edit_openings, openings, remove_openings
@@ -110,6 +111,7 @@ __all__ = [
     "add_prism",
     "add_stairs",
     "add_storey",
+    "add_to_group",
     "add_walls",
     "add_wedge",
     "add_window",
@@ -124,6 +126,7 @@ __all__ = [
     "draw_walls",
     "duplicate",
     "edit_feature",
+    "edit_group",
     "edit_openings",
     "edit_room",
     "edit_shape",
@@ -142,7 +145,9 @@ __all__ = [
     "is_locked",
     "load",
     "lock",
+    "make_group",
     "make_plain",
+    "make_unique",
     "move",
     "move_corner",
     "move_side",
@@ -160,6 +165,7 @@ __all__ = [
     "rebuild",
     "reflect",
     "remove_feature",
+    "remove_from_group",
     "remove_openings",
     "remove_stairs",
     "remove_storey",
@@ -174,6 +180,7 @@ __all__ = [
     "set_collision",
     "set_crs",
     "set_face_material",
+    "set_group_pivot",
     "set_orientation",
     "set_origin",
     "set_player",
@@ -185,6 +192,7 @@ __all__ = [
     "stairs",
     "stretch",
     "to_block",
+    "ungroup",
     "unlock",
     "volume",
     "walk",

@@ -14,9 +14,9 @@ from ..model.level.members import Member, among, check_some
 from ..model.solids import limits
 from ..model.vectors import Vector
 from ..scene.edit import commands
-from ..scene.snapshot import members
+from ..scene.snapshot import level, members
 from ..scene.snapshot.surroundings import Surroundings
-from ..scene.store import blocks, units
+from ..scene.store import blocks, groups, units
 from .arguments import flag, live_object, live_objects
 
 Objects = Iterable[bpy.types.Object]
@@ -42,7 +42,8 @@ def cut_through(objects: Objects, center: Vector, direction: Vector, size: Any) 
     """
     chosen = live_objects(objects)
     # Asking the level has Blender update it, which takes longer than reading a few blocks.
-    around = among(check_some(members.read(chosen))) if len(chosen) <= _FEW else Surroundings(set(map(_UID, chosen)))
+    is_few = len(chosen) <= _FEW and not any(map(groups.of, chosen))
+    around = among(check_some(members.read(chosen))) if is_few else Surroundings(set(map(_UID, chosen)))
     plan = through.cut_through(around, _plane(center, direction), size)
     commands.apply(plan)
     return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}
@@ -56,7 +57,17 @@ def split(obj: bpy.types.Object, point: Vector, normal: Vector, keep: str = "BOT
 
 def carve(objects: Objects, cutter: bpy.types.Object) -> dict[bpy.types.Object, int]:
     """Cuts the cutter's solid, as it is now, out of the blocks that it reaches. Returns each one's new feature."""
-    plan = cuts.carve(_members(objects), *members.read([live_object(cutter)]))
+    chosen = live_objects(objects)
+    copied = [obj.session_uid for obj in chosen if groups.of(obj)]
+    snapshot = level.current() if copied else None
+    parts = (
+        [each.member for each in snapshot.standings(snapshot.with_parts(copied)) if each.member.block]
+        if snapshot
+        else []
+    )
+    plan = cuts.carve(
+        [*members.read(obj for obj in chosen if not groups.of(obj)), *parts], *members.read([live_object(cutter)])
+    )
     commands.apply(plan)
     return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}
 

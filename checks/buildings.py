@@ -35,8 +35,11 @@ def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
 
 def _storeys_near(level: Snapshot, one: Standing) -> list[Standing]:
     """Its parent and its children count even while they are hidden, as they often are for working inside."""
-    obj = one.object
+    obj = one.source
     family = {each.session_uid for each in (obj.parent, *obj.children) if each}
+    if one.inner:
+        leaves = {id: level.copies.leaf(id) for id in level.copies.parts(one.object.session_uid)}
+        family = {id for id, leaf in leaves.items() if leaf and leaf.standing.member.serial in family}
     touching = level.extents.touching([one.member.serial]) - {one.member.serial}
     found = level.standings(sorted(family | touching))
     return [each for each in found if stacks.storey_in(each.member.block) and (each.counts or each.member.id in family)]
@@ -44,7 +47,7 @@ def _storeys_near(level: Snapshot, one: Standing) -> list[Standing]:
 
 def _rests(lower: Standing, one: Standing, upper: stacks.Upper) -> bool:
     below = _shape(lower.member)
-    return one.object.parent == lower.object or abs(upper.gap_over(below)) < below.height / 2
+    return one.member.ancestors[:1] == (lower.member.id,) or abs(upper.gap_over(below)) < below.height / 2
 
 
 def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:

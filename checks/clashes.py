@@ -66,7 +66,7 @@ def _duplicate(level: Snapshot, one: Standing, own: Study, order: Order) -> Iter
 
 
 def _shows_its_block(one: Standing) -> bool:
-    return not any(modifier.type == "BOOLEAN" for modifier in one.object.modifiers)
+    return not any(modifier.type == "BOOLEAN" for modifier in one.source.modifiers)
 
 
 def _same_space(one: Standing, own: Study, other: Standing, its: Study, metre: float) -> bool:
@@ -84,7 +84,7 @@ def _blocked(level: Snapshot, one: Standing, own: Study, opening: Found) -> Iter
     reach = opening.depth / 2 + REACH * level.metre
     tunnel = Tunnel(opening.centre, opening.axes, opening.size, -reach, reach, opening.cutout.outline)
     near = level.standings(id for id in level.extents.around(tunnel.corners, 0.0) if id != one.member.serial)
-    near = [each for each in near if each.counts]
+    near = [each for each in near if each.counts and not level.is_only_parts(each.member.serial)]
     shadows = [
         (other.member, shadow)
         for other, obstacles in zip(near, level.obstacles(near), strict=True)
@@ -112,11 +112,11 @@ def _blocked(level: Snapshot, one: Standing, own: Study, opening: Found) -> Iter
         left_over = f" to {_size(right - left, top - bottom)}" if is_rectangle else ""
         needed = f"; the player needs {_size(2 * walker.radius, walker.height)}" if walker and is_tight else ""
         what = f"is narrowed{left_over} by {names}{needed}"
-    feature, blamed = opening.cutout.feature, tuple(other.serial for other in by)
+    feature, blamed = None if one.inner else opening.cutout.feature, tuple(other.serial for other in by)
     name = (
         f"A {opening.kind.lower()} of '{one.member.name}'"
         if feature is None
-        else problems.feature_name(one.object, feature, opening.kind if opening.kind == DOOR else None)
+        else problems.feature_name(one.source, feature, opening.kind if opening.kind == DOOR else None)
     )
     yield Problem(one.object, "BLOCKED_OPENING", f"{name} {what}", feature, blamed)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import bpy
 import numpy as np
@@ -37,7 +37,11 @@ class Problem:
 
 
 def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
-    obj, member = one.object, one.member
+    obj, member = one.source, one.member
+    if one.inner:
+        found = _of_features(obj, member.block, level.metre) if member.block else of_record(obj)
+        yield from (replace(each, object=one.object, feature=None) for each in found)
+        return
     if member.block and store.readable_record(obj):
         yield from _of_features(obj, member.block, level.metre)
     else:

@@ -2,44 +2,75 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 
 import bpy
 
 from ..model.errors import SetoutError
 from ..scene import store
 from ..scene.snapshot import level as snapshots
-from ..scene.snapshot.standing import Standing
-from ..scene.store import blocks, maps, markers, materials, units
-from ..scene.transform import placements
+from ..scene.snapshot.standing import Standing, read
+from ..scene.store import blocks, groups, maps, markers, materials, units
+from ..scene.transform import instancing, placements
 from . import palette, properties, settings
-from .formats.level import MAP_KEY, Collection, Item, Level
+from .formats.level import MAP_KEY, Collection, Item, Level, LinkedGroup
 
 
 def gather(objects: Sequence[bpy.types.Object], scene: bpy.types.Scene) -> Level:
-    snapshot, level = snapshots.current(), Level(settings.of_scene(scene))
-    losses: dict[str, list[str]] = defaultdict(list)
-    items: dict[bpy.types.Object, Item] = {}
-    for standing in snapshot.of(_parents_first([*_worldspawns(set(objects), scene), *objects])):
-        obj = standing.object
-        if not _is_held(obj):
-            losses["Left out, as only blocks and empties are written: {}"].append(obj.name)
-            continue
-        try:
-            store.object_record(obj)
-            item = items[obj] = _item(standing, items.get(obj.parent))
-        except SetoutError as error:
-            level.warnings.append(f"'{obj.name}' was left out. {error}")
-            continue
-        item.marker = snapshot.markers.get(standing.member.serial)
-        for what in _lost_from(standing, item):
-            losses[f"The {what} of {{}} could not be written"].append(obj.name)
-    _share_solids(items)
-    _add_groups(level, items, scene)
-    level.items = list(items.values())
-    _add_looks(level, items)
-    for text, names in losses.items():
-        level.warn_of(text, names)
-    return level
+    gathering = _Gathering(Level(settings.of_scene(scene)))
+    chosen = _parents_first([*_worldspawns(set(objects), scene), *objects])
+    gathering.fill(gathering.level, scene.collection, snapshots.current().of(chosen))
+    for text, names in gathering.losses.items():
+        gathering.level.warn_of(text, names)
+    return gathering.level
+
+
+class _Gathering:
+    def __init__(self, level: Level) -> None:
+        self.level = level
+        self.losses: dict[str, list[str]] = defaultdict(list)
+        self._linked: dict[bpy.types.Collection, LinkedGroup] = {}
+        self._names: set[tuple[type, str]] = set()
+
+    def fill(self, holder: Level | LinkedGroup, root: bpy.types.Collection, standings: list[Standing]) -> None:
+        items: dict[bpy.types.Object, Item] = {}
+        for standing in standings:
+            obj = standing.object
+            if not _is_held(obj):
+                self.losses["Left out, as only blocks and empties are written: {}"].append(obj.name)
+                continue
+            try:
+                store.object_record(obj)
+                item = items[obj] = _item(standing, items.get(obj.parent))
+            except SetoutError as error:
+                self.level.warnings.append(f"'{obj.name}' was left out. {error}")
+                continue
+            item.marker = markers.kind_of(obj)
+            for what in _lost_from(standing, item):
+                self.losses[f"The {what} of {{}} could not be written"].append(obj.name)
+        holder.items, holder.groups = list(items.values()), _collections(items, root)
+        # An instanced collection may be in the scene too, and a file knows each thing by its name.
+        for each in (*holder.items, *holder.groups):
+            while (type(each), each.name) in self._names:
+                each.name = f"{root.name_full}/{each.name}"
+            self._names.add((type(each), each.name))
+        _share_solids(items)
+        _add_looks(self.level, items)
+        for obj, item in items.items():
+            if group := groups.shown_by(obj):
+                item.copy_of = self._linked.get(group) or self._link(group)
+
+    def _link(self, group: bpy.types.Collection) -> LinkedGroup:
+        linked = self._linked[group] = LinkedGroup(group.name_full, properties.of(group))
+        own, shown = set(group.all_objects), set(instancing.shown_in(group))
+        reader, standings = placements.Reader(), []
+        for each in read([obj for obj in _parents_first(group.all_objects[:]) if obj in own]):
+            pivot = instancing.pivot_of(group, reader.origin(each.object))
+            member = replace(each.member, placement=each.member.shown.seen_from(pivot), constrained=None)
+            standings.append(each._replace(member=member, is_shown=each.object in shown))
+        self.fill(linked, group, standings)
+        self.level.linked.append(linked)
+        return linked
 
 
 def _worldspawns(chosen: set[bpy.types.Object], scene: bpy.types.Scene) -> list[bpy.types.Object]:
@@ -100,7 +131,6 @@ def _lost_from(standing: Standing, item: Item) -> list[str]:
         "constraints": obj.constraints,
         "animation": obj.animation_data and (obj.animation_data.action or obj.animation_data.drivers),
         "parent": obj.parent and not item.parent,
-        "instanced collection": obj.instance_type == "COLLECTION" and obj.instance_collection,
         "cutter's display settings": standing.is_cutter,
         "data": obj.data and not item.block,
     }
@@ -125,22 +155,22 @@ def _share_solids(items: dict[bpy.types.Object, Item]) -> None:
             item.twin = owner
 
 
-def _add_groups(level: Level, items: dict[bpy.types.Object, Item], scene: bpy.types.Scene) -> None:
+def _collections(items: dict[bpy.types.Object, Item], root: bpy.types.Collection) -> list[Collection]:
     """Those that hold an item or nothing at all, and those above them. One that is in two places is in the first."""
-    groups: dict[bpy.types.Collection, Collection] = {}
+    found: dict[bpy.types.Collection, Collection] = {}
     needed: set[Collection | None] = set()
-    pending: list[tuple[bpy.types.Collection, Collection | None]] = [(each, None) for each in scene.collection.children]
+    pending: list[tuple[bpy.types.Collection, Collection | None]] = [(each, None) for each in root.children]
     for collection, parent in pending:
-        if collection in groups:
+        if collection in found:
             continue
-        group = groups[collection] = Collection(collection.name_full, parent, properties.of(collection))
+        group = found[collection] = Collection(collection.name_full, parent, properties.of(collection))
         members = [items[obj] for obj in collection.objects if obj in items]
         for item in members:
             item.groups += (group,)
         if members or not (collection.objects or collection.children):
             needed.add(group)
         pending += [(child, group) for child in collection.children]
-    for group in reversed(groups.values()):
+    for group in reversed(found.values()):
         if group in needed:
             needed.add(group.parent)
-    level.groups = [group for group in groups.values() if group in needed]
+    return [group for group in found.values() if group in needed]

@@ -18,7 +18,7 @@ from .properties import storable
 
 def make(level: Level, made: list[bpy.types.ID], progress: Callable[[float], object]) -> dict[Item, bpy.types.Mesh]:
     """Whatever is new goes into `made` at once, so that it can be taken back."""
-    items = [item for item in level.items if item.block and not item.twin]
+    items = [item for item in level.all_items if item.block and not item.twin]
     maker, found = creation.BlockMeshes(), {}
     # By block and not by solid, which a block with a muted or skipped feature shares with one that lacks it.
     alike: dict[Block, bpy.types.Mesh] = {}

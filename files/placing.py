@@ -10,14 +10,14 @@ import numpy as np
 
 from ..model.frames import Frame
 from ..model.records import ObjectRecord, Parentage
-from ..model.vectors import Vec3
+from ..model.vectors import ZERO, Vec3
 from ..scene import store
 from ..scene.edit import creation
 from ..scene.origin import origins
-from ..scene.store import locks, maps, markers, roles
+from ..scene.store import groups, locks, markers, roles
 from . import meshes, settings
-from .formats.level import MAP_KEY, Collection, Item, Level
-from .properties import storable
+from .formats.level import MAP_KEY, Collection, Item, Level, LinkedGroup
+from .properties import CARRIED, storable
 
 _IDENTITY = tuple(np.identity(4).ravel().tolist())
 _LONGEST_KEY = 63
@@ -35,22 +35,43 @@ def place(level: Level, scene: bpy.types.Scene, progress: Callable[[float], obje
 
     # Nothing from here on can be refused.
     lost: list[str] = []
-    collections: dict[Collection | None, bpy.types.Collection] = {None: scene.collection}
-    there = set(scene.collection.children_recursive)
-    for group in level.groups:
-        collections[group] = _collection(group, collections[group.parent], there, lost)
-    origin, taken = origins.of_scene(scene).position, _registered(bpy.types.Object)
+    linked = {group: groups.new(storable(group.name)) for group in level.linked}
+    for group, collection in linked.items():
+        _set_properties(collection, group.properties, _registered(bpy.types.Collection), lost)
     objects: dict[Item, bpy.types.Object] = {}
-    for item in level.items:
+    for group, collection in linked.items():
+        objects |= _fill(collection, group, ZERO, data, lost)
+    for item, obj in objects.items():
+        obj.hide_viewport, item.hidden = item.hidden, False
+    objects |= (own := _fill(scene.collection, level, origins.of_scene(scene).position, data, lost))
+    for item, obj in objects.items():
+        if item.copy_of:
+            obj.instance_type, obj.instance_collection = "COLLECTION", linked[item.copy_of]
+    _set_states(objects, level.setting.metres_per_unit)
+    level.warn_of("Properties whose names are reserved, or too long for Blender, were left out: {}", lost)
+    store.raise_revision()
+    return list(own.values())
+
+
+def _fill(
+    root: bpy.types.Collection,
+    holder: Level | LinkedGroup,
+    origin: Vec3,
+    data: dict[Item, bpy.types.Mesh],
+    lost: list[str],
+) -> dict[Item, bpy.types.Object]:
+    collections: dict[Collection | None, bpy.types.Collection] = {None: root}
+    there, taken = set(root.children_recursive), _registered(bpy.types.Object)
+    for group in holder.groups:
+        collections[group] = _collection(group, collections[group.parent], there, lost)
+    objects: dict[Item, bpy.types.Object] = {}
+    for item in holder.items:
         parent = item.parent and objects[item.parent]
         obj = objects[item] = _object(item, data.get(item.twin or item), parent, origin)
         _set_properties(obj, item.properties, taken, lost)
         for home in item.groups or (None,):
             collections[home].objects.link(obj)
-    _set_states(objects, level.setting.metres_per_unit)
-    level.warn_of("Properties whose names are reserved, or too long for Blender, were left out: {}", lost)
-    store.raise_revision()
-    return list(objects.values())
+    return objects
 
 
 def _collection(
@@ -86,7 +107,7 @@ def _object(item: Item, mesh: bpy.types.Mesh | None, parent: bpy.types.Object | 
 def _set_properties(owner: bpy.types.ID, properties: dict[str, Any], taken: set[str], lost: list[str]) -> None:
     for given, value in properties.items():
         key = storable(given)
-        is_ours = key.partition("_")[0] == store.KEY and key not in (MAP_KEY, maps.MIRRORED_KEY)
+        is_ours = key.partition("_")[0] == store.KEY and key not in (MAP_KEY, *CARRIED)
         if is_ours or key in taken or not 0 < len(key.encode()) <= _LONGEST_KEY:
             lost.append(key[:80])
         elif isinstance(value, str):

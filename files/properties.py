@@ -5,11 +5,14 @@ from typing import Any
 
 import bpy
 
+from ..model import own_keys
 from ..scene import store
 from ..scene.store import maps, markers
 
 # Older Blenders and Cycles left these in files.
 _BLENDERS_OWN = ("_RNA_UI", "cycles", "cycles_visibility")
+# Setout's own that travel among the user's.
+CARRIED = (maps.MIRRORED_KEY, own_keys.KEY, own_keys.TOKEN)
 
 
 def storable(text: str) -> str:
@@ -23,7 +26,7 @@ def of(obj: bpy.types.Object) -> dict[str, Any]:
 
 
 def _is_record(key: str) -> bool:
-    return (key.partition("_")[0] == store.KEY and key not in (markers.KEY, maps.MIRRORED_KEY)) or key in _BLENDERS_OWN
+    return (key.partition("_")[0] == store.KEY and key not in (markers.KEY, *CARRIED)) or key in _BLENDERS_OWN
 
 
 def _is_registered(obj: bpy.types.Object, key: str) -> bool:

@@ -8,7 +8,7 @@ from ..model.errors import Reason, SetoutError
 from ..model.vectors import ZERO
 from ..scene.edit import guards
 from ..scene.origin import origins, recentring
-from ..scene.store import blocks, markers, units
+from ..scene.store import blocks, groups, markers, units
 from ..scene.transform import placements
 from .formats import projection
 from .formats.level import Level, Setting
@@ -75,4 +75,4 @@ def adopt(level: Level, scene: bpy.types.Scene) -> None:
 
 
 def _has_blocks(scene: bpy.types.Scene) -> bool:
-    return any(map(blocks.has_record, scene.objects))
+    return any(blocks.has_record(obj) or groups.of(obj) for obj in scene.objects)

@@ -9,7 +9,7 @@ from ..overlay import draw, packet
 from ..session import display
 from ..session.marks import Label
 from ..session.state import State
-from . import live, tools, views
+from . import dimming, live, tools, views
 
 _MOST_VIEWS = 16
 
@@ -19,7 +19,7 @@ _batches: dict[int, tuple[object, Any, list[Label]]] = {}
 
 def start() -> None:
     if not bpy.app.background:
-        for callback, stage in ((_draw_marks, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
+        for callback, stage in ((dimming.draw, "POST_VIEW"), (_draw_marks, "POST_VIEW"), (_draw_labels, "POST_PIXEL")):
             _handlers.append(bpy.types.SpaceView3D.draw_handler_add(callback, (), "WINDOW", stage))
 
 
@@ -27,6 +27,7 @@ def stop() -> None:
     while _handlers:
         bpy.types.SpaceView3D.draw_handler_remove(_handlers.pop(), "WINDOW")
     _batches.clear()
+    dimming.forget()
 
 
 def _state_here() -> State | None:

@@ -6,6 +6,7 @@ import numpy as np
 from ..model.geometry import rays
 from ..model.geometry.rays import Ray
 from ..model.geometry.tolerances import FOLDED
+from ..model.level.parts import is_part
 from ..model.vectors import Array, cross
 from ..scene.snapshot.level import Snapshot
 from ..scene.store import identity, meshes
@@ -16,10 +17,11 @@ _MOST_SNAP_POINTS = 200_000
 
 
 class BlenderSurfaces:
-    """Objects come first, and use the tree that Blender keeps for each. Instances follow, as copied triangles."""
+    """Objects and parts come first, and use the tree that Blender keeps. Instances follow, as copied triangles."""
 
     def __init__(self, level: Snapshot) -> None:
         self._ids, self._instances = level.extents.ids, level.instances
+        self._level = level
 
     def cast(self, entry: int, ray: Ray) -> tuple[float, Array] | None:
         if (instance := entry - len(self._ids) + len(self._instances)) >= 0:
@@ -28,7 +30,7 @@ class BlenderSurfaces:
                 return None
             a, b, c = triangles[found[1]]
             return found[0], cross(b - a, c - a)
-        if (obj := identity.find(int(self._ids[entry]))) is None:
+        if (obj := source_of(self._level, int(self._ids[entry]))) is None:
             return None
         try:
             hit, location, normal, _ = obj.ray_cast(ray.origin.tolist(), ray.direction.tolist())
@@ -38,6 +40,14 @@ class BlenderSurfaces:
         if not hit:
             return None
         return float((location[:] - ray.origin) @ ray.direction / (ray.direction @ ray.direction)), np.array(normal[:])
+
+
+def source_of(level: Snapshot, id: int) -> bpy.types.Object | None:
+    """The object, or the one in a group that a part shows."""
+    if is_part(id):
+        leaf = level.copies.leaf(id)
+        return leaf and identity.find(leaf.standing.member.serial)
+    return identity.find(id)
 
 
 def index_of(level: Snapshot) -> PickIndex:

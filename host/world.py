@@ -1,7 +1,7 @@
 """The session's `World`, on Blender's data. What it reads is cached until something changes."""
 
-from collections.abc import Collection, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import Any, TypeVar
 
 import bpy
 
@@ -10,20 +10,26 @@ from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.lengths import Units
 from ..model.level.members import Member
+from ..model.level.parts import is_part, owner_of
 from ..model.solids import Block
-from ..model.vectors import ZERO, Array, Vec3, vec3
+from ..model.vectors import Array, Vec3, vec3
+from ..model.walk import Player
 from ..scene import store
 from ..scene.edit import commands, previews
 from ..scene.edit.journal import Journal
 from ..scene.origin import origins
 from ..scene.snapshot import level, members
-from ..scene.store import blocks, grid_material, identity, locks, roles, units
+from ..scene.snapshot.standing import Standing
+from ..scene.store import blocks, grid_material, groups, identity, locks, markers, roles, units
 from ..scene.sync import selection
 from ..scene.transform import placements
+from ..scene.transform.instancing import Layouts
 from ..session.pick_index import PickIndex
 from ..session.view import View
 from ..session.world import Change, Subject
-from . import pick_reader, sections, views
+from . import links, pick_reader, sections, views
+
+_Value = TypeVar("_Value")
 
 
 class BlenderWorld:
@@ -56,20 +62,32 @@ class BlenderWorld:
         return vec3(a + b for a, b in zip(self.origin, bpy.context.scene.cursor.location, strict=True))
 
     @property
+    def player(self) -> Player:
+        return markers.player(bpy.context.scene)
+
+    @property
     def playing(self) -> bool:
         return any(window.screen.is_animation_playing for window in bpy.context.window_manager.windows)
 
+    @property
+    def is_in_group(self) -> bool:
+        return self.inside() is not None
+
     def subject(self, id: int) -> Subject | None:
         cache = self._fresh()
-        if id not in cache:
+        if id not in cache and is_part(id):
+            cache[id] = next(map(_part, self._level().standings([id])), None)
+        elif id not in cache:
             obj = identity.find(id)
             cache[id] = None if obj is None else _subject(obj)
         subject: Subject | None = cache[id]
         return subject
 
-    def members(self, ids: Iterable[int]) -> list[Member]:
-        cache, wanted = self._fresh(), list(ids)
-        unread = self.objects(id for id in wanted if ("member", id) not in cache)
+    def members(self, ids: Iterable[int], *, parts: bool = False) -> list[Member]:
+        cache, wanted = self._fresh(), [id for id in ids if parts or not is_part(id)]
+        if inner := list(filter(is_part, wanted)):
+            cache |= {("member", each.member.id): each.member for each in self._level().standings(inner)}
+        unread = self.objects(id for id in wanted if ("member", id) not in cache and not is_part(id))
         cache |= {("member", member.id): member for member in members.read(unread, identity.of)}
         return [cache["member", id] for id in wanted if ("member", id) in cache]
 
@@ -92,10 +110,8 @@ class BlenderWorld:
         return [subject for id in dict.fromkeys(ids) if (subject := self.subject(id))]
 
     def pick_index(self) -> PickIndex:
+        self._level()
         cache = self._fresh()
-        if "level" not in cache:
-            snapshot = level.current()
-            cache["level"] = snapshot, snapshot.version
         if self._pick_index is None or self._pick_index[0] != cache["level"]:
             self._pick_index = cache["level"], pick_reader.index_of(cache["level"][0])
         return self._pick_index[1]
@@ -103,7 +119,9 @@ class BlenderWorld:
     def wire(self, id: int) -> tuple[Array, Array]:
         cache = self._fresh()
         if ("wire", id) not in cache:
-            cache["wire", id] = pick_reader.read_wire(_existing(id))
+            cache["wire", id] = pick_reader.read_wire(
+                pick_reader.source_of(self._level(), id) if is_part(id) else _existing(id)
+            )
         wire: tuple[Array, Array] = cache["wire", id]
         return wire
 
@@ -120,12 +138,29 @@ class BlenderWorld:
         if "selectable" not in cache:
             cache["selectable"] = _in_selectable_collections()
         obj = identity.find(id)
-        if obj is None or obj.hide_select or not self.is_visible(id, view):
+        if obj is None or obj.hide_select or self.is_outside(id) or not self.is_visible(id, view):
             return False
         space = views.space_of(view.id)
         if space and not getattr(space, f"show_object_select_{_FILTER_NAMES.get(obj.type, obj.type.lower())}", True):
             return False
-        return cache["selectable"] is None or id in cache["selectable"]
+        return cache["selectable"] is None or owner_of(id) in cache["selectable"]
+
+    def is_outside(self, id: int) -> bool:
+        inside, id = self.inside(), owner_of(id)
+        return inside is not None and id not in inside and id not in self.selected()
+
+    def inside(self) -> set[int] | None:
+        """What is in the open group."""
+        return self._kept("inside", groups.within_reach)
+
+    def edited_link(self) -> links.Link | None:
+        return self._kept("edited", links.being_edited)
+
+    def link(self) -> links.Link | None:
+        return self._kept("link", lambda: links.of(selection.primary()))
+
+    def linked_boxes(self) -> Array:
+        return self._kept("boxes", lambda: links.boxes(self.link() or self.edited_link()))
 
     def is_hidden(self, id: int) -> bool:
         obj = identity.find(id)
@@ -142,8 +177,9 @@ class BlenderWorld:
         self.invalidate()
 
     def apply(self, changes: Iterable[Change], *, yielding: bool = False, journal: Any = None) -> list[int]:
-        made = commands.apply([(_existing(id), command) for id, command in changes], yielding=yielding, journal=journal)
-        return self._shown_in_local_view(made) if made else []
+        asked = [(id if is_part(id) else _existing(id), command) for id, command in changes]
+        made = commands.apply(asked, yielding=yielding, journal=journal)
+        return self.show_in_local_view(made) if made else []
 
     def journal(self) -> Journal:
         return Journal()
@@ -156,7 +192,7 @@ class BlenderWorld:
         roles.give_defaults(made)
         commands.paint_base(made[0], grid_material.get_or_make())
         views.show_textures()
-        return self._shown_in_local_view(made)[0]
+        return self.show_in_local_view(made)[0]
 
     def duplicate(self, ids: Sequence[int]) -> list[int]:
         return self.apply((id, Copy()) for id in ids)
@@ -168,13 +204,30 @@ class BlenderWorld:
     def objects(self, ids: Iterable[int]) -> list[bpy.types.Object]:
         return [obj for id in ids if (obj := identity.find(id)) is not None]
 
-    def _shown_in_local_view(self, objects: list[bpy.types.Object]) -> list[int]:
+    def show_in_local_view(self, objects: list[bpy.types.Object]) -> list[int]:
         space = bpy.context.space_data
         if space and space.type == "VIEW_3D" and space.local_view:
             bpy.context.view_layer.update()
             for obj in objects:
                 obj.local_view_set(space, True)
         return [identity.of(obj) for obj in objects]
+
+    def _level(self) -> level.Snapshot:
+        cache = self._fresh()
+        if "level" not in cache:
+            # Catching up may have Blender update the scene, which empties the cache.
+            snapshot = level.current()
+            self._fresh()["level"] = snapshot, snapshot.version
+            return snapshot
+        known: level.Snapshot = cache["level"][0]
+        return known
+
+    def _kept(self, key: str, read: Callable[[], _Value]) -> _Value:
+        cache = self._fresh()
+        if key not in cache:
+            cache[key] = read()
+        value: _Value = cache[key]
+        return value
 
     def _fresh(self) -> dict[Any, Any]:
         now = (store.revision(), bpy.context.view_layer.as_pointer())
@@ -201,11 +254,18 @@ def _subject(obj: bpy.types.Object) -> Subject:
         block = blocks.read_intact(obj) if blocks.has_record(obj) else None
     except SetoutError:
         block = None
-    corners = obj.bound_box
-    bounds = (ZERO, ZERO) if obj.type in members.WITHOUT_EXTENT else (vec3(corners[0]), vec3(corners[6]))
+    bounds = Layouts().bounds(obj)
     ancestors = tuple(each.session_uid for each in placements.lineage(obj.parent))
     shown = placements.shown(obj) if obj.constraints else placement
     return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), ancestors)
+
+
+def _part(standing: Standing) -> Subject:
+    member = standing.member
+    ancestors = tuple(each for each in member.ancestors if isinstance(each, int))
+    return Subject(
+        member.serial, member.shown, member.shown, member.block, member.bounds, True, ancestors, member.part_of
+    )
 
 
 def _in_selectable_collections() -> set[int] | None:

@@ -15,6 +15,7 @@ class Reason(StrEnum):
     NOT_A_BLOCK = "not_a_block"
     LOCKED = "locked"
     LINKED = "linked"
+    GROUPED = "grouped"
     CONTROLLED = "controlled"
     FLAT_PARENT = "flat_parent"
     WRONG_MODE = "wrong_mode"

@@ -1,13 +1,13 @@
 """Where an object is: its own frame, what that frame is mounted on, and the moves and turns between the two."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 
 from . import rotations
 from .errors import Reason, SetoutError
-from .geometry.tolerances import ROUNDING
+from .geometry.tolerances import ROUNDING, SQUARE
 from .rotations import IDENTITY, Quat
 from .vectors import ZERO, Array, Vec3, Vector, finite_vec3, vec3
 
@@ -121,6 +121,11 @@ class Placement:
         """Whether `linear` is the identity, as it is for most blocks. That is quicker to tell than to work out."""
         return self.mount is WORLD and self.frame.rotation == IDENTITY and self.scale == (1.0, 1.0, 1.0)
 
+    def hand(self, side: str) -> str:
+        """A "LEFT" or "RIGHT" as seen in the world, in the object's own space. A mirror swaps them."""
+        is_swapped = side in ("LEFT", "RIGHT") and np.linalg.det(self.linear[:2, :2]) < 0
+        return {"LEFT": "RIGHT", "RIGHT": "LEFT"}[side] if is_swapped else side
+
     def to_world(self, points: Vector) -> Array:
         return self.position + np.asarray(points) @ self.linear.T
 
@@ -128,6 +133,12 @@ class Placement:
         """From this object to another, without passing through two large world positions."""
         anchors = np.subtract(other.mount.anchor, self.mount.anchor)
         return anchors + (other.mount.reach(other.frame.translation) - self.mount.reach(self.frame.translation))
+
+    def seen_from(self, point: Vector) -> "Placement":
+        """In a space whose zero is at that position."""
+        if self.mount is WORLD:
+            return replace(self, frame=Frame(vec3(np.subtract(self.position, point)), self.frame.rotation))
+        return replace(self, mount=replace(self.mount, anchor=vec3(np.subtract(self.mount.anchor, point))))
 
     def carrying(self, linear: Array, offset: Vector) -> Mount:
         """The mount of a child that hangs from this object by the given local transform."""
@@ -173,3 +184,15 @@ class Placement:
         if not any(to_pivot):
             return self.frame.translation
         return self.moved(to_pivot - rotations.to_matrix(turn) @ to_pivot).translation
+
+
+def standing_as(position: Vec3, linear: Array, like: Vec3 = (1.0, 1.0, 1.0)) -> Placement:
+    """Without any shear. A mirror is in the signs of `like` if those give one, else on the axis that turns it least."""
+    scale = np.linalg.norm(linear, axis=0)
+    signs = np.where(np.less(like, 0), -1.0, 1.0)
+    if np.linalg.det(linear * signs) < 0:
+        signs[np.argmin(np.diag(linear) * signs)] *= -1
+    rotation = rotations.nearest_rotation(linear * signs / np.where(scale > 0, scale, 1))
+    if rotations.gap(rotation, rotations.IDENTITY) < ROUNDING:
+        rotation = rotations.IDENTITY
+    return Placement(Frame(position, rotation), scale=vec3(signs * np.where(np.abs(scale - 1) < SQUARE, 1.0, scale)))

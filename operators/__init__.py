@@ -4,6 +4,7 @@ from . import (
     adding,
     export,
     features,
+    groups,
     importing,
     level,
     objects,
@@ -21,6 +22,7 @@ from . import (
 
 _MODULES = (
     adding,
+    groups,
     export,
     features,
     importing,

@@ -41,7 +41,8 @@ class OnABlock:
         obj = inspection.primary_object()
         if context.mode == "OBJECT" and obj is not None and api.is_block(obj):
             return True
-        cls.poll_message_set("Select a Setout block in Object Mode")
+        is_copy = (link := live.world.link()) is not None and link.is_group
+        cls.poll_message_set("Open the group first" if is_copy else "Select a Setout block in Object Mode")
         return False
 
 

@@ -176,7 +176,7 @@ class SETOUT_OT_cancel(WhileOpen, bpy.types.Operator):
 
 
 class SETOUT_OT_escape(bpy.types.Operator):
-    """Cancel the open operation or, with none, deselect the face"""
+    """Cancel the open operation or, with none, deselect the face or close the group"""
 
     bl_idname = "setout.escape"
     bl_label = "Back Out"
@@ -188,6 +188,8 @@ class SETOUT_OT_escape(bpy.types.Operator):
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         if not live.editor.escape():
+            if not live.world.playing and bpy.ops.setout.close_group.poll():
+                return set(bpy.ops.setout.close_group("EXEC_DEFAULT", True))
             # Escape also ends playback.
             return {"PASS_THROUGH"}
         live.changed()

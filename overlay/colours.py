@@ -21,6 +21,7 @@ _COLOURS: dict[Tone, Colour] = {
     Tone.CAP: (0.2, 0.15, 0.26),
     # Unlike the orange of a selected block's own edges.
     Tone.FEATURE: (0.2, 1.0, 0.9),
+    Tone.LINK: (1.0, 0.45, 0.75),
     Tone.SECTION: (0.85, 0.55, 1.0),
     # As Blender's tooltips and its selected widgets.
     Tone.PLATE: (0.11, 0.11, 0.11),

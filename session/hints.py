@@ -25,6 +25,8 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
     if state.similar:
         return (("0-9", "Type a Width"), ("TAB", "Type a Height"), ("DELETE", "Remove"), ("ESC", "Deselect"))
     hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
+    if state.world.is_in_group:
+        hints.insert(0, ("ESC", "Close Group"))
     if state.tool is Tool.DRAW:
         hints += [("SHIFT", "0  Next Shape"), ("ENTER", "Type the Start")]
     elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():

@@ -36,6 +36,7 @@ class Tone(Enum):
     SECTION = auto()
     CAP = auto()
     FEATURE = auto()
+    LINK = auto()
     # Behind text, and behind the text that the keys would change.
     PLATE = auto()
     TYPING = auto()

@@ -1,7 +1,7 @@
 """Everything that can be picked, as arrays: bounds are tested first, and triangles only where those are hit."""
 
 from collections.abc import Callable, Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Protocol
 
@@ -11,6 +11,7 @@ from ..model.geometry import rays
 from ..model.geometry.rays import Ray
 from ..model.geometry.tolerances import TINY, UNSEEN
 from ..model.level.extents import Extents
+from ..model.level.parts import owner_of, owners_of
 from ..model.vectors import Array, Vec2, Vec3
 from .view import View
 
@@ -29,6 +30,10 @@ class Hit:
     # Relative to the eye.
     point: Array
     normal: Array | None = None
+
+    @property
+    def of_object(self) -> "Hit":
+        return replace(self, id=owner_of(self.id))
 
 
 class Surfaces(Protocol):
@@ -53,7 +58,9 @@ class PickIndex:
     bone_heads: Points
 
     def pick(self, view: View, pixel: Vec2, eligible: Callable[[int], bool], rank: Rank = _alike) -> Hit | None:
+        """Of a copy it gives the copy. `pick_surface` gives the part."""
         surface = self.pick_surface(view, pixel, eligible, rank)
+        surface = surface and surface.of_object
         point = self._pick_point(self._origins, view, pixel, eligible)
         if point is None or surface is None:
             return point or surface
@@ -99,7 +106,7 @@ class PickIndex:
         inside &= (y.min(axis=0) >= low[1]) & (y.max(axis=0) <= high[1])
         if view.perspective:
             inside &= depths.min(axis=0) > 0
-        ids = self.extents.ids[self._boxed]
+        ids = self._owners[self._boxed]
         shown = self._shown(view)
         taken = ids[inside & shown]
         return set((taken[~np.isin(taken, ids[~inside & shown])] if self._has_instances else taken).tolist())
@@ -118,7 +125,7 @@ class PickIndex:
             lows[:, cut] = np.where(counted, pixels, np.inf).min(axis=(1, 2)).T
             highs[:, cut] = np.where(counted, pixels, -np.inf).max(axis=(1, 2)).T
         touches = (lows[0] <= high[0]) & (highs[0] >= low[0]) & (lows[1] <= high[1]) & (highs[1] >= low[1])
-        return set(self.extents.ids[self._boxed][touches & visible & self._shown(view)].tolist())
+        return set(self._owners[self._boxed][touches & visible & self._shown(view)].tolist())
 
     def nearest_around(self, view: View, pixel: Vec2, reach: float) -> list[int]:
         """The objects that may come within so many pixels of one, nearest first."""
@@ -183,9 +190,13 @@ class PickIndex:
         return None
 
     @cached_property
+    def _owners(self) -> Array:
+        return owners_of(self.extents.ids)
+
+    @cached_property
     def _origins(self) -> Points:
         return Points(
-            self.extents.ids[~self.extents.has_surface],
+            self._owners[~self.extents.has_surface],
             self.extents.matrices[~self.extents.has_surface, :3, 3].astype(np.float64),
         )
 
@@ -199,13 +210,11 @@ class PickIndex:
     @cached_property
     def _boxed(self) -> Array:
         """The entries that a marquee sees. The origin of an empty that instances something is not one."""
-        return np.flatnonzero(
-            self.extents.has_surface | ~np.isin(self.extents.ids, self.extents.ids[self.extents.has_surface])
-        )
+        return np.flatnonzero(self.extents.has_surface | ~np.isin(self._owners, self._owners[self.extents.has_surface]))
 
     @cached_property
     def _has_instances(self) -> bool:
-        return len(np.unique(self.extents.ids)) < len(self.extents.ids)
+        return len(np.unique(self._owners)) < len(self._owners)
 
     @cached_property
     def _corners(self) -> Array:

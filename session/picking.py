@@ -9,6 +9,7 @@ import numpy as np
 from ..model.frames import Placement
 from ..model.geometry import rays, slices
 from ..model.geometry.tolerances import ROUNDING
+from ..model.level.parts import owner_of
 from ..model.solids import Face, Solid
 from ..model.vectors import Array, Vec2
 from .inputs import Pointer
@@ -90,7 +91,8 @@ class Press:
     @cached_property
     def body(self) -> Hit | None:
         asked = (self.view, self.pointer.pixel, self._counts, self._rank)
-        return cut_under(self.world, *asked) or self.world.pick_index().pick(*asked)
+        cut = cut_under(self.world, *asked)
+        return cut.of_object if cut else self.world.pick_index().pick(*asked)
 
     @cached_property
     def surface(self) -> Hit | None:
@@ -100,11 +102,11 @@ class Press:
 
     def _rank(self, id: int) -> int:
         """Where surfaces coincide, a click keeps to the primary, then to the selection, and else takes a block."""
-        primary, subject = self.world.primary(), self.world.subject(id)
+        primary, subject, id = self.world.primary(), self.world.subject(id), owner_of(id)
         is_primary = primary is not None and primary.id == id
         return 4 * is_primary + 2 * (id in self.world.selected()) + bool(subject and subject.block)
 
     def _counts(self, id: int) -> bool:
         """A locked object is not there for the pointer, unless it is selected: then it swallows the press."""
         world = self.world
-        return world.can_select(id, self.view) and (not world.is_locked(id) or id in world.selected())
+        return world.can_select(id, self.view) and (not world.is_locked(id) or owner_of(id) in world.selected())

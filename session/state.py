@@ -11,6 +11,7 @@ from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
 from ..model.geometry.tolerances import NEGLIGIBLE
+from ..model.level.parts import closed
 from ..model.level.places import place_of
 from ..model.solids import Block, Carve, Feature, Opening, build
 from ..model.solids.edits import warnings
@@ -342,6 +343,9 @@ class State:
     def primary_block(self) -> tuple[int, Block]:
         primary = self.world.primary()
         if primary is None or primary.block is None:
+            for member in self.world.members([primary.id] if primary else ()):
+                if member.is_copy:
+                    raise closed(member.name)
             raise SetoutError(Reason.NOT_A_BLOCK, "Select a Setout block first")
         return primary.id, primary.block
 

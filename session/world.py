@@ -12,6 +12,7 @@ from ..model.lengths import Units
 from ..model.level.members import Member
 from ..model.solids import Block, Solid, build
 from ..model.vectors import ZERO, Array, Vec3
+from ..model.walk import Player
 from .operation import PreviewMesh
 from .pick_index import PickIndex
 from .view import View
@@ -32,6 +33,8 @@ class Subject:
     bounds: tuple[Vec3, Vec3] = (ZERO, ZERO)
     locked: bool = False
     ancestors: tuple[int, ...] = ()
+    # The name of the copy that it is a part of. A part counts as locked.
+    part_of: str = ""
 
     @cached_property
     def solid(self) -> Solid | None:
@@ -58,11 +61,19 @@ class World(Protocol):
     def cursor(self) -> Vec3: ...
 
     @property
+    def player(self) -> Player: ...
+
+    @property
     def playing(self) -> bool: ...
+
+    @property
+    def is_in_group(self) -> bool:
+        """Whether a group is open."""
 
     def subject(self, id: int) -> Subject | None: ...
 
-    def members(self, ids: Iterable[int]) -> list[Member]: ...
+    def members(self, ids: Iterable[int], *, parts: bool = False) -> list[Member]:
+        """The parts of copies, which no edit changes, are left out unless they are asked for."""
 
     def primary(self) -> Subject | None: ...
 
@@ -82,6 +93,12 @@ class World(Protocol):
 
     def can_select(self, id: int, view: View) -> bool:
         """Visible in this view, and selectable."""
+
+    def is_outside(self, id: int) -> bool:
+        """Whether a group is open, and it is neither in that nor selected."""
+
+    def linked_boxes(self) -> Array:
+        """Around the other copies of the primary or of the open group, or its twins: (n, 8, 3), from the origin."""
 
     def is_hidden(self, id: int) -> bool: ...
 

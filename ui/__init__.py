@@ -8,6 +8,7 @@ import bpy
 from . import (
     exporting,
     fields,
+    groups,
     importing,
     keymaps,
     level,
@@ -27,6 +28,7 @@ _PARTS = (
     fields,
     preferences,
     menus,
+    groups,
     storeys,
     panels,
     problems,

@@ -9,7 +9,7 @@ from ..host import inspection, live
 from ..model.solids import Shape
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
-from . import features, fields, length_text, shape_edits, similar, storeys, widgets
+from . import features, fields, groups, length_text, shape_edits, similar, storeys, widgets
 
 
 class SETOUT_PT_start(widgets.Sidebar, bpy.types.Panel):
@@ -45,6 +45,7 @@ class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
         widgets.lock_buttons(row)
         if obj is None or primary is None:
             return
+        groups.draw_link(layout, context)
         self._draw_warnings(layout, context, obj)
         column = layout.column()
         column.enabled = not primary.locked
@@ -149,6 +150,7 @@ class SETOUT_PT_points(widgets.Sidebar, bpy.types.Panel):
 # What comes and goes is below the features, so that their rows stay under the pointer.
 CLASSES = (
     SETOUT_PT_start,
+    groups.SETOUT_PT_open_group,
     SETOUT_PT_object,
     features.SETOUT_PT_features,
     features.SETOUT_PT_operation,

@@ -44,6 +44,8 @@ _KEYMAP = (
     ("setout.next_shape", {"type": "ZERO", **_PRESS, "shift": True}, None),
     ("setout.stretch", {"type": "FIVE", **_PRESS, "shift": True}, None),
     ("setout.mirror", {"type": "M", **_PRESS, "ctrl": True}, None),
+    ("setout.make_group", {"type": "G", **_PRESS, "ctrl": True}, None),
+    ("setout.ungroup", {"type": "G", **_PRESS, "ctrl": True, "alt": True}, None),
     ("setout.split", {"type": "K", **_PRESS}, None),
     ("setout.carve", {"type": "K", **_PRESS, "ctrl": True}, None),
     *(("setout.type_start", {"type": key, **_PRESS}, None) for key in ("RET", "NUMPAD_ENTER")),

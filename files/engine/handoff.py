@@ -1,12 +1,14 @@
 """One export, from start to end."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial, reduce
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from ...checks import problems
+from ...model import own_keys
 from ...model.errors import Reason, SetoutError
 from ...model.vectors import Array
 from ...scene.edit import guards
@@ -54,7 +56,7 @@ def write(
         level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
         losses.note(level)
         # The caller checks the objects that it chose, but cannot know what they instance.
-        instanced = {node.source for node in nodes if node.is_instance}.difference(objects)
+        instanced = {node.source for node in nodes if node.is_instance and not node.inside}.difference(objects)
         for source in sorted(instanced, key=lambda obj: obj.name_full):
             level.warnings.extend(problem.message for problem in problems.of_record(source))
         names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
@@ -72,10 +74,11 @@ def write(
             _warn_of_made_up_collision(level, kind, seen, pieces, has_collision)
         progress(0.5)
 
+        properties_of = cache(properties.of)
         for node in nodes:
             # What a modifier scatters has its own object for a source.
             if node.parent is None or node.source != node.parent.source:
-                node.properties = properties.of(node.source)
+                node.properties = _properties(node, properties_of)
             node.surface = seen[node]
         _bake([*nodes, *pieces], lambda node: node.baked)
         map_by_position(level)
@@ -85,6 +88,16 @@ def write(
         progress(0.6)
         kind.write(level, path)
     return Written({node.label: node.name for node in nodes if node.source and not node.is_instance}, level.warnings)
+
+
+def _properties(node: Node, of: Callable[[bpy.types.Object], dict[str, Any]]) -> dict[str, Any]:
+    """A part has those that its own copy gives it."""
+    own = of(node.source)
+    if own_keys.TOKEN in own and node.inside and node.parent:
+        own = reduce(own_keys.in_copy, map(of, node.inside.path), of(node.parent.source))
+    if own_keys.KEY in own or own_keys.TOKEN in own:
+        return {key: value for key, value in own.items() if key not in (own_keys.KEY, own_keys.TOKEN)}
+    return own
 
 
 def _name(level: Job, kind: Engine, names: Names) -> set[Node]:

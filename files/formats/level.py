@@ -82,6 +82,7 @@ class Item:
     locked: bool = False
     hidden: bool = False
     smooth: bool = False
+    copy_of: "LinkedGroup | None" = None
     # Pairs of points, in its own space.
     lines: Array | None = None
 
@@ -89,6 +90,16 @@ class Item:
     def solid(self) -> Solid:
         assert self.block is not None
         return build(self.block).solid
+
+
+@dataclass(eq=False)
+class LinkedGroup:
+    """What its copies show. The items are placed from its pivot."""
+
+    name: str
+    properties: dict[str, Any] = field(default_factory=dict)
+    items: list[Item] = field(default_factory=list)
+    groups: list[Collection] = field(default_factory=list)
 
 
 @dataclass
@@ -102,3 +113,8 @@ class Level(Report):
     looks: dict[str, Look] = field(default_factory=dict)
     # The materials that have more to them.
     textured: list[str] = field(default_factory=list)
+    linked: list[LinkedGroup] = field(default_factory=list)
+
+    @property
+    def all_items(self) -> list[Item]:
+        return [item for holder in (*self.linked, self) for item in holder.items]

@@ -17,8 +17,8 @@ from ...model.solids import record
 from ...model.solids.parameters import one_of
 from ...model.vectors import ZERO, Vec3, finite_number, finite_numbers, vec3
 from ...model.walk import Player
-from . import json_text
-from .level import SHADER_INPUTS, SHOWN_UNITS, Collection, Item, Level, Look, Setting
+from . import json_text, level_text_groups
+from .level import SHADER_INPUTS, SHOWN_UNITS, Collection, Item, Level, LinkedGroup, Look, Setting
 from .limits import MAX_NESTING, check_count, unreadable
 
 VERSION = 2
@@ -27,43 +27,59 @@ _GREY = (0.8, 0.8, 0.8, 1.0)
 _OF_BLOCK = ("next_id", "shape", "features")
 # Each key of a part, with its type.
 _FILE = {"setout": int, "blocks": int, "metres_per_unit": object, "origin": list, "crs": str, "player": dict}
-_FILE |= {"units": list, "materials": list, "collections": list, "objects": list}
+_FILE |= {"units": list, "materials": list, "groups": list, "collections": list, "objects": list}
 _LOOK = {"name": str, "color": list, "shader": dict}
-_GROUP = {"name": str, "parent": str, "properties": dict}
+_LINKED = {"name": str, "properties": dict}
+_GROUP = {"name": str, "group": str, "parent": str, "properties": dict}
 _ITEM = {**_GROUP, "collections": list, "parent_inverse": list, "marker": str, "collision": str, "locked": bool}
 _ITEM |= {"hidden": bool, "material": str, "face_materials": dict, "brush": str, "scale": list, "rotation": list}
-_ITEM |= {"position": list, "solid_of": str, "smooth": bool, "next_id": int, "shape": dict, "features": list}
+_ITEM |= {
+    "position": list,
+    "solid_of": str,
+    "copy_of": str,
+    "smooth": bool,
+    "next_id": int,
+    "shape": dict,
+    "features": list,
+}
 _TYPES = {int: "a whole number", str: "text", bool: "true or false", list: "a list", dict: "a { } of names and values"}
 _ONE_A_LINE = ("properties", "face_materials", "features")
 
 
 def write(level: Level) -> str:
     setting = level.setting
-    blocks = {item: record.block_to_plain(item.block) for item in level.items if item.block}
+    blocks = {item: record.block_to_plain(item.block) for item in level.all_items if item.block}
     head = {"setout": VERSION, "blocks": record.VERSION}
     head |= {"metres_per_unit": setting.metres_per_unit, "origin": setting.origin}
     head |= _given(units=setting.shown_units, crs=setting.crs, player=setting.player and asdict(setting.player))
+    holders: list[tuple[str, Level | LinkedGroup]] = [("", level), *((group.name, group) for group in level.linked)]
     groups = [
-        _given(name=group.name, parent=group.parent and group.parent.name, properties=group.properties)
-        for group in level.groups
+        _given(name=group.name, group=home, parent=group.parent and group.parent.name, properties=group.properties)
+        for home, holder in holders
+        for group in holder.groups
     ]
+    linked = [_given(name=group.name, properties=group.properties) for group in level.linked]
     looks = [_given(name=name, shader=look.shader, color=look.color) for name, look in level.looks.items()]
     level.warn_of("The textures and nodes of {} could not be written", level.textured)
-    items = [_item_to_plain(item, blocks.get(item)) for item in level.items]
-    hung = (item for item in level.items if item.placement.mount is not WORLD)
+    items = [_item_to_plain(item, blocks.get(item), home) for home, holder in holders for item in holder.items]
+    hung = (item for item in level.all_items if item.placement.mount is not WORLD)
     level.warn_of("The shear of {} could not be written", (item.name for item in hung if _is_sheared(item)))
     lines = [f"{_json(key)}: {_json(value)}" for key, value in head.items()]
-    for key, entries in (("materials", looks), ("collections", groups), ("objects", items)):
+    for key, entries in (("materials", looks), ("groups", linked), ("collections", groups), ("objects", items)):
+        if key == "groups" and not entries:
+            continue
         entries.sort(key=lambda entry: entry["name"])
         lines.append(f'"{key}": {_nested("[]", map(_entry_text, entries))}')
     return _nested("{}", lines) + "\n"
 
 
-def _item_to_plain(item: Item, block: dict[str, Any] | None) -> dict[str, Any]:
+def _item_to_plain(item: Item, block: dict[str, Any] | None, home: str) -> dict[str, Any]:
     """What is always there comes last, so that adding a key leaves the commas of the others alone."""
     frame, scale = _frame_and_scale(item)
     plain = _given(
         name=item.name,
+        group=home,
+        copy_of=item.copy_of and item.copy_of.name,
         parent=item.parent and item.parent.name,
         parent_inverse=item.parent_inverse,
         collections=sorted(group.name for group in item.groups),
@@ -159,7 +175,8 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
         with _naming(f"The material '{entry['name']}'"):
             level.looks[entry["name"]] = _look(entry)
     groups: dict[str, Collection] = {}
-    for entry in _parents_first(document.get("collections", []), "collection", _GROUP, MAX_NESTING):
+    collections = _parents_first(document.get("collections", []), "collection", _GROUP, MAX_NESTING)
+    for entry in collections:
         groups[entry["name"]] = Collection(entry["name"], groups.get(entry.get("parent")), entry.get("properties", {}))
     entries = _parents_first(document.get("objects", []), "object", _ITEM, None)
     items: dict[str, Item] = {}
@@ -174,7 +191,13 @@ def read(text: str, name: str, scene: Setting, progress: Callable[[float], objec
             if twin is None or twin.block is None or twin.twin or item.block:
                 raise unreadable(f"The object '{item.name}' needs either a shape, or solid_of naming one that has one")
             item.twin, item.block = twin, twin.block
-    level.groups, level.items = list(groups.values()), list(items.values())
+    linked = _parents_first(document.get("groups", []), "group", _LINKED, None)
+    level_text_groups.sort_into(
+        level,
+        linked,
+        list(zip(collections, groups.values(), strict=True)),
+        list(zip(entries, items.values(), strict=True)),
+    )
     return level
 
 

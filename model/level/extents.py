@@ -5,16 +5,22 @@ from functools import cached_property
 
 import numpy as np
 
+from ..geometry.arrays import overlapping_boxes
 from ..geometry.index import BoxIndex
 from ..geometry.tolerances import FLOAT32, NEGLIGIBLE, SLIGHT
 from ..solids import limits
 from ..vectors import Array, Vec3, Vector, vec3
+from .parts import is_part, part_id
+
+# As a share of a box's size.
+_NEARLY = 0.05
 
 
 class Extents:
-    """One entry for each object and each instance, which carries its instancer's id. The arrays omit `origin`.
+    """One entry for each object, each part of a copy, and each other instance, which carries its instancer's id.
 
-    `lows` and `highs` are in each entry's own space. Empties, lights and cameras have no surface.
+    The arrays omit `origin`. `lows` and `highs` are in each entry's own space. Empties, lights and cameras have no
+    surface.
     """
 
     def __init__(
@@ -30,8 +36,12 @@ class Extents:
         self.index.move(entries, *self._boxes_of(entries))
 
     def entries_of(self, id: int) -> Array:
+        """A copy's own entry, and then those of its parts."""
         order, ids = self._by_id
-        return order[ids.searchsorted(ids.dtype.type(id)) : ids.searchsorted(ids.dtype.type(id), "right")]
+        own = order[ids.searchsorted(id) : ids.searchsorted(id, "right")]
+        if is_part(id) or not len(ids) or not is_part(ids[-1]):
+            return own
+        return np.append(own, order[ids.searchsorted(part_id(id, 0)) : ids.searchsorted(part_id(id + 1, 0))])
 
     def around(self, points: Array, margin: float) -> list[int]:
         """The objects whose boxes come within a margin of the box around some true positions."""
@@ -71,6 +81,16 @@ class Extents:
         inside = ((middles >= lows[:, entry]) & (middles <= highs[:, entry])).all(axis=1)
         return [other for other in dict.fromkeys(self.ids[rows[inside]].tolist()) if other != id]
 
+    def sharing_a_place(self, ids: Array) -> Array:
+        """Those of the ids whose box has nearly the same middle as another's: all that may be duplicates."""
+        rows = np.flatnonzero(self.has_surface)
+        lows, highs = self.index.lows[:, rows].T, self.index.highs[:, rows].T
+        middles, reaches = (lows + highs) / 2, _NEARLY * (highs - lows).max(axis=1, keepdims=True, initial=0)
+        asked = np.isin(self.ids[rows], ids)
+        own, other = overlapping_boxes((middles - reaches)[asked], (middles + reaches)[asked], middles, middles)
+        found = self.ids[rows][asked][own]
+        return np.unique(found[found != self.ids[rows][other]])
+
     @property
     def bounds(self) -> tuple[Vec3, Vec3] | None:
         """Around every surface, as true positions."""
@@ -92,7 +112,7 @@ class Extents:
     @cached_property
     def _by_id(self) -> tuple[Array, Array]:
         order = np.argsort(self.ids, kind="stable")
-        return order, self.ids[order]
+        return order, self.ids[order].astype(np.int64)
 
     def _boxes_of(self, entries: Array | slice) -> tuple[Array, Array]:
         matrices, lows, highs = self.matrices[entries].astype(np.float64), self.lows[entries], self.highs[entries]

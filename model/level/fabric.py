@@ -103,7 +103,7 @@ class _Sorting:
             self._take_along(each, decided)
         ended: set[Seen] = set()
         for each in kept:
-            if self._sort(each) in (Sort.ALONG, Sort.STAIRS):
+            if self._sort(each) in (Sort.ALONG, Sort.STAIRS) and not each.member.is_copy:
                 self._keep_ends_on(each, ended)
         if not self._is_upward:
             self._tie_wells()

@@ -16,6 +16,7 @@ from ..geometry.rays import box_corners
 from ..solids import Block, Solid, build, limits
 from ..solids.edits import warnings
 from ..vectors import ZERO, Array, Vec3, Vector, unit, vec3
+from .parts import closed
 
 Plan = list[tuple[Any, Command]]
 # Faces this near to each other touch, and a corner this near to a plane lies in it.
@@ -49,6 +50,10 @@ class Member:
     is_anchor: bool = False
     # A block that was loaded from a map, where one of any size may be what seals the level.
     is_brush: bool = False
+    # A copy of a group, whose bounds hold all that it shows.
+    is_copy: bool = False
+    # The name of the copy that it is a part of. No edit changes a part.
+    part_of: str = ""
 
     @property
     def shown(self) -> Placement:
@@ -64,6 +69,8 @@ class Member:
 
     @property
     def intact(self) -> Block:
+        if self.is_copy:
+            raise closed(self.name)
         if self.block is None:
             raise self.trouble or SetoutError(Reason.NOT_A_BLOCK, f"'{self.name}' is not a Setout block")
         return self.block
@@ -98,6 +105,9 @@ class Member:
         block = self.intact
         with naming(self.name):
             yield block
+        # Only now, since an edit that does not reach it is no reason to refuse.
+        if self.part_of:
+            raise closed(self.part_of)
 
 
 # Gives at least those that come within a margin of the box around some true positions, and whether they are all.

@@ -73,12 +73,12 @@ def with_feature_alike(lead: Member, feature: Feature, members: Sequence[Member]
 
 
 def joined_to(lead: Member, members: Sequence[Member]) -> list[Member]:
-    """The blocks that touch the lead, those that touch them, and so on; and the other objects that stand in any."""
+    """The blocks and copies that touch the lead, those that touch them, and so on; and whatever stands in any."""
     members = [lead, *(member for member in members if member.id != lead.id)]
     # Along the lead's own axes, the boxes of a turned building are still tight.
     axes = rotations.to_matrix(lead.placement.orientation)
     # Only its origin counts of another object, or a plain mesh for the ground would join the whole town.
-    own = (None if member.block or member.trouble else np.zeros((1, 3)) for member in members)
+    own = (None if member.block or member.trouble or member.is_copy else np.zeros((1, 3)) for member in members)
     corners = [
         member.seen_from(lead.placement.position, each) @ axes for member, each in zip(members, own, strict=True)
     ]

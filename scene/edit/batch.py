@@ -100,7 +100,7 @@ class Batch:
 
         def planned(member: Member) -> Member:
             obj: Object = member.id
-            new = self._solids.get(obj.data) if member.block and obj not in settled else None
+            new = self._solids.get(obj.data) if member.block and not member.part_of and obj not in settled else None
             return replace(member, block=new.block) if new and new.obj == obj else member
 
         def near(points: Array, margin: float) -> tuple[list[Member], bool]:

@@ -8,9 +8,10 @@ import bpy
 
 from ...model.commands import Add, Command, Copy, Remove, Unshare
 from ...model.errors import Reason, SetoutError
+from ...model.level.parts import closed
 from ...model.solids import build
 from .. import store
-from ..store import blocks, locks, materials
+from ..store import blocks, groups, identity, locks, materials
 from ..transform import placements, transforms
 from . import creation, guards, previews
 from .batch import Batch
@@ -30,17 +31,20 @@ def apply(
     copies: list[bpy.types.Object] = []
     with ExitStack() as if_refused:
         for obj, command in changes:
+            if isinstance(obj, int):
+                # A part has an id, and no object of its own.
+                raise closed(getattr(identity.find(obj), "name", ""))
             match command:
                 case Add():
                     added.append(command)
                 case Remove():
-                    guards.check_local(obj)
+                    (guards.check_object if groups.is_open(obj) else guards.check_local)(obj)
                     removed.append(obj)
                 case Unshare():
                     guards.check_object(obj)
                     if_refused.callback(creation.share, obj, creation.unshare(obj))
                 case Copy():
-                    (guards.check_object if command.then else guards.check_local)(obj)
+                    (guards.check_object if command.then or groups.is_open(obj) else guards.check_local)(obj)
                     if copied[obj] == len(rounds):
                         rounds.append({})
                     rounds[copied[obj]][obj] = command

@@ -58,6 +58,10 @@ def new_object(name: str, mesh: bpy.types.Mesh | None, record: ObjectRecord) -> 
     return obj
 
 
+def empty(name: str) -> bpy.types.Object:
+    return new_object(name, None, ObjectRecord(Frame()))
+
+
 def add_marker(kind: str, at: Vec3, name: str) -> bpy.types.Object:
     collection = _editable(None)
     empty = new_object(name, None, ObjectRecord(Frame(at), origins.of_scene(bpy.context.scene).position))
@@ -113,8 +117,8 @@ def _made(
     return objects
 
 
-def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
-    """Independent copies, in the same collections. A copied child hangs from its parent's copy."""
+def duplicate(objects: Sequence[bpy.types.Object], *, in_place: bool = True) -> list[bpy.types.Object]:
+    """Independent copies, in the same collections or in none. A copied child hangs from its parent's copy."""
     copies = {obj: obj.copy() for obj in objects}
     for obj, copy in copies.items():
         if obj.data is not None:
@@ -129,6 +133,11 @@ def duplicate(objects: Sequence[bpy.types.Object]) -> list[bpy.types.Object]:
             copy.parent_type = kind
             copy.matrix_parent_inverse = inverse.T.tolist()
         modifiers.point_at_copies(copy, copies)
+        for constraint in copy.constraints:
+            if getattr(constraint, "target", None) in copies and not in_place:
+                constraint.target = copies[constraint.target]
+        if not in_place:
+            continue
         own = [each for each in obj.users_collection if not (guards.is_linked(each) or each.override_library)]
         for collection in own or [bpy.context.scene.collection]:
             collection.objects.link(copy)

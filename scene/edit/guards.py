@@ -8,7 +8,7 @@ from ...model.frames import Frame
 from ...model.geometry.tolerances import ROUNDING
 from ...model.vectors import AXIS_NAMES, vec3
 from .. import store
-from ..store import locks
+from ..store import groups, locks
 from ..transform import channels, constraints
 
 
@@ -27,6 +27,8 @@ def check_object(obj: bpy.types.Object) -> None:
     store.object_record(obj)
     if locks.is_locked(obj):
         raise SetoutError(Reason.LOCKED, f"'{obj.name}' is locked")
+    if groups.is_open(obj):
+        raise SetoutError(Reason.GROUPED, f"'{obj.name}' is open. Close the group first")
 
 
 def check_mesh(obj: bpy.types.Object) -> None:

@@ -12,7 +12,7 @@ from ...model.records import ObjectRecord
 from ...model.vectors import Vec3, vec3
 from .. import store
 from ..edit import guards, previews
-from ..store import locks
+from ..store import groups, locks
 from ..transform import placements, transforms
 from . import origins, shifting
 
@@ -70,7 +70,7 @@ def place_scene(scene: bpy.types.Scene, position: Vec3) -> bool:
     for each in members:
         _check_origin_free(each)
     objects = set().union(*members.values())
-    objects |= {obj for obj in origins.in_no_scene() if _mirrored_at(obj, current.position)}
+    objects |= {obj for obj in origins.in_no_scene() - groups.members() if _mirrored_at(obj, current.position)}
     recorded = [obj for obj in objects if store.readable_record(obj) and not guards.is_linked(obj)]
     if locked := sorted(obj.name for obj in recorded if locks.is_locked(obj)):
         raise SetoutError(Reason.LOCKED, f"'{locked[0]}' is locked, and its true position would change")

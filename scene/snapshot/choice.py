@@ -6,7 +6,7 @@ import bpy
 
 from ..store import identity, modifiers, roles
 from ..store.modifiers import FINISHES
-from .members import WITHOUT_EXTENT
+from ..transform.instancing import WITHOUT_EXTENT
 
 
 def shown(objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:

@@ -1,6 +1,6 @@
 """What each mesh collides as: for exports, and as plain world geometry for whoever else needs the same answer."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from typing import NamedTuple
 
 import bpy
@@ -9,6 +9,7 @@ import numpy as np
 from ...model.errors import SetoutError
 from ...model.geometry.tolerances import FLOAT32
 from ...model.level.clearance import Obstacle
+from ...model.level.parts import part_id
 from ...model.level.studies import study
 from ...model.solids import Block, Solid, Storey, build, convex_pieces
 from ...model.vectors import Array
@@ -41,7 +42,7 @@ class Collider(NamedTuple):
 
 def of_plain_block(standing: Standing, metre: float) -> list[Obstacle] | None:
     """What `in_world` would give, where that is just the block's solid and Blender's mesh need not be read."""
-    obj, member, role = standing.object, standing.member, standing.role
+    obj, member, role = standing.source, standing.member, standing.role
     if not member.block or obj.modifiers or obj.instance_type != "NONE" or role == roles.RAMP:
         return None
     try:
@@ -52,17 +53,22 @@ def of_plain_block(standing: Standing, metre: float) -> list[Obstacle] | None:
     return [Obstacle(solid.points, solid.triangles)] if role in roles.SOLID else []
 
 
-def in_world(standings: Sequence[Standing], *, whole: bool = False) -> dict[bpy.types.Object, list[Collider]]:
-    """At true positions, with instances under their instancer. `whole` saves cutting blocks into convex pieces."""
+def in_world(standings: Sequence[Standing], *, whole: bool = False) -> dict[Hashable, list[Collider]]:
+    """At true positions, by object. Instances are under their instancer, and a copy's parts also under their ids.
+
+    `whole` saves cutting blocks into convex pieces.
+    """
     with Scratch() as scratch:
         nodes = evaluation.take(standings, scratch, copying=False)
     finder = Finder(whole=whole)
-    found: dict[bpy.types.Object, list[Collider]] = {}
+    found: dict[Hashable, list[Collider]] = {}
     for node in nodes:
         owner = node.parent if node.parent and node.is_instance else node
         linear = node.linear if node.baked is None else node.linear @ node.baked
         for collider in finder.of(node):
-            found.setdefault(owner.source, []).append(collider.moved(linear, np.array(node.position)))
+            found.setdefault(owner.source, []).append(moved := collider.moved(linear, np.array(node.position)))
+            if node.part is not None:
+                found.setdefault(part_id(owner.source.session_uid, node.part), []).append(moved)
     return found
 
 

@@ -1,14 +1,20 @@
 """What the viewport shows of some objects: modifiers applied, curves and text as meshes, instances made real."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager
+from functools import cache
 
 import bpy
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
-from ..store import blocks, roles
+from ...model.level.parts import role_in_copy
+from ...model.vectors import Array
+from ..store import blocks
+from ..store.groups import shown_by
+from ..transform.instancing import Layouts
 from . import standing, surfaces
+from .contents import Claims, Contents, Leaf
 from .nodes import IDENTITY, Node, placed
 from .scratch import Scratch
 from .standing import Standing
@@ -25,7 +31,7 @@ _MOST_CORNERS = 4096
 
 def take(standings: Sequence[Standing], scratch: Scratch, *, copying: bool) -> list[Node]:
     """The objects' nodes, then their instances'. `copying` also copies what is left to Blender's exporters."""
-    contents = _Contents(scratch if copying else None)
+    contents = _Data(scratch if copying else None)
     nodes: dict[bpy.types.Object, Node] = {}
     hidden = [each.object for each in standings if not each.is_shown]
     with _evaluated(hidden, scratch) as depsgraph:
@@ -38,7 +44,9 @@ def take(standings: Sequence[Standing], scratch: Scratch, *, copying: bool) -> l
             node.source, node.role, node.block = obj, known[obj].role, known[obj].shown_block
             if obj.type in _READ:
                 contents.fill(node, obj.evaluated_get(depsgraph))
-        return [*nodes.values(), *_instances(depsgraph, nodes, known, contents)]
+        groups = _groups(nodes)
+        parts = _parts(depsgraph, nodes, groups, contents)
+        return [*nodes.values(), *parts, *_instances(depsgraph, nodes, known, groups, contents)]
 
 
 def lost_geometry(nodes: Sequence[Node]) -> list[Node]:
@@ -55,7 +63,7 @@ def _carrier(obj: bpy.types.Object, nodes: dict[bpy.types.Object, Node]) -> Node
     return nodes[parent] if parent else None
 
 
-class _Contents:
+class _Data:
     """Objects that share their data and materials share one surface or device, and so one in the file."""
 
     def __init__(self, scratch: Scratch | None) -> None:
@@ -101,14 +109,63 @@ class _Contents:
         return surface
 
 
+def _groups(objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, Contents]:
+    layouts = Layouts()
+    read = cache(lambda group: Contents(group, layouts))
+    return {obj: read(group) for obj in objects if (group := shown_by(obj))}
+
+
+def _parts(
+    depsgraph: bpy.types.Depsgraph,
+    nodes: dict[bpy.types.Object, Node],
+    groups: dict[bpy.types.Object, Contents],
+    contents: _Data,
+) -> list[Node]:
+    """A group's nodes are worked out once for each handedness, under a copy that stands at the zero."""
+    patterns: dict[object, tuple[list[Node], Array, Array]] = {}
+    found = []
+    for copy, group in groups.items():
+        owner = nodes[copy]
+        key = (group, owner.role, None if owner.baked is None else owner.baked.tobytes())
+        if key not in patterns:
+            own = [_part(depsgraph, leaf, owner, contents) for leaf in group.leaves.values() if _has_node(leaf)]
+            offsets, axes = [each.translation for each in own], [each.linear for each in own]
+            patterns[key] = own, np.reshape(offsets, (-1, 3)), np.reshape(axes, (-1, 3, 3))
+        own, offsets, axes = patterns[key]
+        places = (offsets @ owner.linear.T + owner.position).tolist()
+        found += [
+            node.under(owner, tuple(at), linear)
+            for node, at, linear in zip(own, places, owner.linear @ axes, strict=True)
+        ]
+    return found
+
+
+def _has_node(leaf: Leaf) -> bool:
+    """Blender lists a curve's surface as an instance."""
+    return not leaf.standing.is_cutter and leaf.standing.object.type not in _SHOWN_AS_MESH
+
+
+def _part(depsgraph: bpy.types.Depsgraph, leaf: Leaf, owner: Node, contents: _Data) -> Node:
+    source, matrix = leaf.standing.object, leaf.inside.matrix[:3]
+    matrix = matrix if owner.baked is None else owner.baked @ matrix
+    node = placed(source.name, None, matrix[:, 3], matrix[:, :3])
+    node.source, node.role = source, role_in_copy(owner.role, leaf.standing.role)
+    node.block, node.is_instance = leaf.standing.shown_block, True
+    node.part, node.inside = leaf.number, leaf.inside
+    if source.type in _READ:
+        contents.fill(node, source.evaluated_get(depsgraph))
+    return node
+
+
 def _instances(
     depsgraph: bpy.types.Depsgraph,
     nodes: dict[bpy.types.Object, Node],
     known: dict[bpy.types.Object, Standing],
-    contents: _Contents,
+    groups: dict[bpy.types.Object, Contents],
+    contents: _Data,
 ) -> list[Node]:
     # Counting is done in C, and is many times faster than looking at each.
-    if len(depsgraph.object_instances) == len(depsgraph.objects):
+    if len(depsgraph.object_instances) == len(depsgraph.objects) + sum(each.count for each in groups.values()):
         return []
     # Reading may update the scene, so it is done before the loop.
     sources = {
@@ -117,12 +174,14 @@ def _instances(
         if each.is_instance and each.parent.original in nodes
     }
     known = known | {each.object: each for each in standing.read(list(sources.difference(known)))}
-    found = []
+    found, claims = [], Claims()
     for instance in depsgraph.object_instances:
         owner = nodes.get(instance.parent.original) if instance.is_instance else None
         if owner is None or instance.object.type not in _READ:
             continue
         source = instance.object.original
+        if claims.is_part(instance, groups.get(owner.source)):
+            continue
         if owner.surface is None and source == owner.source and instance.matrix_world == instance.parent.matrix_world:
             contents.fill(owner, instance.object)
             continue
@@ -131,7 +190,7 @@ def _instances(
         matrix = np.array(instance.matrix_world, dtype=np.float64)
         offset = matrix[:3, 3] - np.array(instance.parent.matrix_world.translation)
         node = placed(source.name, owner, owner.position + offset, matrix[:3, :3])
-        node.source, node.role = source, roles.of_instance(owner.role, known[source].role)
+        node.source, node.role = source, role_in_copy(owner.role, known[source].role)
         node.block, node.is_instance = known[source].shown_block, True
         contents.fill(node, instance.object)
         if node.surface or node.device:

@@ -6,11 +6,9 @@ import bpy
 
 from ...model.errors import SetoutError
 from ...model.level.members import Member
-from ...model.vectors import ZERO
-from ..store import blocks, locks, maps, modifiers
+from ..store import blocks, groups, locks, maps, modifiers
 from ..transform import placements
-
-WITHOUT_EXTENT = ("EMPTY", "LIGHT", "CAMERA", "SPEAKER", "LIGHT_PROBE")
+from ..transform.instancing import Layouts
 
 
 def read(
@@ -20,16 +18,18 @@ def read(
     if any(map(placements.needs_evaluation, objects)):
         bpy.context.view_layer.update()
     reader = placements.Reader()
-    return [_member(obj, reader, id_of) for obj in objects]
+    layouts = Layouts(reader)
+    return [_member(obj, reader, layouts, id_of) for obj in objects]
 
 
-def _member(obj: bpy.types.Object, reader: placements.Reader, id_of: Callable[[bpy.types.Object], Hashable]) -> Member:
+def _member(
+    obj: bpy.types.Object, reader: placements.Reader, layouts: Layouts, id_of: Callable[[bpy.types.Object], Hashable]
+) -> Member:
     block = trouble = None
     try:
         block = blocks.read_intact(obj) if blocks.has_record(obj) else None
     except SetoutError as error:
         trouble = error
-    corners = (ZERO,) * 8 if obj.type in WITHOUT_EXTENT else obj.bound_box
     return Member(
         id_of(obj),
         obj.name,
@@ -39,11 +39,12 @@ def _member(obj: bpy.types.Object, reader: placements.Reader, id_of: Callable[[b
         trouble,
         shared=block is not None and obj.data.users > 1,
         serial=obj.session_uid,
-        bounds=(corners[0][:], corners[6][:]),
+        bounds=layouts.bounds(obj),
         locked=locks.is_locked(obj),
         constrained=reader.shown(obj) if obj.constraints else None,
         is_symmetric=not obj.modifiers or modifiers.can_be_mirrored(obj),
         shaped_by=tuple((id_of(other), other.name) for other in modifiers.shaping(obj)) if obj.modifiers else (),
         is_anchor=maps.ZERO_KEY in obj,
         is_brush=block is not None and maps.BRUSH_KEY in obj.data,
+        is_copy=block is None and groups.of(obj) is not None,
     )

@@ -11,6 +11,7 @@ from ...model.geometry.tolerances import NEGLIGIBLE, ROUNDING, SQUARE
 from ...model.solids import Block
 from ...model.vectors import ZERO, Array, Vec3, Vector, vec3
 from ..store import roles
+from ..transform.instancing import Inside
 from .surfaces import Surface
 
 IDENTITY = np.identity(3)
@@ -38,6 +39,9 @@ class Node:
     # The source's, unless its mesh was edited.
     block: Block | None = None
     is_instance: bool = False
+    # For a part of a copy: its number, and where it is in the group.
+    part: int | None = None
+    inside: Inside | None = None
     surface: Surface | None = None
     # A throwaway light or camera.
     device: bpy.types.ID | None = None
@@ -46,6 +50,12 @@ class Node:
     convex: bool | None = None
     properties: dict[str, Any] = field(default_factory=dict)
     name: str = ""
+
+    def under(self, parent: "Node", position: Vec3, linear: Array) -> "Node":
+        """The same part, in another copy. `dataclasses.replace` would take most of an export's time."""
+        place = (self.translation, self.rotation, self.scale, self.baked, linear)
+        source = (self.source, self.block, self.is_instance, self.part, self.inside)
+        return Node(self.label, parent, position, *place, *source, self.surface, self.device, self.role)
 
     def relative_to(self, origin: Vec3) -> Vec3:
         """The translation in a file whose zero is `origin`."""

@@ -1,5 +1,6 @@
 """The view layer as arrays, read in bulk. Comparing two scans finds what has moved, grown, come or gone."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import bpy
@@ -50,12 +51,14 @@ def take(depsgraph: bpy.types.Depsgraph) -> Scan:
     )
 
 
-def instances(depsgraph: bpy.types.Depsgraph) -> list[Instance]:
-    """Curves and text are among them: Blender lists their surface as an instance of themselves."""
+def instances(
+    depsgraph: bpy.types.Depsgraph, is_part: Callable[[bpy.types.DepsgraphObjectInstance], bool]
+) -> list[Instance]:
+    """All but the parts of copies. Blender lists the surface of a curve or a text as an instance of itself."""
     shapes: dict[int, tuple[Array, Array] | None] = {}
     found = []
     for instance in depsgraph.object_instances:
-        if instance.is_instance and instance.object.type == "MESH":
+        if instance.is_instance and instance.object.type == "MESH" and not is_part(instance):
             mesh = instance.object.data
             if mesh.as_pointer() not in shapes:
                 shapes[mesh.as_pointer()] = _shape(mesh)

@@ -19,6 +19,13 @@ class Standing(NamedTuple):
     role: str
     is_shown: bool
     is_cutter: bool
+    # For a part: the object in the group. `object` is then the copy that shows it.
+    inner: bpy.types.Object | None = None
+
+    @property
+    def source(self) -> bpy.types.Object:
+        """What has the mesh, the modifiers and the properties."""
+        return self.inner or self.object
 
     @property
     def counts(self) -> bool:
@@ -30,8 +37,8 @@ class Standing(NamedTuple):
         """Also one that cannot be reshaped just now, being in Edit Mode or weighted, but whose mesh is its own."""
         if self.member.trouble:
             with suppress(SetoutError):
-                if self.object.data.is_editmode or not blocks.edited_outside(self.object.data):
-                    return blocks.read(self.object)
+                if self.source.data.is_editmode or not blocks.edited_outside(self.source.data):
+                    return blocks.read(self.source)
         return self.member.block
 
 

@@ -4,9 +4,10 @@ from collections.abc import Collection, Sequence
 from functools import cached_property
 
 from ...model.level.members import Member
+from ...model.level.parts import is_part, owner_of
 from ...model.vectors import Array
 from .. import store
-from ..store import blocks, identity
+from ..store import blocks, groups, identity
 from . import level, members
 
 
@@ -14,6 +15,7 @@ class Surroundings:
     """An `Around`. It looks at the scene only when it is first asked, since that has Blender update it.
 
     Without the ids to look `among`, it gives what is shown, and the hidden blocks that share an opening with others.
+    While a group is open, that is only what is in the group. A copy's blocks are there too, but refuse any change.
     """
 
     def __init__(self, among: Collection[int] | None = None) -> None:
@@ -22,15 +24,22 @@ class Surroundings:
 
     def __call__(self, points: Array, margin: float) -> tuple[Sequence[Member], bool]:
         extents, hidden, among = self._level.extents, self._level.hidden, self._among
-        near = (id for id in extents.around(points, margin) if id not in hidden and (among is None or id in among))
+        among = self._open if among is None else among
+        owners = {id: owner_of(id) for id in extents.around(points, margin)}
+        near = (id for id, owner in owners.items() if owner not in hidden and (among is None or owner in among))
         ids = sorted(self._hidden.union(near))
-        unread = (obj for id in ids if id not in self._read and (obj := identity.find(id)))
+        unread = (obj for id in ids if id not in self._read and not is_part(id) and (obj := identity.find(id)))
         self._read.update((member.serial, member) for member in members.read(unread))
+        self._read.update((each.member.serial, each.member) for each in self._level.standings(filter(is_part, ids)))
         return [self._read[id] for id in ids if id in self._read], extents.holds_all(points)
 
     @cached_property
     def _level(self) -> level.Snapshot:
         return level.current()
+
+    @cached_property
+    def _open(self) -> set[int] | None:
+        return groups.within_reach()
 
     @cached_property
     def _hidden(self) -> set[int]:

@@ -8,6 +8,7 @@ import bpy
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
+from ...model.level.parts import closed
 from ...model.solids import Block, Solid, block_from_text, block_to_text, build
 from ...model.solids.features.scaling import counterpart
 from ...model.solids.mapping import mapped
@@ -15,7 +16,7 @@ from ...model.solids.recognition import noise_of
 from ...model.vectors import Array, vec3
 from .. import store
 from ..edit import guards
-from . import locks, maps, materials, meshes
+from . import groups, locks, maps, materials, meshes
 
 # A level's worth, because checking an outline costs more than most of what is then done with it.
 _parse = lru_cache(maxsize=16_384)(block_from_text)
@@ -52,6 +53,8 @@ def read_intact(obj: bpy.types.Object) -> Block:
 
 def _read(obj: bpy.types.Object) -> tuple[Block, bool]:
     if not has_record(obj):
+        if groups.of(obj):
+            raise closed(obj.name)
         raise SetoutError(Reason.NOT_A_BLOCK, f"'{obj.name}' is not a Setout block")
     try:
         block = stored(obj.data)

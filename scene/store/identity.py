@@ -2,6 +2,8 @@
 
 import bpy
 
+from ...model.level.parts import owner_of
+
 _known: dict[int, bpy.types.Object] = {}
 
 
@@ -12,6 +14,8 @@ def of(obj: bpy.types.Object) -> int:
 
 
 def find(uid: int) -> bpy.types.Object | None:
+    """A part's id finds the copy that it is in."""
+    uid = owner_of(uid)
     try:
         if _known[uid].session_uid == uid:
             return _known[uid]

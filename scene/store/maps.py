@@ -11,6 +11,8 @@ ZERO_KEY = "setout_map"
 BRUSH_KEY = "setout_brush"
 # On an entity, whose frame cannot hold a mirror: the axes of its own along which its keys are mirrored, such as "X".
 MIRRORED_KEY = "setout_mirrored"
+# On a group: the id that links its copies in TrenchBroom.
+LINK_KEY = "_tb_linked_group_id"
 
 
 def alignment_text(mesh: bpy.types.Mesh) -> str:

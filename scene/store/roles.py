@@ -43,13 +43,6 @@ def write(objects: Iterable[bpy.types.Object], role: object) -> None:
         store.raise_revision()
 
 
-def of_instance(of_instancer: str, own: str) -> str:
-    """The instancer's role wins, but never makes a part seen or solid that is not."""
-    if of_instancer == NEITHER or own == EXACT or (own == RAMP and of_instancer != EXACT):
-        return of_instancer
-    return own
-
-
 def give_defaults(new_blocks: Iterable[bpy.types.Object]) -> None:
     """For blocks made in the interface. Most engines' characters stall on real steps."""
     write([obj for obj in new_blocks if isinstance(blocks.read(obj).shape, Stairs)], RAMP)

@@ -10,7 +10,7 @@ import bpy
 from bpy.app.handlers import persistent
 
 from ...model.events import Announcer
-from ..edit import previews
+from ..edit import open_groups, previews
 from ..origin import appended, recentring
 from ..snapshot import changes as heard
 from ..snapshot import level
@@ -33,6 +33,8 @@ class Occasion(Enum):
 
 # Quoted, because `typing` would cache the alias, which keeps bpy alive at exit and hangs Blender as a module.
 changes: "Announcer[Occasion]" = Announcer()
+# The groups that were open when a save began.
+_saving: list[open_groups.Suspended] = []
 
 
 def _never() -> bool:
@@ -56,6 +58,9 @@ def install() -> None:
 
 def uninstall() -> None:
     previews.cancel_all()
+    # Blender hides its data while it quits or starts.
+    if hasattr(bpy.data, "collections"):
+        open_groups.close_all()
     _remove_handlers()
     atexit.unregister(_remove_handlers)
     identity.forget()
@@ -200,6 +205,8 @@ def _before_load(*_: Any) -> None:
 def _after_load(*_: Any) -> None:
     identity.forget()
     previews.heal_all()
+    # Only an autosave or a crash leaves one open.
+    open_groups.close_all()
     repairs.start_on_file()
     grid_material.upgrade_all()
     changes.announce(Occasion.LOADED)
@@ -210,11 +217,16 @@ def _after_load(*_: Any) -> None:
 def _before_save(*_: Any) -> None:
     previews.heal_edit_mode()
     previews.suspend()
+    with selection.unannounced():
+        _saving.append(open_groups.Suspended())
     appended.prepare_to_leave()
 
 
 @persistent
 def _after_save(*_: Any) -> None:
+    with selection.unannounced():
+        while _saving:
+            _saving.pop().resume()
     previews.resume()
 
 

@@ -67,7 +67,7 @@ class LevelGesture(Drag):
         """
         world, view, pixel = self.world, self.view, self.pointer.pixel
         hit = Press(world, view, self.pointer).surface
-        members = world.members([hit.id]) if hit else []
+        members = world.members([hit.id], parts=True) if hit else []
         if not (hit and members and members[0].block):
             return None
         member = members[0]

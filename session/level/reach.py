@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from ...model.errors import Reason, SetoutError
 from ...model.level.members import Around, Member
+from ...model.level.parts import owner_of
 from ...model.level.together import joined_to
 from ...model.vectors import Array
 from ..world import World
@@ -40,7 +41,7 @@ class Reach(NamedTuple):
 
 
 def of(world: World, ids: Iterable[int]) -> Reach:
-    return sorted_out(world, world.members(ids))
+    return sorted_out(world, world.members((id for id in ids if not world.is_outside(id)), parts=True))
 
 
 def around(world: World) -> Around:
@@ -48,7 +49,8 @@ def around(world: World) -> Around:
 
     def near(points: Array, margin: float) -> tuple[Sequence[Member], bool]:
         extents = world.pick_index().extents
-        return world.members(sorted(extents.around(points, margin))), extents.holds_all(points)
+        ids = (id for id in sorted(extents.around(points, margin)) if not world.is_outside(id))
+        return world.members(ids, parts=True), extents.holds_all(points)
 
     return near
 
@@ -70,13 +72,14 @@ def selection(world: World) -> Reach:
 
 def joined(world: World, id: int) -> Reach:
     """Nothing is joined through a locked block, so locking the ground parts the buildings that stand on it."""
+    id = owner_of(id)
     extents, (lead,) = world.pick_index().extents, world.members([id])
     near, fresh = {id}, {id}
-    while fresh := extents.touching(fresh) - near:
+    while fresh := set(map(owner_of, extents.touching(fresh))) - near:
         near |= fresh
-        fresh = {member.serial for member in of(world, fresh).members if member.block}
+        fresh = {member.serial for member in of(world, fresh).members if member.block or member.is_copy}
     around = of(world, sorted(near))
-    members = sorted_out(world, joined_to(lead, around.members)).members
+    members = of(world, (member.serial for member in joined_to(lead, around.members))).members
     if not around.left:
         return Reach(members)
     touching = {member.id for member in joined_to(lead, [*members, *around.left])}

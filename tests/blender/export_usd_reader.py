@@ -2,6 +2,7 @@
 
 import json
 import sys
+from itertools import chain
 
 from pxr import Usd, UsdGeom, UsdPhysics, UsdShade
 
@@ -18,11 +19,15 @@ def describe(prim):
             for each in prim.GetAuthoredPropertiesInNamespace("userProperties")
         },
     }
-    for child in prim.GetChildren():
+    held = (
+        each.GetFilteredChildren(Usd.TraverseInstanceProxies()) if each.IsInstance() else [each]
+        for each in prim.GetChildren()
+    )
+    for child in chain(*held):
         if child.IsA(UsdGeom.Mesh):
             mesh = UsdGeom.Mesh(child)
             corners = iter(mesh.GetFaceVertexIndicesAttr().Get())
-            parts = child.GetChildren() or [child]
+            parts = child.GetFilteredChildren(Usd.TraverseInstanceProxies()) or [child]
             bound = [UsdShade.MaterialBindingAPI(part).ComputeBoundMaterial()[0] for part in parts]
             item["points"] = [list(point) for point in mesh.GetPointsAttr().Get()]
             item["polygons"] = [[next(corners) for _ in range(n)] for n in mesh.GetFaceVertexCountsAttr().Get()]
@@ -44,6 +49,7 @@ def describe(prim):
 if __name__ == "__main__":
     stage = Usd.Stage.Open(sys.argv[1])
     prims = [prim for prim in stage.Traverse() if prim.IsA(UsdGeom.Xform) and prim != stage.GetDefaultPrim()]
+    prims = [prim for prim in prims if not prim.IsInstance()]
     data = stage.GetRootLayer().customLayerData
     metadata = {
         "authored": UsdGeom.StageHasAuthoredMetersPerUnit(stage) and stage.HasAuthoredMetadata("upAxis"),

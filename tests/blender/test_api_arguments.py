@@ -10,6 +10,7 @@ from mathutils import Matrix, Quaternion, Vector
 from pytest import approx
 from setout import api
 from setout.api import Reason
+from setout.scene.edit import open_groups
 
 from blender.scenes import SITE, empty, everything, refused, update
 from blender.test_storeys import two_rooms
@@ -83,6 +84,14 @@ ON_A_STOREY = {
     "edit_stairs": (..., (5, 4)),
     "remove_stairs": (..., (5, 4)),
 }
+# And here for a copy of a group.
+ON_A_COPY = {
+    "make_group": ([...], "Name"),
+    "edit_group": (...,),
+    "ungroup": (...,),
+    "make_unique": (...,),
+    "set_group_pivot": (..., (1, 2, 3)),
+}
 FUNCTIONS = [name for name in api.__all__ if name.islower() and name not in ("export", "load", "carve", "to_block")]
 
 
@@ -114,7 +123,14 @@ def test_bad_input_in_any_place_is_refused_and_good_input_is_not(name):
     function, block, values = getattr(api, name), two_rooms() if name in ON_A_STOREY else prism(), bad_values()
     if name.endswith("_stairs") and name in ON_A_STOREY:
         api.draw_stairs(block, [(3.5, 4), (7, 4)])
-    given = (GOOD | ON_A_STOREY).get(name, (...,))
+    given = (GOOD | ON_A_STOREY | ON_A_COPY).get(name, (...,))
+    if name == "add_to_group":
+        given = (api.make_group([prism()]), [...])
+    elif name == "remove_from_group":
+        open_groups.open_copy(api.make_group([block, prism()]))
+        given = ([...],)
+    elif name in ON_A_COPY:
+        block = api.make_group([block])
     good = [block if value is ... else [block] if value == [...] else value for value in given]
     before = everything(), api.revision()
     for place in range(len(good)):

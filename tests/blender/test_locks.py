@@ -22,6 +22,11 @@ def previewed(block):
         preview.apply()
 
 
+def opened_and_closed(copy):
+    with api.edit_group(copy):
+        pass
+
+
 FRAME_CALLS = {
     "move": lambda block: api.move(block, (1, 0, 0)),
     "reflect": lambda block: api.reflect([block], (0, 0, 0), (0, 0, 1), copy=False),
@@ -69,6 +74,16 @@ STOREY_CALLS = {
 }
 # It leaves the solid to its siblings.
 REMOVING_CALLS = {"remove_storey": api.remove_storey}
+# Each is tried on a locked copy of a group, or puts one into a group or out of it.
+GROUP_CALLS = {
+    "make_group": lambda copy: api.make_group([copy]),
+    "edit_group": opened_and_closed,
+    "ungroup": api.ungroup,
+    "make_unique": api.make_unique,
+    "set_group_pivot": lambda copy: api.set_group_pivot(copy, (1, 2, 3)),
+    "add_to_group": lambda copy: api.add_to_group(named("Spare"), [copy]),
+    "remove_from_group": lambda copy: api.remove_from_group([copy]),
+}
 # These read, make something new, or concern the scene or the lock itself.
 OTHER_CALLS = """
     add_block add_blocks add_convex add_cylinder add_marker add_prism add_stairs add_storey add_walls add_wedge carve
@@ -104,6 +119,7 @@ ARGUMENTS = OPERATORS | {
 }
 # The sweep cannot make these change a block, nor add_* and step_*. The rest have to change one that is unlocked.
 HARMLESS = """
+    close_group group_pivot make_unique mark_group_asset open_group remove_from_group ungroup
     apply cancel choose_tool delete_point duplicate escape face_menu hover leave load next_shape open press rebuild
     repeat scale section select_face set_player show_problem to_block type_amount type_start
 """
@@ -128,7 +144,21 @@ def block_for(call):
 
 def test_l3_the_routes_listed_here_are_all_of_the_api():
     functions = {name for name in api.__all__ if name.islower()}
-    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *STOREY_CALLS, *REMOVING_CALLS, *OTHER_CALLS.split()}
+    assert functions == {*FRAME_CALLS, *SOLID_CALLS, *STOREY_CALLS, *REMOVING_CALLS, *GROUP_CALLS, *OTHER_CALLS.split()}
+
+
+@pytest.mark.parametrize("name", GROUP_CALLS)
+def test_l3_a_locked_copy_of_a_group_is_refused_until_it_is_unlocked(name):
+    copy, spare = api.make_group([pulled_block()], "Copy"), api.make_group([empty()], "Spare")
+    api.duplicate(copy)
+    with api.edit_group(api.make_group([copy, spare])):
+        api.lock(copy)
+        with refused(Reason.LOCKED, "'Copy' is locked"):
+            GROUP_CALLS[name](copy)
+        api.unlock(copy)
+        before = api.revision()
+        GROUP_CALLS[name](copy)
+        assert api.revision() > before
 
 
 @pytest.mark.parametrize("name", FRAME_CALLS | SOLID_CALLS | STOREY_CALLS | REMOVING_CALLS)

@@ -5,6 +5,7 @@ It is written as text, and Blender's parts are taken from text: not every build 
 
 import re
 import textwrap
+from collections import Counter
 from collections.abc import Iterator
 from importlib import import_module
 from importlib.util import find_spec
@@ -24,7 +25,7 @@ from ..staging import Part, Stage
 from . import prims, textures
 from .prims import INDENT
 
-_MATERIALS = "_materials"
+_MATERIALS, _SHARED = "_materials", "_shared"
 # Generous, for what Blender writes as text.
 _BYTES_A_PART, _BYTES_A_CORNER = 8000, 200
 
@@ -66,7 +67,9 @@ def _tree(level: Job, parts: dict[Part, str]) -> Iterator[str]:
         children.setdefault(node.parent, []).append(node)
     bindings = {part: _binding(text) for part, text in parts.items() if isinstance(part, tuple)}
     stand_in = re.compile(level.scratch.name_pattern)
-    meshes: dict[Surface, str] = {}
+    users = Counter(node.surface for node in level.nodes if node.surface)
+    shared: dict[Surface, str] = {}
+    sources: list[str] = []
     # None closes the prim at that depth.
     pending: list[tuple[Node | None, int]] = [(node, 1) for node in children[None]]
     while pending:
@@ -77,12 +80,18 @@ def _tree(level: Job, parts: dict[Part, str]) -> Iterator[str]:
         held = ""
         if part := staging.part_of(current):
             held = stand_in.sub(current.name, parts[part])
-        elif surface := current.surface:
-            if surface not in meshes:
-                meshes[surface] = prims.mesh(surface, current.convex, bindings)
-            held = f'def Mesh "{current.name}"{meshes[surface]}'
+        elif (surface := current.surface) and surface not in shared:
+            held = f'def Mesh "{current.name}"{prims.mesh(surface, current.convex, bindings)}'
+        if (surface := current.surface) and users[surface] > 1:
+            if surface not in shared:
+                shared[surface] = current.name
+                sources.append(f'def Xform "{current.name}"\n{{\n{prims.indented(held, 1)}}}\n')
+            held = prims.instance(current.name, f"/root/{_SHARED}/{shared[surface]}")
         yield prims.indented(prims.xform(current) + prims.indented(held, 1), depth)
         pending += [(None, depth), *((child, depth + 1) for child in children.get(current, ()))]
+    if sources:
+        # A class is not drawn. Only what refers to it is.
+        yield prims.indented(f'class "{_SHARED}"\n{{\n{prims.indented("".join(sources), 1)}}}\n', 1)
 
 
 def _library(stage: Stage, path: Path, folder: str) -> tuple[dict[Part, str], str]:
@@ -139,4 +148,4 @@ def _sdf() -> ModuleType | None:
         return None
 
 
-ENGINE = Engine(_problem, _write, names.usd_collider, names.for_usd, reserved_names=(_MATERIALS,))
+ENGINE = Engine(_problem, _write, names.usd_collider, names.for_usd, reserved_names=(_MATERIALS, _SHARED))

@@ -77,6 +77,10 @@ def mesh(surface: Surface, convex: bool | None, bindings: Mapping[Swatch, str | 
     return f"{schemas}\n{{\n{_inside(lines)}}}\n"
 
 
+def instance(name: str, path: str) -> str:
+    return f'def Xform "{name}" (\n    instanceable = true\n    prepend references = <{path}>\n)\n{{\n}}\n'
+
+
 def indented(text: str, depth: int) -> str:
     return text and INDENT * depth + text[:-1].replace("\n", "\n" + INDENT * depth) + "\n"
 

@@ -12,6 +12,7 @@ from ....model.vectors import ZERO, Array, cross, unit
 from . import keys
 from .syntax import spelled
 
+KEYS = ("angles", "mangle", "angle")
 _UP, _DOWN = -1.0, -2.0
 # TrenchBroom knows these from a game's definitions: brush entities that move along `angle`, even with no such key.
 _MOVERS = ("func_door", "func_door_secret", "func_button", "func_conveyor", "trigger_push", "trigger_monsterjump")
@@ -83,7 +84,7 @@ def _key_of(own: Mapping[str, str], is_point: bool) -> _Key | None:
     # A spotlight aims at its target, and its `angle` is its cone.
     if (_is_light(own) and "target" in own) or own["classname"] in _BOXES:
         return None
-    name = next((name for name in ("angles", "mangle", "angle") if name in own), None)
+    name = next((name for name in KEYS if name in own), None)
     return _Key(name or "angle") if name or is_point or own["classname"] in _MOVERS else None
 
 

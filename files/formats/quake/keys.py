@@ -10,6 +10,7 @@ WORLD, GROUPING = "worldspawn", "func_group"
 # TrenchBroom's: each is a value of TYPE, and the key with which an entity names its container's ID.
 LAYER, GROUP = "_tb_layer", "_tb_group"
 TYPE, ID, NAME = "_tb_type", "_tb_id", "_tb_name"
+LINK, TRANSFORMATION = "_tb_linked_group_id", "_tb_transformation"
 NO_TEXTURE = "__TB_empty"
 START, GOAL = "info_player_start", "info_notnull"
 # Says that an entity of any other class is a marker. Games pass over keys that start with an underscore.

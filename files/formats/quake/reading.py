@@ -6,7 +6,7 @@ from dataclasses import replace
 from functools import cached_property, lru_cache
 from typing import Any
 
-from ....model import rotations
+from ....model import own_keys, rotations
 from ....model.errors import Reason, SetoutError
 from ....model.frames import MAX_COORDINATE, WORLD, Frame, Mount, Placement
 from ....model.solids import Block
@@ -15,7 +15,7 @@ from ....model.vectors import ZERO, Vec3, vec3
 from ....model.walk import PRESETS
 from ..level import MAP_KEY, Collection, Item, Level, Setting
 from ..limits import MAX_NESTING
-from . import alignment, contents, facing, keys, syntax
+from . import alignment, contents, facing, keys, linking, syntax
 from .brushes import Polytope, polytopes
 from .syntax import Brush, Entity
 
@@ -59,6 +59,7 @@ def read(
                 level.warnings.append(f"The brush at line {brush.line} was skipped: {error}")
             if maker.count % 200 == 0:
                 progress(0.3 + 0.7 * maker.count / len(brushes))
+    linking.fold(level, scale * scene.metres_per_unit, world_keys)
     return level
 
 
@@ -105,7 +106,7 @@ def _homes(entities: list[Entity], world: Collection, level: Level) -> list[Coll
 
 def _own_keys(entity: Entity, level: Level) -> dict[str, Any]:
     """Its collection says which layer or group it is in."""
-    ours = [key for key in (MAP_KEY, keys.MIRRORED) if key in entity.keys]
+    ours = [key for key in (MAP_KEY, keys.MIRRORED, own_keys.KEY, own_keys.TOKEN) if key in entity.keys]
     for key in ours:
         level.warnings.append(f"The key '{key}' of the entity at line {entity.line} was left out: it is Setout's")
     return {key: value for key, value in entity.keys.items() if key not in (keys.LAYER, keys.GROUP, *ours)}

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from ....model import rotations
+from ....model import own_keys, rotations
 from ....model.errors import SetoutError
 from ....model.geometry.tolerances import UNSEEN
 from ....model.vectors import ZERO, Array
@@ -17,6 +17,7 @@ from . import alignment, contents, facing, keys, syntax
 from .brushes import on_grid
 from .pieces import brushes_of
 from .syntax import Brush, Entity, spelled
+from .unfolding import unfolded
 
 _MARKERS = {"START": keys.START, "GOAL": keys.GOAL}
 # By format: the texture of a block that only collides, and of one that does not even do that.
@@ -38,7 +39,9 @@ def write(level: Level, *, units_per_metre: object = None) -> str:
     game = str(loaded.get("game", "Generic"))
     family = loaded.get("format", "Quake3" if game == "Quake 3" else "")
     family = family if family in ("Quake2", "Quake3") else ""
-    writer = _Writer(level, np.array(zero), keys.checked_scale(scale) * level.setting.metres_per_unit, game, family)
+    per_unit = keys.checked_scale(scale) * level.setting.metres_per_unit
+    level = unfolded(level, np.array(zero), per_unit)
+    writer = _Writer(level, np.array(zero), per_unit, game, family)
     writer.add_groups(worlds)
     for item in level.items:
         writer.add(item)
@@ -180,7 +183,7 @@ class _Writer:
         return self.entities[-1]
 
     def _keys(self, owner: Item | Collection) -> dict[str, str]:
-        left_out = ("", MAP_KEY, keys.MIRRORED, keys.LAYER, keys.GROUP)
+        left_out = ("", MAP_KEY, keys.MIRRORED, keys.LAYER, keys.GROUP, own_keys.KEY, own_keys.TOKEN)
         own = {key: _value(value) for key, value in owner.properties.items() if key not in left_out}
         if any(
             syntax.quotable(text, is_value=bool(side)) != text for pair in own.items() for side, text in enumerate(pair)

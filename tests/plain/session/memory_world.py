@@ -132,7 +132,15 @@ class MemoryWorld:
         bounds = solid.bounds if solid else (ZERO, ZERO)
         return Subject(id, placement, placement, thing.block, bounds, thing.locked, tuple(ancestors))
 
-    def members(self, ids):
+    is_in_group = False
+
+    def is_outside(self, id):
+        return False
+
+    def linked_boxes(self):
+        return np.empty((0, 8, 3))
+
+    def members(self, ids, *, parts=False):
         subjects = filter(None, map(self.subject, ids))
         return [
             Member(
