@@ -3,7 +3,7 @@
 import random
 from copy import deepcopy
 from dataclasses import dataclass, replace
-from itertools import combinations
+from itertools import combinations, product
 
 import numpy as np
 from setout.model import rotations
@@ -22,7 +22,7 @@ from plain.session.memory_world import MemoryWorld
 WALL = 0.25
 AXES = np.identity(3)
 SITES = ((0, 0, 0), (334123.456, 6601234.567, 12.345))
-EDITS = 12
+EDITS, STEPS = 12, 16
 
 
 @dataclass
@@ -94,7 +94,16 @@ def is_sound(layout):
         inside = (layout.boxes[name] - layout.boxes[home]) * ((1,), (-1,))
         if inside[:, :2].min() < WALL - 1e-6 or (name != "stairs" and inside[:, 2].min() < WALL - 1e-6):
             return False
-    return not any(overlap(layout.boxes[a], layout.boxes[b]) for a, b in combinations(layout.homes, 2))
+    pairs = combinations(layout.homes, 2)
+    return not any(overlap(a, b) for pair in pairs for a, b in product(*(filled(layout, name) for name in pair)))
+
+
+def filled(layout, name):
+    """The boxes that a thing is made of. A lamp may hang over the lower steps."""
+    low, size = layout.boxes[name][0], np.ptp(layout.boxes[name], axis=0)
+    if name != "stairs":
+        return [layout.boxes[name]]
+    return [low + size * ((0, step / STEPS, 0), (1, (step + 1) / STEPS, (step + 1) / STEPS)) for step in range(STEPS)]
 
 
 def block_of(layout, name, *, as_drawn=False):
@@ -103,7 +112,7 @@ def block_of(layout, name, *, as_drawn=False):
     if name.startswith("lamp"):
         return None
     size = tuple(np.ptp(box, axis=0).round(9).tolist())
-    block = Block(Stairs(size, 16) if name == "stairs" else Box(size))
+    block = Block(Stairs(size, STEPS) if name == "stairs" else Box(size))
     if name.startswith("room"):
         block = add_feature(block, Hollow(amount=WALL))
     row = [cut for cut in layout.cuts if cut.row and as_drawn]
@@ -127,7 +136,7 @@ def stretched(layout, axis, place, amount):
         else:
             box[:, axis] += amount * ((box[0, 2] if up else box[:, axis].mean()) > place)
     for cut in after.cuts:
-        stands = up and cut.axis < 2 and cut.box[0, 2] < 1
+        stands = up and cut.axis < 2 and cut.box[0, 2] < WALL + 1e-6
         cut.box[:, axis] += amount * ((cut.box[0, 2] if stands else cut.box[:, axis].mean()) > place)
     return after
 
