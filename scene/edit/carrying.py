@@ -10,7 +10,7 @@ from bpy.types import Object
 
 from ...model import rotations
 from ...model.errors import Reason, SetoutError
-from ...model.frames import Frame, Placement, standing_as
+from ...model.frames import WORLD, Frame, Mount, Placement, standing_as
 from ...model.geometry.planes import Plane
 from ...model.geometry.tolerances import SQUARE
 from ...model.level import copies
@@ -38,11 +38,16 @@ class Way(NamedTuple):
         return vec3(map(limits.tidy, (self.end + offset).tolist())), self.linear @ placement.linear
 
 
-def check_even(copy: Object, linear: Array) -> None:
-    """Under an uneven scale a turned object is sheared, which no object can be by itself."""
+def check_sound(copy: Object, linear: Array) -> None:
     sizes = np.linalg.svd(linear, compute_uv=False) if np.isfinite(linear).all() else np.zeros(3)
-    if sizes[2] <= (1 - 10 * SQUARE) * sizes[0]:
-        raise SetoutError(Reason.BAD_VALUE, f"'{copy.name}' is scaled unevenly. Clear its scale first")
+    if sizes[2] <= SQUARE * sizes[0]:
+        raise SetoutError(Reason.BAD_VALUE, f"'{copy.name}' is scaled to nothing along an axis")
+
+
+def is_sheared(linear: Array) -> bool:
+    """No object can be that by itself, but only under an unevenly scaled parent."""
+    products = linear.T @ linear
+    return bool(np.abs(products - np.diag(np.diag(products))).max() > 10 * SQUARE * products.max())
 
 
 def put(obj: Object, placement: Placement, origin: Vec3) -> None:
@@ -88,7 +93,16 @@ def carry(objects: Collection[Object], way: Way, origin: Vec3) -> list[Object]:
         way = _mirrored(family, way)
     reader = placements.Reader()
     for obj, was in [(obj, reader.read(obj)) for obj in family if not obj.parent]:
-        placement = standing_as(*way.of(was), was.scale)
+        position, linear = way.of(was)
+        if is_sheared(linear):
+            put(obj, Placement(Frame(ZERO, was.orientation), scale=was.scale), ZERO)
+            family.append(
+                _holder(
+                    obj, Placement(Frame(ZERO, was.orientation), Mount(position, linear=way.linear), was.scale), origin
+                )
+            )
+            continue
+        placement = standing_as(position, linear, was.scale)
         if np.array_equal(way.linear, _SAME) and not any(obj.delta_rotation_euler):
             placement = Placement(Frame(placement.position, was.orientation), scale=was.scale)
         put(obj, placement, origin)
@@ -124,8 +138,7 @@ def _is_tied(obj: Object, placement: Placement) -> bool:
     drivers = obj.animation_data.drivers if obj.animation_data else ()
     if any(each.data_path.startswith(("location", "rotation", "scale")) for each in (*keyframes.curves(obj), *drivers)):
         return True
-    products = placement.linear.T @ placement.linear
-    return bool(np.abs(products - np.diag(np.diag(products))).max() > 10 * SQUARE * products.max())
+    return is_sheared(placement.linear)
 
 
 def _holder(obj: Object, placement: Placement, origin: Vec3) -> Object:
@@ -134,7 +147,7 @@ def _holder(obj: Object, placement: Placement, origin: Vec3) -> Object:
     for collection in obj.users_collection:
         collection.objects.link(holder)
     frame, mount = placement.frame, placement.mount
-    if obj.parent:
+    if obj.parent or mount.linear is not WORLD.linear:
         hang[:3, :3] = mount.linear
         base = vec3(mount.to_world(ZERO) - mount.linear @ obj.delta_location[:])
     else:

@@ -103,7 +103,7 @@ def ungroup(copy: Object) -> list[Object]:
     """The objects are independent, and stand as the copy showed them. Groups inside it stay groups."""
     group, shown = groups.required(copy), placements.shown(copy)
     _check_closed(copy)
-    carrying.check_even(copy, shown.linear)
+    carrying.check_sound(copy, shown.linear)
     origin, homes, parent = (
         origins.of_object(copy, store.readable_record(copy)).position,
         copy.users_collection,

@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 from bpy.types import Collection, Object
 
+from ...model import rotations
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame, Placement, standing_as
 from ...model.records import ObjectRecord
@@ -47,7 +48,9 @@ def check_editable(copy: Object) -> None:
     guards.check_object(copy)
     if not origins.holds(bpy.context.scene, copy):
         raise SetoutError(Reason.BAD_VALUE, f"'{copy.name}' is not in the current scene. Open the group that it is in")
-    carrying.check_even(copy, placements.shown(copy).linear)
+    carrying.check_sound(copy, linear := placements.shown(copy).linear)
+    if carrying.is_sheared(linear):
+        raise SetoutError(Reason.BAD_VALUE, f"'{copy.name}' is sheared by an unevenly scaled parent. Open another copy")
     for obj in bpy.data.objects:
         if obj.instance_collection and locks.is_locked(obj) and groups.holds(obj, group):
             message = f"'{obj.name}' is locked, and would change too. Unlock it, or make '{copy.name}' unique"
@@ -84,7 +87,7 @@ def close() -> list[str]:
         _hand_over(stage, group)
     else:
         move_to(own, group)
-    bpy.data.batch_remove([each for each in (stage, root, link) if each])
+    bpy.data.batch_remove([each for each in (stage, root, link, link and link.parent) if each])
     for obj in bpy.data.objects:
         if obj.instance_collection == group and obj.instance_type == "NONE":
             obj.instance_type = "COLLECTION"
@@ -168,9 +171,16 @@ def _open(copy: Object, group: Collection, around: list[Opened]) -> Opened:
 
     stage, root, link = bpy.data.collections.new(f"{group.name} (open)"), *map(creation.empty, ("Pivot", "Link"))
     stage.color_tag = "COLOR_02"
-    carrying.put(root, standing_as(shown.position, shown.linear, shown.scale), origin)
-    carrying.put(link, standing_as(ZERO, np.linalg.inv(shown.linear)), ZERO)
-    stage.instance_offset, link.location = root.location, group.instance_offset
+    carrying.put(root, stands := standing_as(shown.position, shown.linear, shown.scale), origin)
+    # Turned back and then scaled back, which one object cannot be.
+    link.parent = creation.empty("Link")
+    carrying.put(
+        link.parent, Placement(Frame(vec3(group.instance_offset)), scale=vec3(np.divide(1, stands.scale))), ZERO
+    )
+    transforms.write(
+        link, Placement(Frame(ZERO, rotations.inverse(stands.orientation)), placements.mount_of(link)), ZERO
+    )
+    stage.instance_offset = root.location
     store.write(stage, ObjectRecord(Frame(shown.position), origin).to_plain())
     _hand_over(group, stage)
     link.instance_type, link.instance_collection, link.empty_display_size = "COLLECTION", stage, 0

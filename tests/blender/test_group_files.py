@@ -215,6 +215,14 @@ def test_a_copy_that_differs_is_loaded_unlinked_with_a_warning(tmp_path, odd):
     assert len(drawn()) == path.read_text().count("( 0 16 0 )")
 
 
+def test_a_scaled_copy_stays_linked_and_is_written_back_exactly(tmp_path):
+    wide = tb_group(2, box(256, top=6400), matrix=f"1 0 0 256 0 1 0 0 0 0 {100 / 3} 0 0 0 0 1", origin="272 8 8000")
+    path = write_map(tmp_path / "a.map", tb_group(1, box(128, top=192), origin="144 8 240"), wide)
+    assert not api.load(path).warnings and named("Lamp 2").scale.z == pytest.approx(100 / 3)
+    api.export(again := tmp_path / "b.map")
+    assert " 6400 )" in again.read_text() and '"272 8 8000"' in again.read_text() and "_setout" not in again.read_text()
+
+
 def test_a_lone_linked_group_keeps_its_id_and_a_plain_one_gains_none(tmp_path):
     assert not api.load(write_map(tmp_path / "a.map", tb_group(1, box(128)), tb_group(2, box(256), link=""))).warnings
     booth()

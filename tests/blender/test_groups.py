@@ -264,7 +264,7 @@ def test_a_building_in_a_mirrored_copy_is_edited_as_it_stands():
 
     def edit(ground, upper):
         api.draw_stairs(ground, [(-1.5, 1), (-6.5, 1)])
-        api.draw_walls(upper, [(-3, 2.5), (-3, 5)], align="CENTER")
+        api.draw_walls(upper, [(-3, 2.5), (-3, 5)], align="LEFT")
         api.add_window(upper, (-2, 0))
         api.move_wall(ground, (-8, 3), (-1, 0))
         api.edit_shape(ground, height=3)
@@ -332,10 +332,25 @@ def test_a_kit_made_without_setout_opens_around_its_own_offset():
     assert_same(drawn(), shown)
     api.ungroup(other)
     assert_same(drawn(), shown)
-    copy.scale.z = 1
+    copy.scale.z = 0
     update()
-    with refused(Reason.BAD_VALUE, "scaled unevenly"):
+    with refused(Reason.BAD_VALUE, "scaled to nothing"):
         api.edit_group(copy)
+
+
+def test_k2_an_unevenly_scaled_copy_opens_and_ungroups_with_nothing_seen_to_move():
+    _, turned, _ = booths()
+    turned.scale = (2, -1, 0.5)
+    before = drawn()
+    with api.edit_group(turned):
+        assert_same(drawn(), before)
+        api.add_wedge(at=(10, 3, 1))
+        shown = drawn()
+    assert_same(drawn(), shown)
+    with api.edit_group(turned):
+        assert_same(drawn(), shown)
+    api.ungroup(turned)
+    assert_same(drawn(), shown)
 
 
 def test_the_link_is_counted_for_copies_and_twins():

@@ -15,6 +15,8 @@ NO_TEXTURE = "__TB_empty"
 START, GOAL = "info_player_start", "info_notnull"
 # Says that an entity of any other class is a marker. Games pass over keys that start with an underscore.
 MARKER = "_setout_marker"
+# On a copy of a group: its scale, of which Blender keeps only seven digits.
+SCALE = "_setout_scale"
 # Among an entity's properties: the axes of its own along which it has been mirrored.
 MIRRORED = "setout_mirrored"
 

@@ -1,7 +1,6 @@
 """TrenchBroom's linked groups, on reading. A map has every copy in full, so those that agree are folded into one."""
 
 from collections import defaultdict
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -16,6 +15,7 @@ from ....model.solids import limits
 from ....model.vectors import Array, vec3
 from ..level import Collection, Item, Level, LinkedGroup
 from . import contents, facing, keys
+from .syntax import spelled
 
 # In the map's units. Editors round the corners of a turned brush by less.
 _SAME_PLACE = 0.002
@@ -91,7 +91,11 @@ class _Folder:
             left = [each for each in left if each not in taken]
         depth = 1 + max((self._depths[item.copy_of] for each, _, _ in best[:1] for item in each.items), default=0)
         linked = best if len(best) > 1 and depth <= DEEPEST else []
-        why = "it differs from its linked copies" if depth <= DEEPEST else f"groups nest at most {DEEPEST} deep"
+        why = (
+            "it differs from its linked copies, or is sheared"
+            if depth <= DEEPEST
+            else f"groups nest at most {DEEPEST} deep"
+        )
         for home in (each.home for each in copies if each not in {match[0] for match in linked}):
             # With these, TrenchBroom would overwrite it at the next edit of another.
             home.properties.pop(keys.LINK)
@@ -115,9 +119,8 @@ class _Folder:
         matrix = other.transformation @ np.linalg.inv(first.transformation)
         matrix = np.where(np.abs(matrix - matrix.round()) < NEGLIGIBLE, matrix.round(), matrix) + 0.0
         linear, _ = way = matrix[:3, :3], matrix[:3, 3] / self._per_unit
-        # Blender has no shear, and holds a scale in float32.
-        held = standing_as((0, 0, 0), linear)
-        if np.abs(replace(held, scale=vec3(np.float32(held.scale))).linear - linear).max() > NEGLIGIBLE:
+        # Blender has no shear.
+        if np.abs(standing_as((0, 0, 0), linear).linear - linear).max() > NEGLIGIBLE:
             return None
         pairs: dict[Item, Item] = {}
         owners = {item.parent for item in (*first.items, *other.items)}
@@ -176,6 +179,8 @@ class _Folder:
             if own:
                 properties[own_keys.KEY] = own_keys.text_of({tokens[item]: found for item, found in own.items()})
             placement = standing_as(vec3(map(limits.tidy, self._moved(pivot, way).tolist())), way[0])
+            if vec3(np.float32(placement.scale)) != placement.scale:
+                properties[keys.SCALE] = spelled(*placement.scale)
             assert copy.home.parent is not None
             item = Item(copy.home.name, placement, groups=(copy.home.parent,), properties=properties)
             item.collision = "NEITHER" if copy.is_omitted else "EXACT"

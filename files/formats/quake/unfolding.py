@@ -23,6 +23,9 @@ def unfolded(level: Level, zero: Array, per_unit: float) -> Level:
     for copy in items:
         if (group := copy.copy_of) is None:
             continue
+        exact = keys.triple(str(copy.properties.pop(keys.SCALE, "")))
+        if exact and np.array_equal(np.float32(exact), np.float32(copy.placement.scale)):
+            copy.placement = replace(copy.placement, scale=exact)
         is_entity = copy.properties.get("classname", keys.GROUPING) != keys.GROUPING
         own = {keys.TYPE: keys.GROUP, keys.LINK: links[group], keys.TRANSFORMATION: _text(copy, zero, per_unit)}
         home = Collection(
@@ -44,7 +47,9 @@ def unfolded(level: Level, zero: Array, per_unit: float) -> Level:
 
 
 def _part(item: Item, copy: Item, parent: Item, home: Collection) -> Item:
-    placement = Placement(mount=copy.placement.carrying(item.placement.linear, item.placement.position))
+    own = item.placement
+    unscaled = copy.placement.carrying(own.axes, own.position)
+    placement = Placement(mount=unscaled, scale=own.scale)
     part = replace(item, placement=placement, parent=parent, groups=(home,))
     part.properties = own_keys.in_copy(copy.properties, item.properties)
     part.collision = role_in_copy(copy.collision, item.collision)
