@@ -56,8 +56,8 @@ def write(
         level = Job(nodes, origins.of_scene(scene), units.of_scene(scene).metres_per_unit, options, scratch)
         losses.note(level)
         # The caller checks the objects that it chose, but cannot know what they instance.
-        instanced = {node.source for node in nodes if node.is_instance and not node.inside}.difference(objects)
-        for source in sorted(instanced, key=lambda obj: obj.name_full):
+        instanced = {node.source for node in nodes if node.source and node.is_instance and not node.inside}
+        for source in sorted(instanced.difference(objects), key=lambda obj: obj.name_full):
             level.warnings.extend(problem.message for problem in problems.of_record(source))
         names = Names(ignore_case=kind.ignores_case, reserved=kind.reserved_names)
         instructing = _name(level, kind, names)

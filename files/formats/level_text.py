@@ -49,7 +49,7 @@ _ONE_A_LINE = ("properties", "face_materials", "features")
 def write(level: Level) -> str:
     setting = level.setting
     blocks = {item: record.block_to_plain(item.block) for item in level.all_items if item.block}
-    head = {"setout": VERSION, "blocks": record.VERSION}
+    head: dict[str, Any] = {"setout": VERSION, "blocks": record.VERSION}
     head |= {"metres_per_unit": setting.metres_per_unit, "origin": setting.origin}
     head |= _given(units=setting.shown_units, crs=setting.crs, player=setting.player and asdict(setting.player))
     holders: list[tuple[str, Level | LinkedGroup]] = [("", level), *((group.name, group) for group in level.linked)]

@@ -10,6 +10,7 @@ from pytest import approx
 from setout import api
 from setout.api import Reason
 from setout.host import live
+from setout.session.storeys.parts import Kind, Part
 
 from blender.scenes import SITE, copy_of, empty, load, named, object_state, refused, save, seen_at, select
 
@@ -119,9 +120,10 @@ ARGUMENTS = OPERATORS | {
 }
 # The sweep cannot make these change a block, nor add_* and step_*. The rest have to change one that is unlocked.
 HARMLESS = """
-    close_group group_pivot make_unique mark_group_asset open_group remove_from_group ungroup
-    apply cancel choose_tool delete_point duplicate escape face_menu hover leave load next_shape open press rebuild
-    repeat scale section select_face set_player show_problem to_block type_amount type_start
+    apply cancel choose_tool close_group delete_part delete_point duplicate escape face_menu group_pivot hover leave
+    load make_unique mark_group_asset next_shape open open_group press rebuild remove_from_group repeat scale
+    scale_picture section select_face select_similar set_player show_problem to_block type_amount type_sizes
+    type_start ungroup walls_from_lines
 """
 FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 
@@ -221,8 +223,10 @@ def run_operator(name, block):
         select(block, api.add_block((9, 0.1, 9), SITE))
     elif name == "assign_material":
         ops.select_face(face="+Z")
-    elif name == "delete_feature":
+    elif name in ("delete_feature", "remove_openings"):
         ops.select_face(face=api.faces(block)[-1].name)
+    if name == "remove_openings":
+        ops.select_similar()
     getattr(ops, name)(**ARGUMENTS.get(name, {}))
 
 
@@ -260,6 +264,34 @@ def test_l3_no_field_changes_a_locked_block(add, own_field):
 )
 def test_l3_no_native_transform_changes_a_locked_block(act):
     assert changes(act, api.add_block, locked=False) and not changes(act, api.add_block, locked=True)
+
+
+def test_l3_a_locked_storey_keeps_its_wall():
+    storey = block_for("remove_wall")
+    select(storey)
+
+    def delete():
+        live.state.choose_part(Part(Kind.WALL, 1, 2 + 0j, 1.0, -1))
+        ops.delete_part()
+
+    api.lock(storey)
+    with pytest.raises(RuntimeError, match="poll"):
+        delete()
+    assert len(api.walls(storey)) == 4
+    api.unlock(storey)
+    delete()
+    assert len(api.walls(storey)) == 3
+
+
+def test_l3_a_locked_picture_keeps_its_scale():
+    select(picture := empty())
+    picture.empty_display_type = "IMAGE"
+    scale = partial(ops.scale_picture, second=(1, 0, 0), distance=2)
+    api.lock(picture)
+    with pytest.raises(RuntimeError, match="locked"):
+        scale()
+    api.unlock(picture)
+    assert scale() == {"FINISHED"} and picture.scale.x == 2
 
 
 def test_l3_a_locked_prism_keeps_its_points():
