@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeAlias
 
 import bpy
 
@@ -21,9 +21,10 @@ from ..scene.edit import buildings, commands
 from ..scene.store import markers, units
 from .arguments import flag, listed, live_objects
 from .blocks import near_origin
+from .collector import collecting_seldom
 from .plans import edit, local, nothing, read, shown, xy
 
-Storeys = bpy.types.Object | Iterable[bpy.types.Object]
+Storeys: TypeAlias = bpy.types.Object | Iterable[bpy.types.Object]
 
 
 @dataclass(frozen=True)
@@ -86,10 +87,10 @@ def add_storey(
         return buildings.add_on(lower.id, storey, short_text(name, "A name"))
     (ends,), at = near_origin([[end for row in rows for end in (row[:2], row[2:4])]], at)
     near = [(*start, *end, row[4]) for start, end, row in zip(ends[::2], ends[1::2], rows, strict=True)]
-    storey = drawing.with_rows(Storey.empty(units.metre(), height=height, slab=slab), near)
-    storey.check()
-    entry = Add(short_text(name, "A name"), Block(storey), Frame(coordinates(at, "A position")))
-    return commands.apply([(None, entry)])[0]
+    with collecting_seldom():
+        storey = drawing.with_rows(Storey.empty(units.metre(), height=height, slab=slab), near)
+        entry = Add(short_text(name, "A name"), Block(storey), Frame(coordinates(at, "A position")))
+        return commands.apply([(None, entry)])[0]
 
 
 def remove_storey(storey: bpy.types.Object) -> None:

@@ -23,6 +23,7 @@ from . import (
     picking,
     previews,
     roofs,
+    storeys,
     stretching,
     walking,
 )
@@ -52,6 +53,7 @@ GROUPS: dict[str, Group] = {
     "loading": lambda _: loading.rows(),
     "drawings": lambda _: drawings.rows(),
     "roofs": lambda options: roofs.rows(options.geojson),
+    "storeys": lambda _: storeys.rows(),
     "checking": lambda _: checking.rows(),
     "walking": lambda _: walking.rows(),
 }

@@ -107,8 +107,9 @@ class Restacking:
         """What the batch has put in a place of its own stays there."""
         pairs = ((obj, stacks.storey_in(_stored(obj)), self._shape(obj)) for obj in storeys)
         shapes = {obj: new for obj, old, new in pairs if old and new and old != new and floors.has_levels(old, new)}
-        if shapes or self._lifts:
-            found = members.read(bpy.context.scene.objects)
+        objects = bpy.context.scene.objects
+        if (shapes or self._lifts) and not all(map(self._shape, objects)):
+            found = members.read(objects)
             loose = [each for each in found if self._frames.get(each.id, each.placement.frame) == each.placement.frame]
             self._plan += floors.carried(found, loose, shapes, self._lifts)  # type: ignore[arg-type]
 

@@ -10,8 +10,10 @@ from ...model.records import ObjectRecord
 KEY = "setout"
 
 _revision = 0
-# One command asks for the same record several times. By its text, since 1 == 1.0 == True and only one is a version.
-_last_read: tuple[str, ObjectRecord | None] = ("None", None)
+# One command asks for the same records several times, an object's and its ancestors'. They are kept by their text,
+# since 1 == 1.0 == True and only one is a version.
+_last_read: dict[str, ObjectRecord] = {}
+_MOST_KEPT = 256
 
 
 def revision() -> int:
@@ -38,14 +40,15 @@ def write(owner: bpy.types.ID, plain: Any) -> None:
 
 def object_record(obj: bpy.types.Object) -> ObjectRecord | None:
     """Raises if the record is damaged or from a newer format."""
-    global _last_read
     plain = read(obj)
     if plain is None:
         return None
     try:
-        if (text := repr(plain)) != _last_read[0]:
-            _last_read = text, ObjectRecord.from_plain(plain)
-        return _last_read[1]
+        if (text := repr(plain)) not in _last_read:
+            if len(_last_read) >= _MOST_KEPT:
+                _last_read.clear()
+            _last_read[text] = ObjectRecord.from_plain(plain)
+        return _last_read[text]
     except SetoutError as error:
         raise SetoutError(error.reason, f"'{obj.name}': {error}") from None
 

@@ -117,7 +117,7 @@ class Climb:
     def samples(self) -> Iterator[tuple[complex, float]]:
         """Points along its middle, with their heights."""
         for at, leg in enumerate(self.legs):
-            count = 4 * self.counts[at] + 4
+            count = self.counts[at] + 3
             for distance in ((step + 0.5) / count * leg.strip.length for step in range(count)):
                 yield leg.strip.placed(distance), self.height_at(at, distance)
 

@@ -175,7 +175,7 @@ class Storey(Shape):
 
     def with_face_moved(self, face: Face, amount: float) -> "Storey":
         """A wall's face moves the wall, and a floor or a ceiling changes its room alone."""
-        wall, space, opening = questions.owners_of(self, face)
+        wall, space, opening, _ = questions.owners_of(self, face)
         up = face.normal[2]
         if opening is None and wall is not None and not up:
             return moving.wall_moved(self, wall, amount * complex(*face.normal[:2])).storey()
