@@ -29,7 +29,7 @@ from .blocks import (
     volume,
 )
 from .checks import check
-from .converting import to_block
+from .converting import to_block, to_storey
 from .exporting import Exported, export
 from .features import (
     bevel,
@@ -192,6 +192,7 @@ __all__ = [
     "stairs",
     "stretch",
     "to_block",
+    "to_storey",
     "ungroup",
     "unlock",
     "volume",

@@ -1,9 +1,11 @@
-"""Between blocks and plain meshes."""
+"""Making blocks of plain meshes, and a storey of blocks."""
+
+from collections.abc import Iterable
 
 import bpy
 
-from ..scene.edit import conversion
-from .arguments import live_object
+from ..scene.edit import buildings, conversion
+from .arguments import live_object, live_objects
 
 
 def to_block(obj: bpy.types.Object) -> bpy.types.Object:
@@ -11,3 +13,11 @@ def to_block(obj: bpy.types.Object) -> bpy.types.Object:
     obj = live_object(obj)
     conversion.to_block(obj)
     return obj
+
+
+def to_storey(objects: Iterable[bpy.types.Object]) -> bpy.types.Object:
+    """One storey in place of the hollow rooms and path walls among these, with their doors, windows and materials.
+
+    The other objects are left as they are.
+    """
+    return buildings.join(live_objects(objects))

@@ -1,4 +1,4 @@
-"""Putting a storey into a stack, and taking one out."""
+"""Putting a storey into a stack, taking one out, and making one of other blocks."""
 
 from collections.abc import Callable
 from contextlib import ExitStack
@@ -12,13 +12,13 @@ from bpy.types import Object
 from ...model.commands import Remove, SetBlock, SetFrame, moved
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
-from ...model.level import floors, stacks, storeys
+from ...model.level import floors, joining, stacks, storeys
 from ...model.level.members import Member, Plan
 from ...model.level.stacks import Seat
-from ...model.solids import Block, Storey, limits
+from ...model.solids import Block, Storey, build, limits
 from ...model.vectors import Array, vec3
 from ..snapshot import members
-from ..store import blocks, materials, roles
+from ..store import blocks, materials, roles, units
 from ..transform import placements, transforms
 from . import commands, creation, guards
 
@@ -39,10 +39,10 @@ def add_on(obj: Object, shape: Storey, name: str) -> Object:
     with lower.editing() as old:
         left, block = (old, Block(shape)) if uppers else storeys.roof_moved(old, Block(shape))
     with ExitStack() as if_refused:
-        collection = next((each for each in obj.users_collection if not guards.is_linked(each)), None)
-        (new,) = creation.planned([(name, block, Frame())], collection)()
+        new = _made(name, block, Frame(), obj)
         if_refused.callback(creation.remove, [new])
-        _take_looks(new, obj, block)
+        if slots := materials.read_slots(obj.data):
+            blocks.write(new.data, block, slots=slots)
         new.parent = obj
         seat = Frame((0.0, 0.0, limits.tidy(below.top + shape.slab)))
         transforms.write(new, replace(placements.read(new), frame=seat))
@@ -82,6 +82,52 @@ def remove(obj: Object) -> None:
         if_refused.pop_all()
 
 
+def join(objects: list[Object]) -> Object:
+    """One storey in place of the rooms and path walls among these. What hung from them hangs from it."""
+    chosen = members.read(objects)
+    if spoilt := next((each.trouble for each in chosen if each.trouble), None):
+        raise spoilt
+    sources = list(filter(joining.can_join, chosen))
+    if not sources:
+        raise SetoutError(Reason.BAD_VALUE, "There are no hollow rooms or path walls to make a storey of")
+    old: list[Object] = [each.id for each in sources]
+    for obj in old:
+        guards.check_object(obj)
+        if obj.modifiers or obj.constraints:
+            raise SetoutError(Reason.BAD_VALUE, f"'{obj.name}' has a modifier or a constraint, which would be lost")
+    shape, frame = joining.joined(sources, units.metre())
+    with ExitStack() as if_refused:
+        new = _made("Storey", Block(shape), frame, old[0])
+        if_refused.callback(creation.remove, [new])
+        _paint_as(new, sources)
+        for member in members.read(obj for obj in bpy.data.objects if obj.parent in old and obj not in old):
+            _hang(member, new, if_refused.callback)
+        if parent := next(obj for obj in placements.lineage(old[0])[::-1] if obj in old).parent:
+            _hang(members.read([new])[0], parent, if_refused.callback)
+        commands.apply([(obj, Remove()) for obj in old])
+        if_refused.pop_all()
+    return new
+
+
+def _paint_as(new: Object, sources: list[Member]) -> None:
+    solid, space = build(blocks.read(new)).solid, placements.read(new)
+    if len({material for obj in (each.id for each in sources) for material in obj.data.materials or [None]}) > 1:
+        for member in sources:
+            obj: Object = member.id
+            for name, was in joining.origins(solid, space, member).items():
+                commands.paint(new, name, materials.material_of(obj.data, was.name))
+
+
+def _made(name: str, block: Block, frame: Frame, like: Object) -> Object:
+    """In the other's collection, with its role and its materials."""
+    collection = next((each for each in like.users_collection if not guards.is_linked(each)), None)
+    (new,) = creation.planned([(name, block, frame)], collection)()
+    for material in like.data.materials:
+        new.data.materials.append(material)
+    roles.write([new], roles.read(like))
+    return new
+
+
 def _lifted(uppers: list[Member], lift: Array, lower: Member) -> Plan:
     """With what stands in them."""
     if not uppers:
@@ -89,14 +135,6 @@ def _lifted(uppers: list[Member], lift: Array, lower: Member) -> Plan:
     everything = [each for each in members.read(bpy.context.scene.objects) if each.id != lower.id]
     own: Plan = [(each.id, SetFrame(moved(placements.read(each.id), lift))) for each in uppers]
     return own + floors.carried(everything, everything, {}, dict.fromkeys((each.id for each in uppers), lift))
-
-
-def _take_looks(new: Object, source: Object, block: Block) -> None:
-    for material in source.data.materials:
-        new.data.materials.append(material)
-    if slots := materials.read_slots(source.data):
-        blocks.write(new.data, block, slots=slots)
-    roles.write([new], roles.read(source))
 
 
 def _hang(member: Member, parent: Object | None, if_refused: Callable[[Callable[[], None]], object]) -> None:

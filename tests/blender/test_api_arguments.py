@@ -79,6 +79,7 @@ ON_A_STOREY = {
     "walls": (...,),
     "rooms": (...,),
     "remove_storey": (...,),
+    "to_storey": ([...],),
     "draw_stairs": (..., [(3.5, 1), (7.5, 1)], 1, 2, True),
     "stairs": (...,),
     "edit_stairs": (..., (5, 4)),
@@ -121,6 +122,8 @@ def refuses(call):
 @pytest.mark.parametrize("name", [name for name in FUNCTIONS if inspect.signature(getattr(api, name)).parameters])
 def test_bad_input_in_any_place_is_refused_and_good_input_is_not(name):
     function, block, values = getattr(api, name), two_rooms() if name in ON_A_STOREY else prism(), bad_values()
+    if name == "to_storey":
+        block = api.add_walls(SQUARE, 3, 0.2)
     if name.endswith("_stairs") and name in ON_A_STOREY:
         api.draw_stairs(block, [(3.5, 4), (7, 4)])
     given = (GOOD | ON_A_STOREY | ON_A_COPY).get(name, (...,))

@@ -73,8 +73,8 @@ STOREY_CALLS = {
     "edit_stairs": lambda storey: api.edit_stairs(storey, (2, 2.3), width=0.8),
     "remove_stairs": lambda storey: api.remove_stairs(storey, (2, 2.3)),
 }
-# It leaves the solid to its siblings.
-REMOVING_CALLS = {"remove_storey": api.remove_storey}
+# These leave the solid to its siblings.
+REMOVING_CALLS = {"remove_storey": api.remove_storey, "to_storey": lambda walls: api.to_storey([walls])}
 # Each is tried on a locked copy of a group, or puts one into a group or out of it.
 GROUP_CALLS = {
     "make_group": lambda copy: api.make_group([copy]),
@@ -137,6 +137,8 @@ def pulled_block():
 
 
 def block_for(call):
+    if call == "to_storey":
+        return api.add_walls([(0, 0), (4, 0)], 3, 0.2, name="Block")
     if call not in STOREY_CALLS | REMOVING_CALLS:
         return pulled_block()
     walls = [(0, 0, 4, 0, 0.2), (4, 0, 4, 3, 0.2), (4, 3, 0, 3, 0.2), (0, 3, 0, 0, 0.2)]
