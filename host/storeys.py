@@ -1,4 +1,4 @@
-"""The selected wall, room, door or window of a storey, for the sidebar."""
+"""The selected wall, room, door, window or stairs of a storey, for the sidebar."""
 
 from typing import Any
 
@@ -9,10 +9,21 @@ from . import live
 
 
 def title() -> str | None:
-    """What is selected: "Wall", "Room", "Door" or "Window". An open operation's values take its place."""
+    """What is selected: "Wall", "Room", "Door", "Window" or "Stairs". An open operation's values take its place."""
     state, chosen = live.state, live.state.chosen()
     is_shown = chosen and (state.operation is None or (chosen.kind is Kind.OPENING and edits.is_placing(state)))
     return chosen.title if chosen and is_shown else None
+
+
+def heading() -> str:
+    chosen = edits.chosen_in(live.state)
+    count = edits.count_alike(live.world, chosen)
+    return f"{chosen.title}, in {count} Storeys" if count > 1 else chosen.title
+
+
+def risers() -> str:
+    climb = edits.chosen_in(live.state).climb
+    return f"{climb.risers} of {live.state.readout(climb.riser)}"
 
 
 def values() -> dict[str, Any]:

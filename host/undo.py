@@ -24,6 +24,7 @@ PLAIN_STEPS = (
     "Edit Room",
     "Add Opening",
     "Edit Opening",
+    "Edit Stairs",
     "Edit Feature",
     "Move Origin",
     "Set CRS",

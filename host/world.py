@@ -11,11 +11,11 @@ from ..model.frames import Frame
 from ..model.lengths import Units
 from ..model.level.members import Member
 from ..model.level.parts import is_part, owner_of
-from ..model.solids import Block
+from ..model.solids import Block, Storey
 from ..model.vectors import Array, Vec3, vec3
 from ..model.walk import Player
 from ..scene import store
-from ..scene.edit import commands, previews
+from ..scene.edit import buildings, commands, previews
 from ..scene.edit.journal import Journal
 from ..scene.origin import origins
 from ..scene.snapshot import level, members
@@ -193,6 +193,13 @@ class BlenderWorld:
         commands.paint_base(made[0], grid_material.get_or_make())
         views.show_textures()
         return self.show_in_local_view(made)[0]
+
+    def add_storey_on(self, lower: int, shape: Storey) -> int:
+        return self._shown_in_local_view([buildings.add_on(_existing(lower), shape, buildings.next_name())])[0]
+
+    def join_storeys(self, id: int, block: Block, others: Sequence[int]) -> None:
+        buildings.absorb(_existing(id), block, self.objects(others))
+        self.invalidate()
 
     def duplicate(self, ids: Sequence[int]) -> list[int]:
         return self.apply((id, Copy()) for id in ids)

@@ -2,6 +2,7 @@
 
 from . import (
     adding,
+    buildings,
     export,
     features,
     groups,
@@ -22,6 +23,7 @@ from . import (
 
 _MODULES = (
     adding,
+    buildings,
     groups,
     export,
     features,

@@ -164,7 +164,7 @@ class SETOUT_OT_type_start(InViewport, Gesturing, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         live.follow_tool(context.window)
         chosen, draws = live.state.chosen(), live.state.tool is Tool.DRAW
-        pushes = live.state.tool is Tool.SELECT and chosen and chosen.kind is not Kind.OPENING
+        pushes = live.state.tool is Tool.SELECT and chosen and chosen.kind in (Kind.WALL, Kind.ROOM)
         if live.editor.gesture or live.state.operation or not (draws or pushes):
             return {"PASS_THROUGH"}
         press = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region))

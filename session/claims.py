@@ -9,6 +9,7 @@ from .gestures.new_openings import StartOpening
 from .gestures.operating import AmountDrag, arrow_of
 from .gestures.roofing import GableClick, wall_under
 from .gestures.selecting import Click, Marquee
+from .gestures.stairs import StairsDrag
 from .gestures.storey_drawing import drawing
 from .gestures.walls import Push
 from .handles import handle_at
@@ -77,13 +78,15 @@ def _bone_head(state: State, press: Press) -> Gesture | None:
 
 
 def _wall(state: State, press: Press) -> Gesture | None:
-    """A wall of the selected storey is its own handle."""
+    """A wall of the selected storey is its own handle, and so are the selected stairs."""
     primary, pointer = state.world.primary(), press.pointer
     if state.tool is not Tool.SELECT or state.operation or pointer.shift or pointer.ctrl or pointer.double:
         return None
     if primary is None or primary.locked or press.body is None or press.body.id != primary.id:
         return None
     chosen = found(primary, part_under(primary, press.view, pointer.pixel))
+    if chosen and chosen.kind is Kind.STAIRS and state.part and state.part[:2] == chosen.part[:2]:
+        return StairsDrag(state, press, chosen, None)
     return Push(state, press, chosen, is_click=True) if chosen and chosen.kind is Kind.WALL else None
 
 

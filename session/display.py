@@ -21,6 +21,7 @@ from .picking import maker_of
 from .sections import section_marks
 from .state import State
 from .storeys import sheets
+from .storeys.edits import is_placing
 from .view import View
 from .world import Subject
 
@@ -82,7 +83,7 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
             edges = edge_marks(view, primary.placement.position, state.neighbours.edges)
             yield from ((mark, Emphasis.NORMAL) for mark in edges)
         # A placed opening has its rectangle instead.
-        if isinstance(operation.feature, Opening) and operation.placed:
+        if isinstance(operation.feature, Opening) and (operation.placed or state.chosen()):
             selected = None
     elif state.chosen():
         selected = None
@@ -100,12 +101,13 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
 
 def _storey_marks(state: State, view: View, primary: Subject) -> list[Mark]:
     """In Select, the names and most of the plan are handles, which show themselves."""
-    if (sheet := sheets.sheet_of(view, primary)) is None:
-        return []
-    marks, chosen = [*sheets.outline_marks(sheet)], state.chosen()
-    if chosen and state.operation is None:
+    marks = [*sheets.below_marks(state.world, view, primary)]
+    if (sheet := sheets.sheet_of(view, primary)) is None or (state.operation and not is_placing(state)):
+        return marks
+    marks += [*sheets.outline_marks(sheet), *sheets.stairs_marks(sheet)]
+    if (chosen := state.chosen()) and state.operation is None:
         marks += sheets.chosen_marks(sheet, chosen)
-    if state.tool is not Tool.SELECT and state.operation is None:
+    if state.tool is not Tool.SELECT or state.operation:
         marks += [*sheets.swing_marks(sheet).values(), *sheets.room_labels(sheet, state.world.units).values()]
     return marks
 

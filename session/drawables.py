@@ -16,13 +16,16 @@ _HOW = {"POLYGON": "Click its corners, or drag a rectangle"}
 _SHAPES = {
     name: Drawable(kind, name.title(), _HOW.get(kind.footprint, "Drag its footprint"), kind.icon)
     for name, kind in SHAPES.items()
-    if kind.footprint not in ("PATH", "PLAN")
+    if kind.footprint not in ("PATH", "PLAN") and name != "STAIRS"
 }
 DRAWABLES = {
     "BOX": _SHAPES["BOX"],
     "ROOM": Drawable(Storey, "Room", "Drag its clear size, or click its corners. It joins the walls it meets", "HOME"),
     "WALLS": Drawable(
         Storey, "Walls", "Click along the floor, or drag one wall. Across a room, it divides that", SHAPES["WALLS"].icon
+    ),
+    "STAIRS": Drawable(
+        Storey, "Stairs", "Click along their middle from the foot up, or drag one flight", SHAPES["STAIRS"].icon
     ),
     **_SHAPES,
     "HOLE": Drawable(Prism, "Hole", "Click its corners, or drag a rectangle, on top of a prism", "SELECT_SUBTRACT"),

@@ -1,10 +1,12 @@
 """What the status bar says that the keys do, while nothing is being dragged."""
 
+from ..model.level.stacks import storey_in
 from ..model.solids import Opening
 from .gestures.gesture import ONLY_THE_ACTIVE, Hint
 from .options import Tool
 from .state import State
-from .storeys.parts import Kind
+from .storeys.edits import is_placing
+from .storeys.parts import Kind, storey_of
 
 _TOOLS = ("1 2 3 0", "Select, Move, Rotate, Draw")
 _OPERATIONS = ("5 6 7 8 9", "Extrude, Inset, Bevel, Opening, Hollow")
@@ -21,12 +23,17 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         if operation.feature.needs_placing:
             hints.append(("LMB", "Drag on Any Face" if operation.feature.id else "Click or Drag on Any Face"))
             hints += [("SHIFT", "Drag Another"), ("ALT", "Drag a Copy")] if operation.placed else []
+        if is_placing(state) and storey_of(state.world.primary()):
+            kind = state.options.last_wall_kind.title()
+            hints[-1:] = [("LMB", f"Click a Wall for a {kind}, or Drag on Any Face"), ("TAB", "Door or Window")]
         return tuple(hints)
     if state.similar:
         return (("0-9", "Type a Width"), ("TAB", "Type a Height"), ("DELETE", "Remove"), ("ESC", "Deselect"))
     hints = [_TOOLS, _OPERATIONS, ("SHIFT", "5  Stretch"), ("K", "Split"), ("C", "Section"), ("[ ]", "Grid")]
     if state.world.is_in_group:
         hints.insert(0, ("ESC", "Close Group"))
+    if (primary := state.world.primary()) and storey_in(primary.block):
+        hints.insert(2, ("PAGE UP, DOWN", "Storey"))
     if state.tool is Tool.DRAW:
         hints += [("SHIFT", "0  Next Shape"), ("ENTER", "Type the Start")]
     elif state.tool in (Tool.MOVE, Tool.ROTATE) and state.leaves_others_behind():

@@ -51,7 +51,10 @@ class Options:
     # What was last drawn, and last applied of each kind of feature, with the length of a metre in that scene.
     last_height_in_metres: float | None = None
     last_clear_height_in_metres: float | None = None
-    last_wall_opening: tuple[dict[str, Any], float] | None = None
+    # What a click on a storey's wall places, and the last of each kind.
+    last_wall_kind: str = "DOOR"
+    last_wall_openings: dict[str, tuple[dict[str, Any], float]] = field(default_factory=dict)
+    last_stairs: tuple[dict[str, Any], float] | None = None
     # The true height of the foot of the last opening, if that was in a wall.
     last_sill: float | None = None
     last_features: dict[str, tuple[Feature, float]] = field(default_factory=dict)

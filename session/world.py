@@ -10,7 +10,7 @@ from ..model.errors import SetoutError
 from ..model.frames import Frame, Placement
 from ..model.lengths import Units
 from ..model.level.members import Member
-from ..model.solids import Block, Solid, build
+from ..model.solids import Block, Solid, Storey, build
 from ..model.vectors import ZERO, Array, Vec3
 from ..model.walk import Player
 from .operation import PreviewMesh
@@ -114,6 +114,12 @@ class World(Protocol):
     def open_preview(self, id: int) -> PreviewMesh: ...
 
     def add(self, name: str, block: Block, frame: Frame) -> int: ...
+
+    def add_storey_on(self, lower: int, shape: Storey) -> int:
+        """The shape is in the plan of the storey below."""
+
+    def join_storeys(self, id: int, block: Block, others: Sequence[int]) -> None:
+        """The block has all that the others had. They go, and leave it their materials and their children."""
 
     def duplicate(self, ids: Sequence[int]) -> list[int]: ...
 

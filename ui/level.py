@@ -21,6 +21,10 @@ class SETOUT_MT_level(bpy.types.Menu):
         layout.operator("setout.resize", text="Move Sides", icon="FULLSCREEN_ENTER")
         layout.operator("setout.repeat", icon="MOD_ARRAY")
         layout.operator("setout.repeat_opening", icon="MOD_BOOLEAN")
+        layout.separator()
+        layout.operator("setout.stack_storey", icon="ADD")
+        layout.operator("setout.remove_storey", icon="REMOVE")
+        layout.operator("setout.to_storey", icon="HOME")
 
 
 def _entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

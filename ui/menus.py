@@ -51,6 +51,7 @@ def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
 
 def _convert_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     menu.layout.operator("setout.to_block", text="Setout Block", icon="MESH_CUBE")
+    menu.layout.operator("setout.to_storey", text="Setout Storey", icon="HOME")
 
 
 def _context_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

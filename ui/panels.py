@@ -9,7 +9,7 @@ from ..host import inspection, live
 from ..model.solids import Shape
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
-from . import features, fields, groups, length_text, shape_edits, similar, storeys, widgets
+from . import buildings, features, fields, groups, length_text, shape_edits, similar, storeys, widgets
 
 
 class SETOUT_PT_start(widgets.Sidebar, bpy.types.Panel):
@@ -152,6 +152,7 @@ CLASSES = (
     SETOUT_PT_start,
     groups.SETOUT_PT_open_group,
     SETOUT_PT_object,
+    buildings.SETOUT_PT_storeys,
     features.SETOUT_PT_features,
     features.SETOUT_PT_operation,
     similar.SETOUT_PT_similar,

@@ -1,4 +1,4 @@
-"""The sidebar's panel for the selected wall, room, door or window, and its fields, as `window_manager.setout_part`."""
+"""The sidebar's panel for a storey's selected part, and its fields, as `window_manager.setout_part`."""
 
 from collections.abc import Callable
 from typing import Any
@@ -11,6 +11,8 @@ from ..model import lengths
 from ..model.solids.shapes.storey.parts import OUTLINES
 from . import length_text, widgets
 from .fields import attempt
+
+_UNSET = {"height": "To Ceiling", "rise": "Next Floor"}
 
 
 def _set(name: str, value: Callable[[], object]) -> None:
@@ -29,7 +31,7 @@ def _text(name: str, about: str, shown: Callable[[Any], str], typed: Callable[[s
 
 def _length(name: str, about: str) -> Any:
     def typed(text: str) -> float | None:
-        is_unset = name == "height" and not text.strip() and storeys.title() in ("Wall", "Room")
+        is_unset = not text.strip() and (name == "rise" or (name == "height" and storeys.title() in ("Wall", "Room")))
         return None if is_unset else length_text.typed(text, storeys.values().get(name))
 
     return _text(name, about, length_text.shown, typed)
@@ -56,6 +58,8 @@ class SetoutPart(bpy.types.PropertyGroup):
     height: _length("height", "Clear, over the floor. Left empty, a wall or a room has the storey's")
     level: _length("level", "Raises or sinks the floor, with what stands on it. The ceiling stays")
     sill: _length("sill", "Over the floor. With none, it is a door")
+    rise: _length("rise", "Left empty, stairs reach the floor above")
+    railing: _flag("railing", "Put a railing round the well")
     spacing: _length("spacing", "From the middle of one to the middle of the next")
     count: _text("count", "How many there are in a row", str, _whole)
     floor: _flag("floor", "Whether the room has a floor slab")
@@ -76,17 +80,20 @@ class SETOUT_PT_part(widgets.Sidebar, bpy.types.Panel):
         return storeys.title() is not None
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.label(text=storeys.title() or "")
+        self.layout.label(text=storeys.heading())
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, fields, values = self.layout.column(), context.window_manager.setout_part, storeys.values()
         if "name" in values:
             layout.prop(fields, "room_name", text="")
         column = layout.column(align=True)
-        for name in ("width", "thickness", "height", "level", "sill", "outline", "count", "spacing"):
+        for name in ("width", "thickness", "height", "rise", "level", "sill", "outline", "count", "spacing"):
             if name in values and (name != "spacing" or values["count"] > 1):
-                hint = {"placeholder": "To Ceiling"} if name == "height" else {}
+                hint = {"placeholder": _UNSET[name]} if name in _UNSET else {}
                 widgets.labelled(column, name.title()).prop(fields, name, text="", **hint)
+        if "railing" in values:
+            widgets.labelled(layout, "Risers").label(text=storeys.risers(), translate=False)
+            widgets.flag(layout, fields, "railing")
         if "floor" in values:
             widgets.labelled(layout, "Area").label(text=storeys.area(), translate=False)
             row = layout.row(align=True)

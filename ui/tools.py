@@ -18,6 +18,7 @@ _KEYMAP = (
     ("setout.type_amount", {"type": "BACK_SPACE", **_PRESS}, None),
     ("setout.type_sizes", {"type": "TEXTINPUT", "value": "ANY", "any": True}, None),
     ("setout.type_sizes", {"type": "TAB", **_PRESS}, None),
+    ("setout.door_or_window", {"type": "TAB", **_PRESS}, None),
     ("setout.select_similar", {"type": "G", **_PRESS, "shift": True}, None),
     *(("setout.remove_openings", {"type": key, **_PRESS}, None) for key in ("DEL", "X")),
     # Before the plain press, which would otherwise take it.
@@ -49,12 +50,18 @@ _KEYMAP = (
     ("setout.split", {"type": "K", **_PRESS}, None),
     ("setout.carve", {"type": "K", **_PRESS, "ctrl": True}, None),
     *(("setout.type_start", {"type": key, **_PRESS}, None) for key in ("RET", "NUMPAD_ENTER")),
+    *(
+        ("setout.step_storey", {"type": key, **_PRESS}, {"properties": [("up", key == "PAGE_UP")]})
+        for key in ("PAGE_UP", "PAGE_DOWN")
+    ),
+    ("setout.stack_storey", {"type": "PAGE_UP", **_PRESS, "shift": True}, None),
     ("setout.section", {"type": "C", **_PRESS}, None),
     *(
         (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
         for part in ("point", "part", "feature")
         for key in ("DEL", "X")
     ),
+    *(("setout.remove_storey", {"type": key, **_PRESS}, None) for key in ("DEL", "X")),
 )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
+from itertools import count
 
 import bpy
 import numpy as np
@@ -107,6 +108,28 @@ def join(objects: list[Object]) -> Object:
         commands.apply([(obj, Remove()) for obj in old])
         if_refused.pop_all()
     return new
+
+
+def absorb(obj: Object, block: Block, others: list[Object]) -> None:
+    """The block has all that the other storeys had. They go, and leave it their materials and their children."""
+    sources = members.read(others)
+    for other in others:
+        guards.check_object(other)
+        if other.modifiers or other.constraints:
+            raise SetoutError(Reason.BAD_VALUE, f"'{other.name}' has a modifier or a constraint, which would be lost")
+    commands.apply([(obj, SetBlock(block))])
+    solid, space = build(blocks.read(obj)).solid, placements.read(obj)
+    for member, other in zip(sources, others, strict=True):
+        for name, was in joining.origins(solid, space, member).items():
+            commands.paint(obj, name, materials.material_of(other.data, was.name))
+    for member in members.read(each for each in bpy.data.objects if each.parent in others and each != obj):
+        _hang(member, obj, lambda _: None)
+    commands.apply([(other, Remove()) for other in others])
+
+
+def next_name() -> str:
+    """For a storey that is added on another."""
+    return next(name for number in count(2) if (name := f"Storey {number}") not in bpy.data.objects)
 
 
 def _paint_as(new: Object, sources: list[Member]) -> None:

@@ -44,7 +44,7 @@ class Footprint(Drag):
         # For as long as the drawing can still take another face.
         self._start = None if by_keys else start
         self._distances = TypedValues(*(self._length for _ in first.clearances)) if by_keys else None
-        self._is_path = state.options.shape == "WALLS"
+        self._is_path = state.options.shape in ("WALLS", "STAIRS")
         self.by_points = self._is_path or (by_keys and self.kind.footprint == "POLYGON")
         self._fields = self._new_fields()
         self._sizes: list[float | None] = [None, None]
@@ -100,12 +100,22 @@ class Footprint(Drag):
         if self.target is None and self.kind.footprint == "PLAN" and self.state.snaps_to_blocks:
             self.target = wall_target(self.world, self.view, self.plane, self.pointer.pixel)
         point = point_on(self.state, self.plane, self.view, self.pointer, self.target, self.points[0], self._corners())
-        point = point or self.points[-1]
+        point = self.aimed(point or self.points[-1])
+        if self._start:
+            self.points[0] = self.aimed(self._first.point)
         if self.by_points:
             self.points[-1] = self._side_to(point, *self._fields.values(self.typed))
         else:
             self._sizes = self._fields.values(self.typed)
             self.points[-1] = self.rectangle_from(self.points[0], point)
+
+    def aimed(self, point: Vec2) -> Vec2:
+        """Where a point goes that has been snapped to this place."""
+        return point
+
+    def is_complete(self) -> bool:
+        """Whether the path ends with the point that is being added."""
+        return False
 
     def _place_first(self, distances: TypedValues) -> None:
         point = list(self._first.point)
@@ -217,6 +227,8 @@ class Footprint(Drag):
         if ending or closing:
             return self._end(self.points[:-1], closed=closing or not self._is_path)
         if self.points[-1] != self.points[-2]:
+            if self.is_complete():
+                return self._end(list(self.points), closed=False)
             self.points.append(self.points[-1])
         self.typed, self._fields = "", self._new_fields()
         return False

@@ -1,6 +1,7 @@
 """Clicks and the marquee."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
@@ -10,7 +11,7 @@ from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
 from ..pick_index import Hit
 from ..picking import Press, face_under
 from ..state import State
-from ..storeys.parts import part_under
+from ..storeys.parts import part_under, storey_of
 from ..view import View
 from .gesture import Gesture, Step
 
@@ -36,10 +37,21 @@ def select(state: State, ids: Collection[int], pointer: Pointer) -> Step | None:
     return Step("Select")
 
 
+def _keeps_storeys(state: State, pointer: Pointer, hit: Hit) -> bool:
+    """Several storeys of one building stay selected, so that what is clicked can be edited in all of them."""
+    world = state.world
+    if pointer.double or hit.id not in world.selected() or (own := world.subject(hit.id)) is None:
+        return False
+    others = (world.subject(id) for id in world.selected() - {hit.id})
+    return bool(storey_of(own)) and all(
+        each and storey_of(each) and (each.id in own.ancestors or own.id in each.ancestors) for each in others
+    )
+
+
 def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step | None:
     if hit is None:
         return None if pointer.shift or pointer.ctrl else select(state, (), pointer)
-    step = select(state, (hit.id,), pointer)
+    step = select(state, (hit.id,), replace(pointer, shift=True) if _keeps_storeys(state, pointer, hit) else pointer)
     primary = state.world.primary()
     if primary is None or primary.id != hit.id or primary.solid is None:
         return step

@@ -1,13 +1,14 @@
 """Draw's Room and Walls. They go into the storey that they meet, or start one."""
 
 from contextlib import suppress
-from functools import cached_property
+from dataclasses import replace
 from itertools import pairwise
 
 import numpy as np
 
-from ...model.errors import Reason, SetoutError
-from ...model.frames import Frame, Placement
+from ...model.errors import SetoutError
+from ...model.level.stacks import storey_in
+from ...model.level.storeys import Twin
 from ...model.solids import Block, Storey, build, limits
 from ...model.solids.shapes.flat.polygons import Outline, sides_of
 from ...model.solids.shapes.storey.drawing import ALIGNMENTS
@@ -15,11 +16,10 @@ from ...model.solids.shapes.storey.plan import plan_of
 from ...model.vectors import Vec2
 from ..marks import Fill, Mark, Segments, Tone
 from ..picking import Press
-from ..snapping import decimal_sum
 from ..state import State
 from ..storeys import edits
-from ..storeys.additions import LOW_WALL_IN_METRES, Addition, fitted
-from ..storeys.landing import in_storey, is_met, storeys_at
+from ..storeys.additions import LOW_WALL_IN_METRES, Addition, absorbing, fitted
+from ..storeys.landing import carries_a_storey, in_storey, is_met, on_plane
 from ..storeys.parts import seen, storey_of
 from ..storeys.twins import Edit
 from ..view import View
@@ -27,26 +27,30 @@ from ..world import Subject
 from .drawing import Draw, DrawHole
 from .footprints import Footprint
 from .gesture import Hint, Step
+from .in_storeys import DrawInStorey
+from .stairs import DrawStairs
 
 _ALIGNED = {"CENTER": "Centred", "LEFT": "Left", "RIGHT": "Right"}
 
 
 def drawing(state: State, press: Press, *, by_keys: bool = False) -> Footprint:
-    kind = {"ROOM": DrawStorey, "WALLS": DrawStorey, "HOLE": DrawHole}.get(state.options.shape, Draw)
+    kind = {"ROOM": DrawStorey, "WALLS": DrawStorey, "STAIRS": DrawStairs, "HOLE": DrawHole}.get(
+        state.options.shape, Draw
+    )
     return kind(state, press, by_keys=by_keys)
 
 
-class DrawStorey(Draw):
+class DrawStorey(DrawInStorey):
     def __init__(self, state: State, press: Press, *, by_keys: bool = False) -> None:
         super().__init__(state, press, by_keys=by_keys)
-        if not self.plane.is_level:
-            raise SetoutError(Reason.BAD_VALUE, "Rooms and walls stand on the ground or on a floor")
         options = state.options
         self._is_room, self._thickness = options.shape == "ROOM", state.in_units(options.thickness_in_metres)
         self._blank = Storey.empty(state.metre)
         last = options.last_clear_height_in_metres if options.start_from_last else None
+        # The other storeys that it meets, and whether it starts one on top of `into`.
+        self._others: list[Subject] = []
+        self._is_on_top = False
         self.last_height = state.in_units(last) if last else self._blank.height
-        self._into: Subject | None = None
 
     @property
     def hints(self) -> tuple[Hint, ...]:  # type: ignore[override]
@@ -56,17 +60,17 @@ class DrawStorey(Draw):
             return (*super().hints, ("J", "Left, Right or Centred"))
         return super().hints if self.by_points else (*super().hints, ("SHIFT", "Click On for Any Outline"))
 
-    @cached_property
-    def _storeys(self) -> list[Subject]:
-        return storeys_at(self.world, self.view, self.plane, self.points[0])
-
     def _met(self, outline: list[Vec2], closed: bool) -> list[Subject]:
-        return [
-            each
-            for each in self._storeys
-            if (storey := storey_of(each))
-            and is_met(storey, in_storey(each, self.plane, outline), closed, self._thickness + storey.reach)
-        ]
+        return self.met(outline, closed, self._thickness)
+
+    def is_complete(self) -> bool:
+        """Walls that have just divided a room, or closed one against the storey, need no Enter."""
+        into = next(iter(self._met(self.points, False)), None)
+        with suppress(SetoutError):
+            if (storey := storey_of(into)) and not self._is_room:
+                new = self._addition(into, self.points, False).added_to(storey, storey.height, self.state.metre)
+                return len(new.plan.spaces) > len(storey.plan.spaces)
+        return False
 
     def key(self, key: str) -> bool:
         # After a space, a letter starts a unit.
@@ -96,48 +100,71 @@ class DrawStorey(Draw):
         for subject in self._met(outline, True):
             storey = storey_of(subject)
             assert storey is not None
-            corners = fitted(storey, in_storey(subject, self.plane, outline))
-            offsets = np.array([(each.real, each.imag, 0.0) for each in corners]) @ subject.shown.linear.T
-            outline = [(x, y) for x, y, _ in self.plane.coordinates(subject.shown, offsets).tolist()]
+            outline = on_plane(subject, self.plane, fitted(storey, in_storey(subject, self.plane, outline)))
         return outline
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
         if self._is_room and self.by_points:
             outline = self._fitted(outline)
-        self._into = next(iter(self._met(outline, closed)), None)
-        if self._into and self._into.locked:
-            raise SetoutError(Reason.LOCKED, "The storey is locked")
-        if storey := storey_of(self._into):
+        met = sorted(self._met(outline, closed), key=self._can_be_absorbed)
+        self.go_into(next(iter(met), None) or self._roof_under(outline))
+        self._others, self._is_on_top = met[1:], bool(self.into and not met)
+        if storey := storey_of(self.into):
             self.last_height = storey.height
         return super().take(outline, closed=closed)
 
+    def _roof_under(self, outline: list[Vec2]) -> Subject | None:
+        """The storey on whose top it is drawn."""
+        subject = self.plane.block
+        if subject is None or (storey := storey_in(subject.block)) is None:
+            return None
+        is_top = abs(self.plane.height - subject.shown.position[2] - storey.top) < limits.NEAR_MISS
+        is_over = is_top and is_met(storey, in_storey(subject, self.plane, outline), False, 0.0)
+        return subject if is_over else None
+
+    def _can_be_absorbed(self, subject: Subject) -> bool:
+        """By the storey that a drawing joins it to. One with features, or in a building, has more to lose."""
+        (member,) = self.world.members([subject.id])
+        is_tied = subject.locked or subject.ancestors or member.shared or carries_a_storey(self.world, member)
+        return not (is_tied or member.intact.features)
+
+    def _absorbed(self) -> list[Subject]:
+        floor = self.into.shown.position[2] if self.into else 0.0
+        level = (each for each in self._others if abs(each.shown.position[2] - floor) < limits.NEAR_MISS)
+        return list(filter(self._can_be_absorbed, level))
+
     def proposed_height(self) -> float:
         """In a storey that is there, a slip of the hand must not leave a wall short of the ceiling."""
-        if self._into and not self.typed:
+        if self.into and not (self.typed or self._is_on_top):
             return self.last_height
         return super().proposed_height()
 
     def foot(self) -> float:
-        if self._into:
-            return self._into.shown.position[2] - self.plane.height
+        if self._is_on_top and (lower := storey_of(self.into)):
+            return lower.slab
+        if self.into:
+            return super().foot()
         # A floor slab lies on what is there already. On bare ground it is sunk, so that doors have no step.
         is_on_a_block = self.plane.block is not None and not self.plane.in_the_open
         return self._blank.slab if is_on_a_block and (self.closed or storey_of(self.plane.block)) else 0.0
 
     def _addition(self, into: Subject | None, outline: list[Vec2], closed: bool) -> Addition:
-        x0, y0 = outline[0]
-        own = [complex(decimal_sum(x, -x0), decimal_sum(y, -y0)) for x, y in outline]
-        path: Outline = in_storey(into, self.plane, outline) if into else own
+        path = self.path(into, outline)
         if self._is_room and closed:
             return Addition.room(path, self._thickness)
         return Addition(path, closed, self._thickness, self.state.options.align, False)
 
     def _storey(self, height: float) -> Storey:
-        addition, metre = self._addition(self._into, self.footprint, self.closed), self.state.metre
-        storey = storey_of(self._into)
-        if storey is None:
+        addition, metre = self._addition(self.into, self.footprint, self.closed), self.state.metre
+        storey = storey_of(self.into)
+        if self.into and storey:
+            for other in self._absorbed():
+                lead, own = self.world.members((other.id, self.into.id))
+                storey = absorbing(Twin(lead, replace(own, block=Block(storey))), storey_of(other) or self._blank)
+        if storey is None or self._is_on_top:
+            blank = self._blank.having(slab=storey.slab) if storey else self._blank
             is_low = not self._is_room and height < LOW_WALL_IN_METRES * metre
-            storey = self._blank if is_low else self._blank.having(height=limits.length(height, "The height"))
+            storey = blank if is_low else blank.having(height=limits.length(height, "The height"))
         return addition.added_to(storey, height, metre)
 
     def check(self, height: float | None) -> None:
@@ -145,21 +172,38 @@ class DrawStorey(Draw):
 
     def finish(self) -> Step | None:
         assert self.height is not None
-        state, storey = self.state, self._storey(self.height)
-        if self._into:
-            id = self._into.id
-            if not edits.rebuild(state, self._into, Edit(storey)):
-                state.notices.append("There are walls there already")
+        state, height, addition = self.state, self.height, self._addition(self.into, self.footprint, self.closed)
+        storey, is_typed = self._storey(height), bool(self.typed)
+
+        def echo(twin: Twin) -> Storey | None:
+            own = addition._replace(path=[twin.point(point) for point in addition.path])
+            if not is_met(twin.storey, own.path, own.closed, own.thickness + twin.storey.reach):
                 return None
-        else:
-            id = self.world.add(Storey.title, Block(storey), self._frame(self.footprint))
+            return own.added_to(twin.storey, height if is_typed else twin.storey.height, state.metre)
+
+        if self.into and (self._is_on_top or self._absorbed()):
+            return self._restructure(self.into, storey)
+        if self._others:
+            state.notices.append(self._apart(self._others))
+        if self.into is None:
             state.options.last_clear_height_in_metres = state.in_metres(storey.height)
-        self.world.select((id,), id)
-        state.choose_face(None)
+        return self.commit(Storey.title, Edit(storey, echo))
+
+    def _restructure(self, into: Subject, storey: Storey) -> Step:
+        world, id, gone = self.world, into.id, self._absorbed()
+        if self._is_on_top:
+            id = world.add_storey_on(id, storey)
+        else:
+            own, *others = (each.name for each in world.members(each.id for each in (into, *gone)))
+            world.join_storeys(id, edits.rebuilt(into, Edit(storey), ())[0], [each.id for each in gone])
+            self.state.notices += [f"'{name}' is now part of '{own}'" for name in others]
+        world.select((id,), id)
+        self.state.choose_face(None)
         return Step("Draw")
 
-    def _frame(self, outline: list[Vec2]) -> Frame:
-        return self.plane.frame((*outline[0], self.foot()), np.identity(3))
+    def _apart(self, others: list[Subject]) -> str:
+        name = self.world.members([others[0].id])[0].name
+        return f"'{name}' stays a storey of its own, so a door into it has to be made in both"
 
     def readout(self) -> str:
         lying = "" if self._is_room else f"   Walls: {_ALIGNED[self.state.options.align]}"
@@ -175,7 +219,7 @@ class DrawStorey(Draw):
         return [*walls, *super().marks(view)]
 
     def solid_marks(self, view: View, height: float) -> list[Mark]:
-        return self._wall_marks(view, self._into, self.footprint, self.closed, height)
+        return self._wall_marks(view, None if self._is_on_top else self.into, self.footprint, self.closed, height)
 
     def _wall_marks(
         self, view: View, into: Subject | None, outline: list[Vec2], closed: bool, height: float = 0.0
@@ -187,8 +231,7 @@ class DrawStorey(Draw):
                 rings = [ring for _, ring in plan_of(tuple(walls), self._blank.reach).joints.footprints.outlines()]
         if not rings:
             return []
-        placement = Placement(self._frame(outline))
-        subject = into or Subject(0, placement, placement)
+        subject = into or self.stand_in(outline)
         fans = [(ring[0], a, b) for ring in rings for a, b in pairwise(ring[1:])]
         sides = [side for ring in rings for side in sides_of(ring)]
         marks: list[Mark] = [Fill(seen(view, subject, fans, height), Tone.BOX, 0.45)]

@@ -34,8 +34,6 @@ from ..world import Subject
 from .gesture import Drag, Gesture, Hint, Step
 from .walls import StoreyDrag
 
-_DOOR_IN_METRES = {"width": 0.9, "height": 2.1, "sill": 0.0}
-
 
 class WallPlace(NamedTuple):
     wall: int
@@ -127,8 +125,7 @@ class NewWallOpening(Drag):
         assert storey is not None
         self._subject, self._storey, self._track = subject, storey, WallTrack(state, press, subject, place)
         self._floor = floor_beside(storey, place.wall, place.at)
-        last, metre = state.options.last_wall_opening or ({}, None)
-        self._usual = last if metre == state.metre else {k: state.in_units(v) for k, v in _DOOR_IN_METRES.items()}
+        self._usual = edits.next_opening(state)
         self._sizes = TypedValues(*[lambda text: lengths.parse_length(text, self.world.units)] * 3)
         self._new: Storey | None = None
 

@@ -47,8 +47,8 @@ class StoreyDrag(ShapeDrag):
         storey = storey_of(subject)
         assert storey is not None
         self.storey, self.part, self.press = storey, part, press
-        self._twins, self._left_alone = edits.twins_to_edit(state, subject)
-        self.moving += [each.subject.id for each in self._twins]
+        self._twins, self._left_alone = edits.twins_to_edit(self.world, subject)
+        self.moving += [each.member.serial for each in self._twins]
         work = len(storey.walls) + _WALLS_IN_A_FEATURE * len(self.block.features)
         self._is_live = work * (1 + len(self._twins)) <= _MOST_BUILT_LIVE
         self._built = storey
@@ -74,7 +74,7 @@ class StoreyDrag(ShapeDrag):
             if storey == self.storey:
                 self.write(storey)
             else:
-                self.show(*edits.rebuilt(self.world, self.subject, edit, self._twins))
+                self.show(*edits.rebuilt(self.subject, edit, self._twins))
         except SetoutError:
             self.edit.apply(self._shown)
             raise
@@ -95,10 +95,15 @@ class StoreyDrag(ShapeDrag):
 
     def marks(self, view: View) -> list[Mark]:
         subject = self.world.subject(self.subject.id)
-        if (sheet := subject and sheet_of(view, subject)) is None:
+        if subject is None or (sheet := sheet_of(view, subject)) is None:
             return []
         pending, chosen = self._pending, found(subject, self.part)
-        marks = [*sheets.outline_marks(sheet), *sheets.swing_marks(sheet).values()]
+        marks = [
+            *sheets.below_marks(self.world, view, subject),
+            *sheets.outline_marks(sheet),
+            *sheets.swing_marks(sheet).values(),
+            *sheets.stairs_marks(sheet),
+        ]
         if pending:
             marks += sheets.moved_marks(sheet, pending)
         elif chosen:
@@ -122,7 +127,7 @@ class StoreyDrag(ShapeDrag):
 def push_of(sheet: Sheet, chosen: Chosen) -> tuple[Array, Array] | None:
     """The foot of a part's arrow, from the eye, and the way in which it is pushed."""
     storey, side, linear = sheet.storey, chosen.part.side, sheet.subject.shown.linear
-    if chosen.kind is Kind.OPENING:
+    if chosen.kind not in (Kind.WALL, Kind.ROOM):
         return None
     if chosen.kind is Kind.ROOM:
         room = storey.fabric.settings[chosen.index]
@@ -194,7 +199,7 @@ class Push(StoreyDrag):
         if not self._is_upward:
             return twins.wall_moved(self.storey, chosen.index, chosen.at, self._out / self._scale * amount)
         name = "level" if chosen.kind is Kind.ROOM and chosen.part.side < 0 else "height"
-        return edits.edited(chosen, **{name: decimal_sum(edits.values_of(chosen)[name], amount)})
+        return edits.edited(self.world, chosen, **{name: decimal_sum(edits.values_of(chosen)[name], amount)})
 
     def wait_for_a_number(self) -> None:
         self._is_held, self.dragging = False, True
@@ -311,7 +316,7 @@ class TypeSize(StoreyDrag):
     def update(self) -> None:
         length = self.typed_length()
         self._waiting = None
-        self.propose(Edit(self.storey) if length is None else self._size.changes[self._choice][0](length))
+        self.propose(Edit(self.storey) if length is None else self._size.changes[self._choice][0](self.world, length))
 
     def key(self, key: str) -> bool:
         if key != "TAB":

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..arrows import arrow_marks
 from ..dimensions import uncrowded
+from ..gestures.stairs import StairsDrag
 from ..gestures.wall_openings import FlipDoor, MoveJamb, SlideOpening
 from ..gestures.walls import ChoosePart, CornerDrag, Push, TypeSize, push_of
 from ..marks import Dot, Label, Line, Mark, Tone
@@ -13,6 +14,7 @@ from ..options import Tool
 from ..state import State
 from ..storeys import sheets
 from ..storeys.edits import is_placing
+from ..storeys.flights import path_points
 from ..storeys.parts import Chosen, Kind, Part, opening_part
 from ..storeys.sheets import MOST_MARKS, Sheet, sheet_of
 from ..storeys.sizes import sizes_of
@@ -26,7 +28,7 @@ _WALL_IN_METRES, _LEAST_WALL_PIXELS = 1.0, 10
 
 
 def _sheet(state: State, view: View, primary: Subject) -> Sheet | None:
-    is_free = state.tool is Tool.SELECT and (state.operation is None or is_placing(state))
+    is_free = is_placing(state) if state.operation else state.tool is Tool.SELECT
     return sheet_of(view, primary) if is_free else None
 
 
@@ -48,9 +50,10 @@ def labels(state: State, view: View, primary: Subject) -> list[Handle]:
     if chosen := _chosen(state):
         for index, size in enumerate(sizes_of(sheet, chosen)):
             if marks := size.marks(sheet, state.readout(size.length)):
-                found.append(Handle(("size", index), marks[-1:], partial(TypeSize, chosen=chosen, index=index)))
+                begin = partial(TypeSize, chosen=chosen, index=index)
+                found.append(Handle(("size", index), marks, begin, grips=marks[-1:]))
     kept = uncrowded([mark for handle in found for mark in handle.marks if isinstance(mark, Label)], view)
-    return [handle for handle in found if handle.marks[0] in kept]
+    return [handle for handle in found if handle.marks[-1] in kept]
 
 
 def of_part(state: State, view: View, primary: Subject) -> list[Handle]:
@@ -67,6 +70,12 @@ def of_part(state: State, view: View, primary: Subject) -> list[Handle]:
                 partial(MoveJamb, chosen=chosen, axis=axis, side=side),
             )
             for (axis, side), ends in sides.items()
+        ]
+    if chosen.kind is Kind.STAIRS:
+        return [
+            Handle(("stairs", at), [Dot(point, Tone.CHOSEN, 4.5)], partial(StairsDrag, chosen=chosen, index=at))
+            for at, point in enumerate(path_points(view, primary, chosen.climb))
+            if view.in_front(point)
         ]
     push = push_of(sheet, chosen)
     if push is None or not view.in_front(push[0]) or points_at_eye(view, *push):

@@ -1,15 +1,18 @@
 """What a drawn room or run of walls adds to a storey."""
 
+import re
 from collections.abc import Sequence
+from itertools import count
 from typing import NamedTuple
 
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.tolerances import NOTICEABLE, UNSEEN
+from ...model.level.storeys import Twin
 from ...model.solids import Storey, limits
 from ...model.solids.shapes.flat.footprints import Strip
 from ...model.solids.shapes.flat.polygons import Outline, across, area_of, holds, sides_of
 from ...model.solids.shapes.storey import drawing, fitting
-from ...model.solids.shapes.storey.parts import PlanWall
+from ...model.solids.shapes.storey.parts import PlanWall, tidy_xy
 from ...model.solids.shapes.storey.runs import are_parallel
 
 # Nobody stands under less, so walls that are lower are railings and not a room's.
@@ -61,6 +64,31 @@ class Addition(NamedTuple):
 
 def _is_known(old: Storey, new: Storey, space: int) -> bool:
     return any(room.id == new.fabric.settings[space].id for room in old.fabric.settings)
+
+
+def absorbing(twin: Twin, other: Storey) -> Storey:
+    """The twin's storey, with all that another on the same floor has. That one is the twin's lead."""
+    own = twin.storey
+    shift, names = own.first_free_id, {room.name for room in own.fabric.settings}
+    free = (name for number in count(1) if (name := f"Room {number}") not in names)
+    rooms = []
+    for room in other.fabric.settings:
+        at, ceiling = twin.point(complex(room.x, room.y)), other.fabric.ceiling_of(room)
+        height = None if ceiling == own.height else limits.tidy(ceiling - room.level)
+        name = next(free) if room.name in names and re.fullmatch(r"Room \d+", room.name) else room.name
+        names.add(name)
+        rooms.append(room._replace(id=room.id + shift, x=at.real, y=at.imag, name=name, height=height))
+    walls = (each.between(twin.point(each.start), twin.point(each.end)) for each in other.walls)
+    stairs = (each._replace(points=tuple(tidy_xy(twin.point(at)) for at in each.path)) for each in other.stairs)
+    return own.having(
+        walls=[*own.walls, *(each._replace(id=each.id + shift) for each in walls)],
+        rooms=sorted((*own.fabric.settings, *rooms)),
+        openings=[
+            *own.openings,
+            *(each._replace(id=each.id + shift, wall=each.wall + shift) for each in other.openings),
+        ],
+        stairs=[*own.stairs, *(each._replace(id=each.id + shift) for each in stairs)],
+    )
 
 
 def fitted(storey: Storey, outline: Outline) -> Outline:

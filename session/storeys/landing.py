@@ -8,6 +8,8 @@ import numpy as np
 
 from ...model.frames import Placement
 from ...model.geometry.tolerances import SLIGHT, SQUARE
+from ...model.level.members import Member
+from ...model.level.stacks import storey_in, upper_on
 from ...model.solids import Storey
 from ...model.solids.shapes.flat.polygons import clipped, holds
 from ...model.solids.shapes.storey import questions
@@ -20,7 +22,7 @@ from ..targets import EDGE_PIXELS, Target
 from ..view import View
 from ..workplanes import Workplane, level_plane, workplane_of
 from ..world import Subject, World
-from .parts import on_plan, spot_under, storey_of
+from .parts import on_plan, spot_under, storey_below, storey_of
 
 # Each is read again for every move of the pointer.
 _MOST_READ = 48
@@ -32,7 +34,7 @@ def plane_for_walls(state: State, view: View, pixel: Vec2) -> Workplane:
     """A storey's wall stands for its floor. So does its roof from above, where the plan is drawn on that."""
     plane = plane_to_draw_on(state, view, pixel)
     is_plan = view.is_from_above and working_floor(state, view) is None
-    if plane.block and storey_of(plane.block) and (is_plan or not plane.is_level):
+    if plane.block and storey_in(plane.block.block) and (is_plan or not plane.is_level):
         return floor_plane(state.world, plane.block)
     if (point := plane.under(view, pixel)) is None:
         return plane
@@ -58,8 +60,15 @@ def storeys_at(world: World, view: View, plane: Workplane, at: Vec2) -> list[Sub
     own = [each.id for each in (plane.block, world.primary()) if each]
     found = []
     for id in dict.fromkeys([*own, *ids]):
+        # One inside a group's copy is no member, and takes no drawing.
         subject = world.subject(id)
-        if subject and (storey := storey_of(subject)) and world.is_visible(id, view):
+        if (
+            subject
+            and (storey := storey_in(subject.block))
+            and subject.solid
+            and world.is_visible(id, view)
+            and world.members([id])
+        ):
             height = plane.height - subject.shown.position[2]
             if (
                 subject.shown.directions[2, 2] > 1 - SQUARE
@@ -74,14 +83,27 @@ def in_storey(subject: Subject, plane: Workplane, points: Sequence[Vec2]) -> lis
     return [on_plan(subject, offset)[0] for offset in offsets]
 
 
-def _wall_near(world: World, view: View, plane: Workplane, pixel: Vec2) -> tuple[Subject, int, complex] | None:
+def on_plane(subject: Subject, plane: Workplane, points: Sequence[complex]) -> list[Vec2]:
+    offsets = np.array([(each.real, each.imag, 0.0) for each in points]) @ subject.shown.linear.T
+    return [(x, y) for x, y, _ in plane.coordinates(subject.shown, offsets).tolist()]
+
+
+def carries_a_storey(world: World, member: Member) -> bool:
+    near = world.members(world.pick_index().touching([member.serial]))
+    return any(each.ancestors[:1] == (member.id,) and upper_on(member, each) for each in near)
+
+
+def _wall_near(
+    world: World, view: View, plane: Workplane, pixel: Vec2, *, traces: bool = False
+) -> tuple[Subject, int, complex] | None:
     """The wall whose face or cap the pointer is on, or else one at whose foot it is."""
     if (point := plane.under(view, pixel)) is None:
         return None
     storeys = storeys_at(world, view, plane, (point[0], point[1]))
     hit = surface_under(world, view, pixel, lambda id: world.is_visible(id, view)) if storeys else None
     reach = view.length_of(EDGE_PIXELS, plane.relative(view, (*point, 0)))
-    for subject in storeys:
+    # The faint walls of the storey below can be traced.
+    for subject in (*storeys, *filter(None, (storey_below(world, each) for each in storeys[:1] if traces))):
         storey, places = storey_of(subject), in_storey(subject, plane, [(point[0], point[1])])
         assert storey is not None
         spot = spot_under(subject, view, pixel) if hit and hit.id == subject.id else None
@@ -95,7 +117,7 @@ def _wall_near(world: World, view: View, plane: Workplane, pixel: Vec2) -> tuple
 
 def wall_target(world: World, view: View, plane: Workplane, pixel: Vec2) -> Target | None:
     """The foot of the wall that the pointer is on, so that a wall drawn to it joins it whatever the grid."""
-    if (met := _wall_near(world, view, plane, pixel)) is None:
+    if (met := _wall_near(world, view, plane, pixel, traces=True)) is None:
         return None
     subject, wall, place = met
     storey, linear = storey_of(subject), subject.shown.linear

@@ -7,13 +7,16 @@ import numpy as np
 
 from ...model.geometry import rays
 from ...model.geometry.tolerances import NOTICEABLE
+from ...model.level.stacks import upper_on
 from ...model.solids import Face, Storey
 from ...model.solids.shapes.storey import questions
+from ...model.solids.shapes.storey.climbs import Climb
 from ...model.solids.shapes.storey.fabric import Gap
+from ...model.solids.shapes.storey.parts import Stairway
 from ...model.vectors import Array, Vec2, Vector
 from ..picking import first_face, maker_of
 from ..view import View
-from ..world import Subject
+from ..world import Subject, World
 
 # Seen from above, a wall can be a few pixels thick.
 WALL_PIXELS = 3
@@ -23,6 +26,7 @@ class Kind(Enum):
     WALL = "Wall"
     ROOM = "Room"
     OPENING = "Opening"
+    STAIRS = "Stairs"
 
 
 class Part(NamedTuple):
@@ -37,7 +41,7 @@ class Part(NamedTuple):
 
 
 class Chosen(NamedTuple):
-    """A part in a storey as that is now. `index` counts its walls, its spaces or its gaps."""
+    """A part in a storey as that is now. `index` counts its walls, its spaces, its gaps or its stairs."""
 
     subject: Subject
     storey: Storey
@@ -58,6 +62,10 @@ class Chosen(NamedTuple):
     def gap(self) -> Gap:
         return self.storey.fabric.gaps[self.index]
 
+    @property
+    def climb(self) -> Climb:
+        return self.storey.fabric.climbs[self.index]
+
 
 class Spot(NamedTuple):
     """Where a ray meets a storey."""
@@ -75,6 +83,11 @@ class Spot(NamedTuple):
 def storey_of(subject: Subject | None) -> Storey | None:
     shape = subject.block.shape if subject and subject.block and subject.solid else None
     return shape if isinstance(shape, Storey) else None
+
+
+def storey_below(world: World, subject: Subject) -> Subject | None:
+    members = world.members((*subject.ancestors[:1], subject.id))
+    return world.subject(subject.ancestors[0]) if len(members) == 2 and upper_on(*members) else None
 
 
 def seen(view: View, subject: Subject, points: Vector | complex, z: Vector | float) -> Array:
@@ -110,7 +123,7 @@ def part_under(subject: Subject, view: View, pixel: Vec2) -> Part | None:
     if storey is None or not spot or (spot.face and _is_of_a_feature(subject, spot.face)):
         return None
     slip = view.length_of(WALL_PIXELS, seen(view, subject, spot.at, spot.z)) if view.is_from_above else 0.0
-    return part_at(storey, spot, slip)
+    return part_at(storey, spot, slip, view.is_from_above)
 
 
 def _is_of_a_feature(subject: Subject, face: Face) -> bool:
@@ -118,11 +131,13 @@ def _is_of_a_feature(subject: Subject, face: Face) -> bool:
     return any(each.stem == maker_of(face.name) for each in (subject.block.features if subject.block else ()))
 
 
-def part_at(storey: Storey, spot: Spot, slip: float = 0.0) -> Part | None:
+def part_at(storey: Storey, spot: Spot, slip: float, from_above: bool) -> Part | None:
     """The slab over a wall or a room stands for it. A face that a feature has moved off its wall is no part."""
     at, z, face = spot
     owners = questions.owners_of(storey, face) if face else questions.Owners()
     is_plan = face is None or (face.normal[2] > 0 and z >= storey.height)
+    if owners.stairs and any(each.id == owners.stairs for each in storey.stairs):
+        return Part(Kind.STAIRS, owners.stairs, at, z, 0)
     if (is_plan or owners.opening) and (gap := _gap_near(storey, at, owners.opening)):
         return opening_part(gap)
     wall = questions.wall_at(storey, at, max(slip, storey.reach * NOTICEABLE))
@@ -130,6 +145,9 @@ def part_at(storey: Storey, spot: Spot, slip: float = 0.0) -> Part | None:
         is_own_top = bool(face and face.normal[2] > 0 and storey.walls[wall].height and not owners.space)
         side = 0 if is_own_top else 1 if storey.plan.strips[wall].local(at).imag > 0 else -1
         return Part(Kind.WALL, storey.walls[wall].id, at, z, side)
+    # From above, the plan also shows the steps that a section has taken away.
+    if (face is None or from_above) and (stairs := questions.stairs_at(storey, at)):
+        return Part(Kind.STAIRS, stairs, at, z, 0)
     if spot.is_upright or (space := questions.space_at(storey, at)) is None:
         return None
     room = storey.fabric.settings[space]
@@ -147,16 +165,15 @@ def opening_part(gap: Gap) -> Part:
     return Part(Kind.OPENING, gap.doorway.opening.id, gap.doorway.middle, gap.bottom, gap.doorway.copy)
 
 
-def part_of_face(storey: Storey, face: Face) -> Part | None:
-    x, y, z = map(float, face.inner_point)
-    return part_at(storey, Spot(complex(x, y), z, face))
+def stairs_part(stairway: Stairway) -> Part:
+    return Part(Kind.STAIRS, stairway.id, stairway.path[0], 0.0, 0)
 
 
 def found(subject: Subject | None, part: Part | None) -> Chosen | None:
     storey = storey_of(subject)
     if subject is None or storey is None or part is None:
         return None
-    place = {Kind.WALL: _wall, Kind.ROOM: _room, Kind.OPENING: _opening}[part.kind](storey, part)
+    place = {Kind.WALL: _wall, Kind.ROOM: _room, Kind.OPENING: _opening, Kind.STAIRS: _stairs}[part.kind](storey, part)
     return place and Chosen(subject, storey, part, *place)
 
 
@@ -184,3 +201,7 @@ def _room(storey: Storey, part: Part) -> tuple[int, complex] | None:
 def _opening(storey: Storey, part: Part) -> tuple[int, complex] | None:
     own = [(at, gap.doorway.middle) for at, gap in enumerate(storey.fabric.gaps) if gap.doorway.opening.id == part.id]
     return own[min(part.side, len(own) - 1)] if own else None
+
+
+def _stairs(storey: Storey, part: Part) -> tuple[int, complex] | None:
+    return next(((at, each.path[0]) for at, each in enumerate(storey.stairs) if each.id == part.id), None)

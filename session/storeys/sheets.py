@@ -7,17 +7,20 @@ from functools import lru_cache
 import numpy as np
 
 from ...model.lengths import Units
+from ...model.level.stacks import Seat
 from ...model.solids import Storey
 from ...model.solids.shapes.flat.polygons import Outline, area_of, rectangle, sides_of
 from ...model.solids.shapes.storey import questions
 from ...model.solids.shapes.storey.fabric import Gap
 from ...model.solids.shapes.storey.moving import Rearranged
+from ...model.solids.shapes.storey.parts import tidy_xy
 from ...model.solids.shapes.storey.runs import piece_of
 from ...model.vectors import Array, Vector
 from ..marks import Fill, Label, Line, Mark, Segments, Tone, quad_triangles
 from ..view import View
-from ..world import Subject
-from .parts import Chosen, Kind, on_plan, seen, storey_of
+from ..world import Subject, World
+from . import flights
+from .parts import Chosen, Kind, on_plan, seen, storey_below, storey_of
 
 # Of each kind of mark that can be pressed. Each is tested on every move of the pointer.
 MOST_MARKS = 150
@@ -56,7 +59,7 @@ class Sheet:
 @lru_cache(maxsize=8)
 def sheet_of(view: View, subject: Subject) -> Sheet | None:
     storey = storey_of(subject)
-    if storey is None or not storey.walls:
+    if storey is None or not (storey.walls or storey.stairs):
         return None
     (_, _, bottom), (_, _, top) = storey.bounds
     position = view.relative(subject.shown.position)
@@ -105,6 +108,39 @@ def outline_marks(sheet: Sheet) -> list[Mark]:
     return marks
 
 
+@lru_cache(maxsize=8)
+def stairs_marks(sheet: Sheet) -> list[Mark]:
+    """On a plan, which would not show them whole."""
+    climbs = sheet.storey.fabric.climbs if sheet.view.is_from_above and sheet.storey.walls else ()
+    return [mark for climb in climbs for mark in flights.step_marks(sheet.view, sheet.subject, climb, Tone.BOX)]
+
+
+def below_marks(world: World, view: View, subject: Subject) -> list[Mark]:
+    """The walls of the storey under one that the section cuts, faintly on its floor."""
+    storey = storey_of(subject)
+    if storey is None or view.section is None or not 0 < view.section - subject.shown.position[2] <= storey.height:
+        return []
+    below = storey_below(world, subject)
+    return _faint(view, below, subject) if below and world.is_visible(below.id, view) else []
+
+
+@lru_cache(maxsize=4)
+def _faint(view: View, below: Subject, subject: Subject) -> list[Mark]:
+    """Without the walls that have one of the upper storey's right over them."""
+    lower, upper = storey_of(below), storey_of(subject)
+    if lower is None or upper is None or view.toward_eye(view.relative(subject.shown.position))[2] <= 0:
+        return []
+    seat = Seat.between(below.shown, subject.shown)
+    covered = {(tidy_xy(seat.down(each.start)), tidy_xy(seat.down(each.end)), each.thickness) for each in upper.walls}
+    bodies = [each.strip.body for each in lower.walls if (each[1:3], each[3:5], each.thickness) not in covered]
+    if not bodies:
+        return []
+    corners = seen(view, below, bodies, seat.height(0))
+    sides = np.stack((corners, np.roll(corners, 1, axis=1)), axis=2).reshape(-1, 2, 3)
+    fill = Fill(corners[:, ((0, 1, 2), (0, 2, 3))].reshape(-1, 3, 3), Tone.CAP, 0.25)
+    return [fill, Segments(sides, Tone.SECTION, 1.0, dashed=True, opacity=0.6)]
+
+
 def swing_marks(sheet: Sheet) -> dict[int, Line]:
     """Each door's leaf and arc, by its gap."""
     doors = [(at, gap) for at, gap in enumerate(sheet.storey.fabric.gaps) if gap.doorway.opening.kind == "DOOR"]
@@ -129,6 +165,8 @@ def chosen_marks(sheet: Sheet, chosen: Chosen) -> list[Mark]:
         is_ceiling = chosen.part.side > 0 and sheet.top is None
         z = storey.fabric.ceiling_of(room) if is_ceiling else sheet.floor(room.level)
         return [Segments(_sides(sheet, storey.plan.spaces[chosen.index].rings, z), Tone.CHOSEN, 2.0)]
+    if chosen.kind is Kind.STAIRS:
+        return flights.step_marks(sheet.view, sheet.subject, chosen.climb, Tone.CHOSEN)
     if chosen.kind is Kind.WALL:
         return wall_marks(sheet, chosen.index, chosen.at)
     gaps = [gap for gap in storey.fabric.gaps if gap.doorway.opening.id == chosen.part.id]

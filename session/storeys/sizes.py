@@ -14,6 +14,7 @@ from ...model.solids.shapes.storey.moving import Rearranged
 from ...model.solids.shapes.storey.questions import Clearance
 from ..dimensions import dimension
 from ..marks import Mark
+from ..world import World
 from . import edits, twins
 from .parts import Chosen, Kind
 from .sheets import Sheet, floor_beside, near_face
@@ -23,7 +24,7 @@ from .twins import Edit
 _INSET_PIXELS = 26
 _LEAST_PIXELS = 8
 
-Change = Callable[[float], Edit]
+Change = Callable[[World, float], Edit]
 
 
 @dataclass(frozen=True)
@@ -66,14 +67,16 @@ class Size:
 
 
 def sizes_of(sheet: Sheet, chosen: Chosen) -> list[Size]:
-    return {Kind.WALL: _of_wall, Kind.ROOM: _of_room, Kind.OPENING: _of_opening}[chosen.kind](sheet, chosen)
+    return {Kind.WALL: _of_wall, Kind.ROOM: _of_room, Kind.OPENING: _of_opening, Kind.STAIRS: _of_stairs}[chosen.kind](
+        sheet, chosen
+    )
 
 
 def _clear(sheet: Sheet, clearance: Clearance, movers: Sequence[int]) -> Size:
     storey, (start, end, *walls) = sheet.storey, clearance
     way = (end - start) / clearance.length
 
-    def change(wall: int, length: float) -> Edit:
+    def change(wall: int, _: World, length: float) -> Edit:
         growth = limits.tidy(limits.length(length, "A clear size") - clearance.length)
         at, sign = (end, 1) if wall == walls[1] else (start, -1)
         return twins.wall_moved(storey, wall, at, way * growth * sign)
@@ -137,8 +140,24 @@ def _is_outer(storey: Storey, wall: int, at: complex) -> bool:
     return None in storey.plan.beside(wall, along - limits.MIN_SIZE, along + limits.MIN_SIZE)
 
 
+def _of_stairs(sheet: Sheet, chosen: Chosen) -> list[Size]:
+    """The length of each leg. What comes after it goes along."""
+    climb, sizes = chosen.climb, []
+    path = climb.stairway.path
+
+    def change(leg: int, world: World, length: float) -> Edit:
+        strip = climb.legs[leg].strip
+        way = strip.way * (limits.length(length, "The length") - strip.length)
+        return edits.edited(world, chosen, points=[point + way * (at > leg) for at, point in enumerate(path)])
+
+    for leg, level in enumerate(climb.levels[:-1]):
+        ends, beside = (path[leg], path[leg + 1]), (sum(path) / len(path), level)
+        sizes.append(Size("Length", ends, (level, level), [(partial(change, leg), None)], "Edit Stairs", None, beside))
+    return sizes
+
+
 def _of_value(chosen: Chosen, name: str, ends: tuple[complex, complex], heights: tuple[float, float]) -> Size:
-    changes = [(lambda length: edits.edited(chosen, **{name: length}), None)]
+    changes = [(lambda world, length: edits.edited(world, chosen, **{name: length}), None)]
     return Size(name.title(), ends, heights, changes, f"Edit {chosen.kind.value}")
 
 
@@ -169,7 +188,7 @@ def _of_opening(sheet: Sheet, chosen: Chosen) -> list[Size]:
     def on_wall(*places: float) -> tuple[complex, complex]:
         return strip.placed(complex(places[0], face)), strip.placed(complex(places[-1], face))
 
-    def slid(way: int, old: float, length: float) -> Edit:
+    def slid(way: int, old: float, _: World, length: float) -> Edit:
         along = opening.along + way * (limits.coordinate(length, "A distance") - old)
         return edits.opening_edited(storey, opening.id, (wall, strip.placed(along)))
 

@@ -1,43 +1,16 @@
-"""The other selected storeys, which take an edit of a wall, an opening or stairs that they have in the same place."""
+"""An edit of a storey, with what it does to the other selected ones that have the part in the same place."""
 
 from collections.abc import Callable
 from functools import partial
 from typing import Any, NamedTuple
 
-from ...model.geometry.tolerances import SQUARE
+from ...model.level.storeys import Twin
 from ...model.solids import Storey
 from ...model.solids.shapes.flat.polygons import along
 from ...model.solids.shapes.storey import drawing, fitting, moving, questions
+from ...model.solids.shapes.storey.matching import checked_against
 from ...model.solids.shapes.storey.moving import Rearranged
-from ...model.solids.shapes.storey.parts import HINGES, WallOpening
-from ...model.solids.shapes.storey.runs import are_parallel
-from ..world import Subject, World
-from .parts import on_plan, storey_of
-
-
-class Twin(NamedTuple):
-    subject: Subject
-    storey: Storey
-    # What take a point of the edited storey's plan to this one's.
-    turn: complex
-    shift: complex
-
-    def at(self, point: complex) -> complex:
-        return point * self.turn + self.shift
-
-    def wall(self, lead: Storey, wall: int, point: complex) -> int | None:
-        """Its own that runs the same way there. The two need not be equally thick."""
-        own = lead.plan.strips[wall]
-        there = own.between(self.at(own.start), self.at(own.end), 2 * own.half)
-        spot = self.at(own.placed(own.local(point).real))
-        near = [(each.gap_to(spot), at) for at, each in enumerate(self.storey.plan.strips) if are_parallel(each, there)]
-        return min(near)[1] if near and min(near)[0] <= own.half else None
-
-    def opening(self, lead: Storey, opening: WallOpening) -> WallOpening | None:
-        middle = self.at(_middle(lead, opening))
-        alike = (each for each in self.storey.openings if each.kind == opening.kind)
-        depth = lead.walls[lead.plan.index[opening.wall]].thickness
-        return next((each for each in alike if abs(_middle(self.storey, each) - middle) <= depth), None)
+from ...model.solids.shapes.storey.parts import HINGES, Stairway, tidy_xy
 
 
 class Edit(NamedTuple):
@@ -49,33 +22,19 @@ class Edit(NamedTuple):
         return self.own.storey() if isinstance(self.own, Rearranged) else self.own
 
 
-def twins_of(world: World, lead: Subject) -> list[Twin]:
-    selected, found = world.selected(), []
-    for id in sorted(selected - {lead.id}) if lead.id in selected else ():
-        subject = world.subject(id)
-        if subject and (storey := storey_of(subject)) and storey.walls:
-            turn, _ = on_plan(subject, lead.shown.linear[:, 0])
-            left, _ = on_plan(subject, lead.shown.linear[:, 1])
-            if abs(abs(turn) - 1) < SQUARE**0.5 and abs(left - turn * 1j) < SQUARE**0.5:
-                found.append(Twin(subject, storey, turn, on_plan(subject, subject.shown.offset_to(lead.shown))[0]))
-    return found
-
-
 def wall_moved(storey: Storey, wall: int, at: complex, way: complex) -> Edit:
     def echo(twin: Twin) -> Storey | None:
-        own = twin.wall(storey, wall, at)
-        return None if own is None else moving.wall_moved(twin.storey, own, way * twin.turn).storey()
+        own = twin.wall(wall, at)
+        return None if own is None else moving.wall_moved(twin.storey, own, twin.step(way)).storey()
 
     return Edit(moving.wall_moved(storey, wall, way), echo)
 
 
 def corner_moved(storey: Storey, end: int, to: complex) -> Edit:
-    start = questions.corner_of(storey, end)
-
     def echo(twin: Twin) -> Storey | None:
-        if (own := questions.corner_at(twin.storey, twin.at(start))) is None:
+        if (own := twin.corner(end)) is None:
             return None
-        there = questions.corner_of(twin.storey, own) + (to - start) * twin.turn
+        there = questions.corner_of(twin.storey, own) + twin.step(to - questions.corner_of(storey, end))
         return moving.corner_moved(twin.storey, own, there).storey()
 
     return Edit(moving.corner_moved(storey, end, to), echo)
@@ -86,39 +45,56 @@ def piece_edited(storey: Storey, wall: int, at: complex, **values: Any) -> Edit:
     change = partial(drawing.with_piece_edited, **values) if values else drawing.without_piece
 
     def echo(twin: Twin) -> Storey | None:
-        own = twin.wall(storey, wall, at)
-        return None if own is None else change(twin.storey, own, twin.at(at))
+        own = twin.wall(wall, at)
+        return None if own is None else change(twin.storey, own, twin.point(at))
 
     return Edit(change(storey, wall, at), echo)
 
 
 def refitted(old: Storey, new: Storey) -> Edit:
     """For a change to one opening or to one stairway, which may have been added or removed."""
-    return Edit(new, partial(_opening_alike, old, new))
-
-
-def _middle(storey: Storey, opening: WallOpening) -> complex:
-    return storey.plan.strips[storey.plan.index[opening.wall]].placed(opening.along)
+    return Edit(new, partial(_stairs_alike if old.stairs != new.stairs else _opening_alike, old, new))
 
 
 def _opening_alike(old: Storey, new: Storey, twin: Twin) -> Storey | None:
     was, now = (next(iter(set(a.openings) - set(b.openings)), None) for a, b in ((old, new), (new, old)))
-    own = was and twin.opening(old, was)
+    own = twin.opening(was.id) if was else None
     if now is None or (was and own is None):
-        return own and fitting.without_opening(twin.storey, own.id)
-    index, middle = new.plan.index[now.wall], _middle(new, now)
-    if (wall := twin.wall(new, index, middle)) is None or (was is None and twin.opening(new, now)):
+        return fitting.without_opening(twin.storey, own.id) if own else None
+    strip = new.plan.strips[index := new.plan.index[now.wall]]
+    if (wall := twin.wall(index, middle := strip.placed(now.along))) is None:
+        return None
+    if own is None and questions.gap_at(twin.storey, twin.point(middle)):
         return None
     # Only what has changed, so that a window which is lower there stays lower.
     names = ("width", "height", "sill", "outline", "copies", "spacing", "hinge", "swing")
     changed = [name for name in names if was is None or getattr(was, name) != getattr(now, name)]
-    if along(twin.storey.plan.strips[wall].way, new.plan.strips[index].way * twin.turn) < 0:
+    if along(twin.storey.plan.strips[wall].way, twin.step(strip.way)) < 0:
         now = now._replace(hinge=HINGES[now.hinge == HINGES[0]], swing=now.mirrored().swing)
-        middle = new.plan.strips[index].placed(list(now.middles)[-1])
+        middle = strip.placed(list(now.middles)[-1])
     values = {"count" if name == "copies" else name: getattr(now, name) for name in changed}
     if own is None:
-        return fitting.with_opening(twin.storey, now.kind, wall, twin.at(middle), **values)
-    return with_opening_edited(twin.storey, own.id, (wall, twin.at(middle)), **values)
+        return fitting.with_opening(twin.storey, now.kind, wall, twin.point(middle), **values)
+    return with_opening_edited(twin.storey, own.id, (wall, twin.point(middle)), **values)
+
+
+def stairs_like(stairway: Stairway, twin: Twin) -> Stairway | None:
+    path = [twin.point(point) for point in stairway.path]
+    for own in (each for each in twin.storey.stairs if len(each.points) == len(path)):
+        if all(abs(a - b) <= twin.storey.reach for a, b in zip(own.path, path, strict=True)):
+            return own
+    return None
+
+
+def _stairs_alike(old: Storey, new: Storey, twin: Twin) -> Storey | None:
+    was, now = (next(iter(set(a.stairs) - set(b.stairs)), None) for a, b in ((old, new), (new, old)))
+    if was is None or (own := stairs_like(was, twin)) is None:
+        return None
+    stairs = [each for each in twin.storey.stairs if each is not own]
+    if now:
+        changed = {name: value for name, value in now._asdict().items() if value != getattr(was, name)}
+        stairs.append(own._replace(**changed | {"points": tuple(tidy_xy(twin.point(point)) for point in now.path)}))
+    return checked_against(twin.storey, twin.storey.having(stairs=sorted(stairs)))
 
 
 def with_opening_edited(storey: Storey, id: int, place: tuple[int, complex] | None = None, **values: Any) -> Storey:

@@ -35,6 +35,18 @@ class Hands:
         self.done.append(text)
         yield from self.ui.type(text)
 
+    def take_draw(self):
+        """In Blender's default scene, whose Cube is deleted first."""
+        yield from self.point((4, 4, 0))
+        yield from self.key("DEL")
+        toolbar = self.ui.on(self.ui.regions("TOOLS")[0])
+        yield from self.click((28, toolbar.region.height - 462), on=toolbar)
+        yield from self.point((4, 4, 0))
+
+    def pause(self, name):
+        """For whoever takes pictures."""
+        yield from ()
+
     def _pixel(self, place):
         return place if len(place) == 2 else self.ui.pixel(place)
 

@@ -14,10 +14,6 @@ class Job(Hands):
             yield from part()
             yield from self.pause(part.__name__)
 
-    def pause(self, name):
-        """For whoever takes pictures."""
-        yield from ()
-
     def draw(self, start, end, height=None, pause=None):
         yield from self.drag(start, end)
         if height:
@@ -33,11 +29,7 @@ class Job(Hands):
     def rooms(self):
         ui = self.ui
         ui.look(*ABOVE)
-        yield from self.point((4, 4, 0))
-        yield from self.key("DEL")
-        toolbar = ui.on(ui.regions("TOOLS")[0])
-        yield from self.click((28, toolbar.region.height - 462), on=toolbar)
-        yield from self.point((4, 4, 0))
+        yield from self.take_draw()
         yield from self.next_shape()
         yield from self.draw((0, 0, 0), (8, 8, 0), "3")
         yield from self.draw((12, 0, 0), (17, 8, 0))

@@ -16,6 +16,7 @@ from setout.model.level.members import Member, among
 from setout.model.level.through import links_of
 from setout.model.solids import Block, Box, add_feature, build
 from setout.model.vectors import ZERO, cross
+from setout.model.walk import Player
 from setout.session.pick_index import PickIndex, Points
 from setout.session.targets import edges_in
 from setout.session.world import Subject
@@ -95,6 +96,11 @@ class MemoryWorld:
         self.selection, self.active = frozenset(), None
         self.revision = self.selection_revision = 0
         self._ids = count(101)
+
+    @property
+    def player(self):
+        metre = 1 / self.units.metres_per_unit
+        return Player(1.8 * metre, 0.3 * metre, 0.3 * metre)
 
     def put(self, shape=None, at=ZERO, *features, turn=("Z", 0), **more):
         block = None if shape is None else Block(shape)
@@ -275,6 +281,13 @@ class MemoryWorld:
         self.things[id], self.names[id] = Thing(Frame.checked(frame.translation, frame.rotation), block), name
         self.revision += 1
         return id
+
+    def add_storey_on(self, lower, shape):
+        return self.put(shape, (0, 0, round(self.things[lower].block.shape.top + shape.slab, 9)), parent=lower)
+
+    def join_storeys(self, id, block, others):
+        self.alter(id, block=block)
+        self.remove(others)
 
     def duplicate(self, ids):
         copies = {id: next(self._ids) for id in ids}

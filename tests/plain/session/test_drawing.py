@@ -26,7 +26,7 @@ def click_out(desk, *points):
 @in_both_projections
 @pytest.mark.parametrize("height", [1.5, -1.5])
 @pytest.mark.parametrize(
-    ("shape", "name"), [("BOX", "Block"), *((s, s.title()) for s in ("PRISM", "WEDGE", "CYLINDER", "STAIRS", "CONVEX"))]
+    ("shape", "name"), [("BOX", "Block"), *((s, s.title()) for s in ("PRISM", "WEDGE", "CYLINDER", "CONVEX"))]
 )
 def test_each_shape_fills_the_snapped_footprint_and_height(lens, shape, name, height):
     desk = drawing(lens(), shape=shape)
@@ -40,12 +40,10 @@ def test_each_shape_fills_the_snapped_footprint_and_height(lens, shape, name, he
 
 
 @pytest.mark.parametrize("end", [(3, 1, 0), (-3, 1, 0), (1, 3, 0), (1, -3, 0)])
-@pytest.mark.parametrize("shape", ["WEDGE", "STAIRS"])
-def test_ramps_and_stairs_rise_the_way_they_were_dragged(shape, end):
-    desk = drawing(shape=shape)
+def test_a_ramp_rises_the_way_it_was_dragged(end):
+    desk = drawing(shape="WEDGE")
     made = draw(desk, (0, 0, 0), end, (0, 0, 1.8))
     assert desk.world.placement(made).linear[:, 1] == near(np.trunc(np.divide(end, 3)))
-    assert getattr(desk.block(made).shape, "steps", 10) == 10
 
 
 @pytest.mark.parametrize("locked", [False, True])
@@ -208,11 +206,10 @@ def test_hovering_shows_where_the_footprint_would_start():
     assert dot.point + desk.view.eye == near((1, 0.25, 0))
 
 
-def test_steps_and_risers_follow_the_unit_scale():
-    desk = drawing(orthographic(across=1200), shape="STAIRS")
+def test_the_grid_follows_the_unit_scale():
+    desk = drawing(orthographic(across=1200))
     desk.world.units = Units(0.01, "cm")
-    shape = desk.block(draw(desk, (0, 0, 0), (101, 299, 0), (0, 0, 179))).shape
-    assert (shape.size, shape.steps) == ((100, 300, 180), 10)
+    assert desk.block(draw(desk, (0, 0, 0), (101, 299, 0), (0, 0, 179))).shape.size == (100, 300, 180)
 
 
 def test_a_block_drawn_at_map_coordinates_gets_round_coordinates():

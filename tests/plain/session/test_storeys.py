@@ -140,7 +140,7 @@ def test_railings_close_a_balcony_that_has_no_ceiling():
     desk = at_work(plan, "WALLS", Tool.DRAW)
     for point in ((1, -0.2), (1, -2), (3, -2), (3, -0.2)):
         desk.click((*point, 0))
-    desk.type("\n1.1\n")
+    desk.type("1.1\n")
     assert [wall.height for wall in storey(desk).walls[5:]] == [1.1] * 3
     assert [room.ceiling for room in storey(desk).rooms] == [True, True, False]
 

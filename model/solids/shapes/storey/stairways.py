@@ -20,10 +20,13 @@ _RISER, _HEADROOM, _WIDTH, _RAILING, _MARGIN = 0.19, 2.1, 1.0, 1.0, 0.05
 _VALUES = ("points", "width", "rise", "railing")
 
 
+def usual_width(player: Player, metre: float) -> float:
+    return limits.tidy(max(_WIDTH * metre, 2 * player.radius + 4 * _MARGIN * metre))
+
+
 def with_stairs(storey: "Storey", points: Sequence[complex], player: Player, metre: float, **values: Any) -> "Storey":
     """Along their middle, from the foot. They also take a `width`, a `rise` and a `railing`, and come last."""
-    width = limits.tidy(max(_WIDTH * metre, 2 * player.radius + 4 * _MARGIN * metre))
-    blank = Stairway(storey.first_free_id, (), width)
+    blank = Stairway(storey.first_free_id, (), usual_width(player, metre))
     new = _with_values(blank, values | {"points": points}, player, metre)
     return checked_against(storey, storey.having(stairs=(*storey.stairs, new)))
 

@@ -1,0 +1,57 @@
+"""The building that is being worked on: its storeys, and going from one to another."""
+
+from collections.abc import Iterable
+from functools import lru_cache
+
+import bpy
+
+from ..model.level.members import Member
+from ..model.level.stacks import building_of, storey_in
+from ..scene.edit.buildings import next_name as next_name
+from ..scene.store import blocks, identity
+from ..session.floors import CUT_IN_METRES
+from . import live, sections
+
+
+def storeys(also: Iterable[int] = ()) -> list[Member]:
+    """From the lowest up. It is the primary's building, or else that of the first storey among these."""
+    primary = live.world.primary()
+    members = live.world.members((primary.id, *also) if primary else also)
+    lead = next((each for each in members if storey_in(each.block)), None)
+    return _building(lead, live.world.generation) if lead else []
+
+
+@lru_cache(maxsize=1)
+def _building(lead: Member, generation: int) -> list[Member]:
+    """Finding an object's children reads the whole file, which is too dear for each redraw."""
+    root = identity.find((lead.serial, *lead.ancestors)[-1])  # type: ignore[arg-type]
+    family = [root, *root.children_recursive] if root else []
+    layer = bpy.context.view_layer.objects
+    ids = (identity.of(obj) for obj in family if blocks.has_record(obj) and obj.name in layer)
+    return building_of(lead, live.world.members(ids))
+
+
+def selected() -> list[Member]:
+    return [each for each in storeys() if each.id in live.world.selected()]
+
+
+def cut_by(space: bpy.types.SpaceView3D, building: list[Member]) -> int | None:
+    """The index of the storey that the viewport's section shows."""
+    height = sections.height(space)
+    below = [at for at, each in enumerate(building) if height is not None and each.shown.position[2] < height]
+    return below[-1] if below else None
+
+
+def work_on(context: bpy.types.Context, storey: Member, *, cuts: bool = True) -> None:
+    """Makes it the active object, and cuts it as a plan does. A selection that it is part of stays."""
+    state, shape, chosen = live.state, storey_in(storey.block), live.world.selected()
+    assert shape is not None
+    live.world.select(chosen if storey.id in chosen else (storey.serial,), storey.serial)
+    state.follow_scene()
+    if cuts and context.area and context.area.type == "VIEW_3D":
+        floor = storey.shown.position[2]
+        if state.locked_floor is not None:
+            state.locked_floor = floor
+        height = round(floor + min(state.in_units(CUT_IN_METRES), shape.height * 0.75), 6)
+        sections.cut(context.window, context.area, height)
+        sections.moved(state, context.area.spaces.active)
