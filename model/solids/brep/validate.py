@@ -14,10 +14,7 @@ from .topology import Contact, Defect
 
 def validate(solid: Solid, changed: Array | None = None, *, may_touch: bool = True) -> None:
     """Raises a Defect. With `changed`, contacts are sought only within the bounds of those points."""
-    check_limits(solid)
-    check_faces(solid)
-    _check_fans(solid)
-    _check_shells(solid)
+    check_parts(solid)
     faces = meeting_faces(solid, solid.vertices if changed is None else changed)
     if len(faces):
         if not may_touch:
@@ -26,6 +23,14 @@ def validate(solid: Solid, changed: Array | None = None, *, may_touch: bool = Tr
         _check_sizes(solid, 2 * CLEARANCE * solid.tolerance, faces)
         _check_widths(solid, faces)
         check_only_touching(solid, faces)
+
+
+def check_parts(solid: Solid) -> None:
+    """All but whether the surface meets itself."""
+    check_limits(solid)
+    check_faces(solid)
+    _check_fans(solid)
+    _check_shells(solid)
 
 
 def check_limits(solid: Solid) -> None:

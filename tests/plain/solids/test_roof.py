@@ -27,6 +27,7 @@ from setout.model.solids import (
     convex_pieces,
     edits,
 )
+from setout.model.solids.brep.validate import validate
 from setout.model.solids.features.drift import Carry
 from setout.model.solids.mapping import mapped
 from setout.model.solids.record import block_from_text, block_to_text
@@ -144,6 +145,7 @@ def case(seed):
 def test_a_roof_is_sound_has_one_pitch_and_is_filled_by_its_pieces(seed):
     shape, roof = case(seed)
     solid = solid_of(shape, roof)
+    validate(solid)
     assert [math.degrees(math.acos(face.normal[2])) for face in slopes(solid)] == exactly(
         [roof.pitch] * len(slopes(solid))
     )

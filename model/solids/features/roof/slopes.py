@@ -6,12 +6,14 @@ from contextlib import suppress
 import numpy as np
 
 from ....errors import Reason, SetoutError
+from ....geometry.arrays import crosses_2d, lengths
 from ....geometry.wavefront import Tangled, Wavefront, grown
 from ....vectors import Array
 from ...brep.assemble import Edges, Labels, assemble, labels_after
+from ...brep.contacts import CLEARANCE
 from ...brep.solid import Solid
 from ...brep.topology import Defect, next_in_loops, starts_of
-from ...brep.validate import validate
+from ...brep.validate import check_parts, validate
 from ...kernel.repair import rejoined
 from ..outcome import Maker
 from .top import Top
@@ -29,10 +31,21 @@ def roofed(top: Top, pitch: float, overhang: float, upright: set[int], maker: Ma
         with suppress(Defect, Tangled):
             edges, labels = _faces(top, math.radians(pitch), overhang, upright, maker, near * tolerance)
             solid = assemble(rejoined(edges, labels, weld * tolerance) if weld else edges, labels).solid
-            validate(solid)
+            (validate if overhang or upright or weld or not _is_spread_out(solid) else check_parts)(solid)
             return solid
     advice = "other gables" if upright else "another overhang"
     raise SetoutError(Reason.KERNEL_FAILED, f"The slopes do not close into a sound roof on this outline; try {advice}")
+
+
+def _is_spread_out(solid: Solid) -> bool:
+    """Whether, seen from above, each triangle that faces up is far wider than the reach of a contact.
+
+    Slopes that end on the top's own outline then cover each point of it once, and meet only where they are joined.
+    """
+    corners = solid.vertices[solid.triangles[solid.topology.normals[solid.triangle_faces, 2] > 0], :2]
+    sides = corners[:, (1, 2, 0)] - corners
+    least = 20 * CLEARANCE * solid.tolerance
+    return bool((crosses_2d(sides[:, 0], sides[:, 1]) > least * lengths(sides).max(axis=1)).all())
 
 
 def _faces(
