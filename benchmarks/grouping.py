@@ -59,8 +59,8 @@ def _handlers_timed() -> Iterator[list[float]]:
 
 
 def _shares(copies: int) -> list[float]:
-    """Of a move and a resize: the call and the handler, without Blender's own update."""
-    medians = []
+    """Of a move and a resize: the call and the handler, without Blender's update. Then the snapshot's catching up."""
+    medians, catching_up = [], []
     with api.edit_group(_build(copies, grouped=True)) as (block, *_), _handlers_timed() as spent:
         edits: tuple[Callable[[int], object], ...] = (
             lambda _: api.move(block, (0, 0, 0.01)),
@@ -70,12 +70,12 @@ def _shares(copies: int) -> list[float]:
             times = []
             for turn in range(_TURNS):
                 # As with a window, where picking keeps one.
-                level.current()
+                catching_up.append(sample(lambda _: level.current(), turn))
                 spent[0] = sample(edit, turn)
                 bpy.context.view_layer.update()
                 times.append(spent[0])
             medians.append(statistics.median(times))
-    return medians
+    return [*medians, statistics.median(catching_up)]
 
 
 def _export(*, grouped: bool) -> tuple[float, float]:
@@ -97,8 +97,10 @@ def _resident() -> float:
 
 
 def rows() -> Iterator[Row]:
-    for name, many, one in zip(("move", "resize"), _shares(_COPIES), _shares(1), strict=True):
+    (*shares, last) = zip(_shares(_COPIES), _shares(1), strict=True)
+    for name, (many, one) in zip(("move", "resize"), shares, strict=True):
         yield Row(f"Setout's share of a {name} inside a group, beside one copy", _SIZE, many, one, 2)
+    yield Row("Bringing the snapshot up to date for the next pick", _SIZE, *last, None)
     (ours, our_size), (theirs, their_size) = _export(grouped=True), _export(grouped=False)
     yield Row("Export .glb, beside the level ungrouped", _SIZE, ours, theirs, 0.2)
     yield Row("Size of that .glb", _SIZE, our_size, their_size, 0.2, "MB")

@@ -3,7 +3,7 @@
 import atexit
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 import bpy
@@ -14,7 +14,7 @@ from ..edit import open_groups, previews
 from ..origin import appended, recentring
 from ..snapshot import changes as heard
 from ..snapshot import level
-from ..store import grid_material, identity
+from ..store import grid_material, groups, identity
 from . import applied, motion, repairs, selection
 
 _MANY = 32
@@ -154,6 +154,11 @@ def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
         motion.note(each for each, _ in listed)
         return listed
     moved = motion.since_last_asked()
+    if moved is not None and not depsgraph.id_type_updated("SCENE") and (inside := groups.within_reach()):
+        own, is_all = _up_to_copies(chain(listed, map(_one, updates)), inside)
+        if not is_all:
+            (heard.note_everything if depsgraph.id_type_updated("MESH") else heard.note_missed)()
+        return own + [(obj, True) for obj in moved]
     # With nothing moved, it is something else that has changed, and the snapshot has to hear of it.
     if (
         moved is None
@@ -166,7 +171,26 @@ def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
 
 
 def _read(updates: Iterable[bpy.types.DepsgraphUpdate]) -> list[tuple[bpy.types.ID, bool]]:
-    return [(each.id.original, each.is_updated_transform or each.is_updated_geometry) for each in updates]
+    return list(map(_one, updates))
+
+
+def _one(update: bpy.types.DepsgraphUpdate) -> tuple[bpy.types.ID, bool]:
+    return update.id.original, update.is_updated_transform or update.is_updated_geometry
+
+
+def _up_to_copies(
+    updated: Iterable[tuple[bpy.types.ID, bool]], inside: set[int]
+) -> tuple[list[tuple[bpy.types.ID, bool]], bool]:
+    """A move inside an open group lists every copy of it, but only after the group's own objects. Also: is it all?"""
+    found, copies = [], 0
+    for each, changed in updated:
+        if isinstance(each, bpy.types.Object) and each.instance_collection and each.session_uid not in inside:
+            copies += 1
+            if copies > _MANY // 2 and any(obj.session_uid in inside for obj, _ in found):
+                return found, False
+        else:
+            found.append((each, changed))
+    return found, True
 
 
 @persistent
