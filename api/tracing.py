@@ -41,5 +41,4 @@ def traced(objects: Iterable[bpy.types.Object], height: float) -> tuple[bpy.type
     flat = {kind: (each[..., :2] - middle) @ (1, 1j) for kind, each in by_kind.items()}
     with collecting_seldom():
         found = tracing.traced(flat.pop(layers.WALL), height, metre, flat)
-        found.storey.check()
         return commands.apply([(None, Add("Storey", Block(found.storey), Frame(at)))])[0], found

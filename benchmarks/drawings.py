@@ -16,7 +16,7 @@ from .timing import Row, side_by_side
 def rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
         small, large, furnished = (Path(folder, f"{name}.dxf") for name in ("small", "large", "furnished"))
-        few, many = _write(small, 8, 10), _write(large, 20, 40)
+        few, many = _write(small, 8, 10), _write(large, 30, 26)
         _write(furnished, 20, 40, furnished=True)
         scenes.clear()
         for path, kind in ((large, "lines"), (furnished, "polylines, arcs and blocks too")):

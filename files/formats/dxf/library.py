@@ -29,7 +29,7 @@ def opened(path: Path) -> Any:
     try:
         return library.readfile(path)
     except OSError as error:
-        raise unreadable(error.strerror or "It is not a DXF file") from None
+        raise unreadable(error.strerror or "It is not a DXF file, or not as a CAD program saved it") from None
     except Exception as error:  # ezdxf lets a damaged file fail in any way.
         raise damaged(error) from None
 
