@@ -84,6 +84,7 @@ from .storeys import (
     rooms,
     walls,
 )
+from .tracing import walls_from_lines
 from .walking import Player, Route, add_marker, player, set_player, walk
 
 __all__ = [
@@ -198,4 +199,5 @@ __all__ = [
     "volume",
     "walk",
     "walls",
+    "walls_from_lines",
 ]

@@ -92,6 +92,7 @@ OTHER_CALLS = """
     load lock on_selection_changed openings orientation origin parse_length place_scene player points position
     revision rooms set_crs set_origin set_player shape size skipped_features stairs to_block unlock volume walk
     walls
+    walls_from_lines
 """
 OPERATORS = {
     "move": {"delta": (1, 0, 0)},

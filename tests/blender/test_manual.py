@@ -7,7 +7,7 @@ from setout import api
 
 ROOT = Path(__file__).parents[2]
 SCRIPTING = (ROOT / "docs" / "scripting.md").read_text(encoding="utf-8")
-RUN = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "docs/solids.md"))
+RUN = "".join((ROOT / page).read_text(encoding="utf-8") for page in ("README.md", "docs/solids.md", "docs/drawings.md"))
 EXAMPLES = re.findall(r"```python\n(.*?)```", SCRIPTING + RUN, re.DOTALL)
 
 

@@ -12,7 +12,6 @@ import pytest
 from pytest import approx
 from setout import api
 from setout.api import Reason
-from setout.api.tracing import walls_from_lines
 from setout.model.solids.shapes.flat.polygons import area_of, clipped, rectangle
 
 from blender.scenes import SITE, everything, refused, select, start_afresh
@@ -112,7 +111,7 @@ def test_a_plan_that_is_loaded_again_and_made_into_walls_has_the_same_rooms(tmp_
     assert covering(path.with_suffix(".svg")) == []
     for layers in (["A-WALL"], None):
         start_afresh()
-        again = walls_from_lines(api.load(path, layers=layers).objects)
+        again = api.walls_from_lines(api.load(path, layers=layers).objects)
         assert rooms_of(again) == approx(rooms, abs=0.005)
     assert openings_of(again) == openings
 
@@ -141,7 +140,7 @@ def test_a_plan_is_in_the_unit_that_the_scene_shows(tmp_path, unit, code, overal
     settings.length_unit = unit
     assert overall in texts(api.export(tmp_path / "plan.svg").files[0])
     assert ezdxf.readfile(api.export(tmp_path / "plan.dxf").files[0]).units == code
-    assert rooms_of(walls_from_lines(api.load(tmp_path / "plan.dxf").objects))[:, 0] == approx([11.6, 24], abs=1e-3)
+    assert rooms_of(api.walls_from_lines(api.load(tmp_path / "plan.dxf").objects))[:, 0] == approx([11.6, 24], abs=1e-3)
 
 
 def test_an_svg_prints_to_scale(tmp_path):
