@@ -151,8 +151,23 @@ class SETOUT_OT_press(InViewport, Gesturing, bpy.types.Operator):
             return {"PASS_THROUGH"}
         live.field_message = ""
         live.follow_tool(context.window)
+        if event.value == "DOUBLE_CLICK" and _is_on_the_selected_copy(context, event):
+            # Its own operator, for its undo step. That raises what it reports.
+            try:
+                bpy.ops.setout.open_group("EXEC_DEFAULT", True)
+            except RuntimeError as error:
+                self.report({"WARNING"}, str(error).removeprefix("Error: ").strip())
+            return {"CANCELLED"}
         live.editor.press(views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
         return self.follow(context)
+
+
+def _is_on_the_selected_copy(context: bpy.types.Context, event: bpy.types.Event) -> bool:
+    link = live.world.link()
+    if not (link and link.is_group) or live.state.tool is Tool.DRAW:
+        return False
+    body = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region)).body
+    return body is not None and body.id == link.id
 
 
 class SETOUT_OT_type_start(InViewport, Gesturing, bpy.types.Operator):

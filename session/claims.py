@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from ..model.level.parts import closed
 from ..model.solids import Opening, Roof
 from .gestures.gesture import Gesture
 from .gestures.moving import Slide
@@ -59,7 +60,11 @@ def _new_opening(state: State, press: Press) -> Gesture | None:
     if not (state.operation and isinstance(state.operation.feature, Opening)):
         return None
     gesture = StartOpening(state, press)
-    return gesture if gesture.is_on_a_block else None
+    if gesture.is_on_a_block:
+        return gesture
+    if press.surface and (subject := state.world.subject(press.surface.id)) and subject.part_of:
+        raise closed(subject.part_of)
+    return None
 
 
 def _draw(state: State, press: Press) -> Gesture | None:

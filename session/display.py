@@ -29,6 +29,8 @@ Shown = tuple[Mark, Emphasis]
 
 # The half size of the dashed box around something that has no extent, such as an empty.
 _BARE_BOX_PIXELS = 14
+# More would hide the level, and slow the view.
+_MOST_LINKED = 200
 # For each edge of a box, the side that it lies on along each axis; 0 along its own.
 _EDGE_SIDES = box_corners((-1, -1, -1), (1, 1, 1))[BOX_EDGES].mean(axis=1)
 
@@ -50,6 +52,8 @@ def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]
         shown += [(dot, Emphasis.NORMAL) for dot in locked_points(view, subject)]
     if gesture and gesture.stands_alone:
         return shown + [(mark, Emphasis.NORMAL) for mark in gesture.marks(view)]
+    if not (gesture and gesture.dragging):
+        shown += [(mark, Emphasis.NORMAL) for mark in _link_marks(state, view)]
     primary = state.world.primary()
     if state.similar:
         shown += [(mark, Emphasis.NORMAL) for mark in state.similar.marks(view)]
@@ -73,6 +77,13 @@ def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]
     if state.hover.point is not None:
         shown.append((Dot(view.relative(state.hover.point), Tone.POINT, 3.5), Emphasis.NORMAL))
     return shown
+
+
+def _link_marks(state: State, view: View) -> list[Mark]:
+    """Around what an edit would change too."""
+    boxes = state.world.linked_boxes() + view.relative(state.world.origin)
+    nearest = boxes[np.argsort(np.linalg.norm(boxes[:, 0], axis=1))[:_MOST_LINKED]]
+    return [Segments(nearest[:, BOX_EDGES].reshape(-1, 2, 3), Tone.LINK, 1.25, opacity=0.8)] if len(boxes) else []
 
 
 def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> Iterator[Shown]:

@@ -152,7 +152,8 @@ class DrawStorey(DrawInStorey):
         path = self.path(into, outline)
         if self._is_room and closed:
             return Addition.room(path, self._thickness)
-        return Addition(path, closed, self._thickness, self.state.options.align, False)
+        align = self.state.options.align
+        return Addition(path, closed, self._thickness, into.shown.hand(align) if into else align, False)
 
     def _storey(self, height: float) -> Storey:
         addition, metre = self._addition(self.into, self.footprint, self.closed), self.state.metre
