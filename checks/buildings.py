@@ -61,10 +61,15 @@ def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:
     except SetoutError:
         return False
     own = dict(zip(uppers, wells, strict=True))[member.id]
-    if not own and member.ancestors[:1] != (lower.member.id,):
-        # It only stands beside the stairs, and has wells for those of another storey.
+    if member.ancestors[:1] != (lower.member.id,) and not (own and _shows_stairs(lower.member)):
+        # Its wells are for the stairs of another storey.
         return stacks.are_alike(new.voids, below.voids)
     return stacks.are_alike((new.stairs, new.voids, own), (below.stairs, below.voids, shape.wells))
+
+
+def _shows_stairs(member: Member) -> bool:
+    """One half of a split storey has none."""
+    return any(name.startswith("stairs") for name in member.solid.face_names)
 
 
 def _shape(member: Member) -> Storey:

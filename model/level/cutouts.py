@@ -30,11 +30,20 @@ def features_on_solids(block: Block) -> Iterator[tuple[Feature, Solid]]:
 def cutouts_of(block: Block, metre: float) -> list[Cutout]:
     """A feature's have its id, their place in its row and the length of that for a key."""
     found, skipped = block.shape.cutouts(metre), build(block).problems if block.features else {}
+    if found and block.features:
+        found = [each for each in found if _is_left(each, build(block).solid)]
     for feature, before in features_on_solids(block):
         if isinstance(feature, Opening) and not feature.muted and feature.id not in skipped:
             with suppress(SetoutError):
                 found += of_opening(feature, before, metre)
     return found
+
+
+def _is_left(cutout: Cutout, solid: Solid) -> bool:
+    """A split or a carve may have taken it away, wall and all."""
+    middle = cutout.centre - cutout.axes[2] * cutout.depth / 2
+    reach = np.divide((*cutout.size, cutout.depth), 2) + limits.MIN_SIZE
+    return bool((np.abs((solid.vertices - middle) @ cutout.axes.T) <= reach).all(axis=1).any())
 
 
 def of_opening(opening: Opening, before: Solid, metre: float) -> Iterator[Cutout]:

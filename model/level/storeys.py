@@ -17,7 +17,7 @@ from ..solids.shapes.storey.matching import checked_against
 from ..solids.shapes.storey.parts import RoomSetting, WallOpening
 from ..solids.shapes.storey.runs import are_parallel
 from .members import Member, Plan
-from .stacks import Seat
+from .stacks import Seat, joined
 
 
 def copied(lower: Storey, **values: float) -> Storey:
@@ -37,6 +37,15 @@ def copied(lower: Storey, **values: float) -> Storey:
 def _leads_out(storey: Storey, doorway: Doorway) -> bool:
     middle, out = doorway.middle, doorway.strip.way * 1j * ((doorway.high - doorway.low).imag / 2 + storey.reach)
     return None in storey.plan.spaces_at([middle + out, middle - out])
+
+
+def as_top(lower: Member, gone: Member) -> Block:
+    """Once the only storey on it has gone, and has left it its roof."""
+    with lower.editing() as block:
+        assert isinstance(block.shape, Storey)
+        bare = edits.reshaped(block, joined(block.shape, [])[0], follow=True)
+    with gone.editing() as own:
+        return roof_moved(own, bare, Seat.between(lower.placement, gone.placement))[1]
 
 
 def roof_moved(source: Block, target: Block, seat: Seat | None = None) -> tuple[Block, Block]:

@@ -15,7 +15,6 @@ from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
 from ...model.level import floors, joining, stacks, storeys
 from ...model.level.members import Member, Plan
-from ...model.level.stacks import Seat
 from ...model.solids import Block, Storey, build, limits
 from ...model.vectors import Array, vec3
 from ..snapshot import members
@@ -65,9 +64,9 @@ def remove(obj: Object) -> None:
     lower = members.read([obj.parent])[0] if obj.parent else None
     is_lowest = not (lower and stacks.upper_on(lower, gone))
     if lower and not is_lowest:
-        block, seat = lower.intact, Seat.between(lower.placement, gone.placement)
-        with gone.editing() as own:
-            plan.append((lower.id, SetBlock(block if uppers else storeys.roof_moved(own, block, seat)[1])))
+        siblings = members.read(each for each in obj.parent.children if each != obj)
+        is_top = not (uppers or any(stacks.upper_on(lower, member) for member in siblings))
+        plan.append((lower.id, SetBlock(storeys.as_top(lower, gone) if is_top else lower.intact)))
     with ExitStack() as if_refused:
         for member in children:
             _hang(member, obj.parent, if_refused.callback)

@@ -2,13 +2,16 @@
 
 import math
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 import bpy
+import numpy as np
 import pytest
 from setout import api
 
-from blender.scenes import everything
+from blender.export_readers import each_format, read
+from blender.scenes import everything, turn_matrix
+from plain.formats import map_reader
 
 BOX = [(0, 0), (9, 0), (9, 6), (0, 6)]
 PATHS = {
@@ -291,3 +294,56 @@ def test_a_room_that_reaches_into_the_storey_above_is_a_problem():
     ground, _ = house(2)
     api.edit_room(ground, (1, 1), height=3.5)
     assert [each.kind for each in api.check()] == ["BLOCKED_OPENING", "OVERLAPPING_ROOMS"]
+
+
+def test_a_roof_comes_down_over_stairs_and_stands_on_no_tread():
+    ground, first = house(2)
+    with pytest.raises(api.SetoutError, match="belongs on the top storey"):
+        api.roof(ground)
+    api.roof(first)
+    ridge = hit_from((4.5, 3, 20), (0, 0, -1))
+    api.remove_storey(first)
+    assert hit_from((4.5, 3, 20), (0, 0, -1)) == pytest.approx(ridge + 2.9) and api.check() == []
+
+
+def test_each_half_of_a_split_storey_has_its_own_openings():
+    ground, _ = house(2)
+    front, back = api.split(ground, (2, 0, 0), (1, 0, 0))
+    assert [[each.center[:2] for each in api.openings([half])] for half in (front, back)] == [
+        [(3, 4), (7, 6)],
+        [(0, 3)],
+    ]
+    assert api.check() == []
+
+
+def is_in(brush, points):
+    return (points @ np.array([face.normal for face in brush]).T <= [face.offset + 1e-6 for face in brush]).all(axis=1)
+
+
+def test_a_building_without_windows_is_a_sealed_map_of_few_brushes(tmp_path):
+    storeys = house(2, railing=True)
+    api.remove_openings([each for each in api.openings() if each.center[0] != 3])
+    api.edit_room(storeys[0], (1, 1), level=-0.1)
+    api.roof(storeys[1], overhang=0.3)
+    api.rotate(storeys[0], "Z", 25)
+    api.export(tmp_path / "house.map")
+    brushes = [brush for entity in map_reader.read((tmp_path / "house.map").read_text()) for brush in entity.brushes]
+    assert len(brushes) < 80
+    assert sum(map(map_reader.volume, brushes)) == pytest.approx(sum(map(api.volume, storeys)), rel=1e-4)
+    # A box through the middle of the outer walls and slabs, with points on every level where two brushes meet.
+    heights = sorted({*np.arange(-0.1, 5.6, 0.1).round(2), 2.75, 5.55})
+    grid = np.array(list(product(np.linspace(0, 9, 91), np.linspace(0, 6, 61), heights)))
+    skin = grid[np.isin(grid[:, 0], (0, 9)) | np.isin(grid[:, 1], (0, 6)) | np.isin(grid[:, 2], (-0.1, 5.55))]
+    points = 32 * skin @ turn_matrix("Z", 25).T
+    assert np.any([is_in(brush, points) for brush in brushes], axis=0).all()
+
+
+@each_format
+def test_an_engine_gets_the_steps_to_see_and_a_few_convex_pieces_with_ramps(tmp_path, suffix):
+    ground, first = house(2)
+    api.export(path := tmp_path / f"house{suffix}", collision=True)
+    items = [item for item in read(path).values() if len(item.points)]
+    *pieces, _, _ = sorted(items, key=lambda item: len(item.polygons))
+    assert len(pieces) < 50 and all(piece.is_convex for piece in pieces)
+    steps, whole = 16 * 1.9 / 8 * 2.9 / 16 / 2, api.volume(ground) + api.volume(first)
+    assert sum(item.volume for item in items) == pytest.approx(2 * whole - steps, abs=0.02)

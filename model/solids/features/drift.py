@@ -105,7 +105,11 @@ class Drift:
             if np.abs((other.points - chief.points[0]) @ chief.normal).min() > reach:
                 continue
             own = [loop @ chief.axes.T for loop in other.loops]
-            share = manifold.shared_area(region, own) / manifold.shared_area(own, own)
+            area = manifold.shared_area(own, own)
+            # Pieces lie side by side. What lies before or behind the chief is something else, such as a new wall.
+            if manifold.shared_area(chief.flat_loops, own) > area / 2:
+                continue
+            share = manifold.shared_area(region, own) / area
             if share > (0.01 if _in_one_plane(chief, other) else 0.75):
                 found.append(other)
             strayed |= other not in found and share > 0.1
@@ -126,7 +130,19 @@ class Drift:
         """The old name of each face that goes by another now."""
         pairs = ((face, self.counterpart(face)) for face in self.before.faces)
         names = {new.name: old.name for old, new in sorted(pairs, key=lambda pair: pair[0].area) if new}
+        for face in self.after.faces if self.carry.flip is None and self.carry.plane is None else ():
+            if face.name not in names and face.name not in self.before.topology.index and (old := self._around(face)):
+                names[face.name] = old.name
         return {new: old for new, old in names.items() if new != old}
+
+    def _around(self, piece: Face) -> Face | None:
+        """The old face that a new one lies in, as the floor of a room does in that of the room it was divided from."""
+        point, normals = np.add(piece.inner_point, self.carry.shift), self.before.topology.normals
+        flush = (normals @ piece.normal > 1 - PARALLEL) & (
+            np.abs(normals @ point - self.before.offsets) < limits.NEAR_MISS
+        )
+        faces = (self.before.faces[index] for index in np.flatnonzero(flush).tolist())
+        return next((face for face in faces if not distance_to(face, point, level=True)), None)
 
     def _is_new(self, other: Face, face: Face) -> bool:
         """Whether it could be a piece of the face. The names of pieces say nothing of which is which."""

@@ -85,6 +85,8 @@ def top_of(solid: Solid) -> Top:
         raise SetoutError(Reason.OFF_FACE, f"A roof needs a level top to stand on, and this block {lack}")
     chosen = np.flatnonzero(faces).tolist()
     face = solid.faces[chosen[0]]
+    if all(topology.tags[index].name.startswith("stairs") for index in chosen):
+        raise SetoutError(Reason.OFF_FACE, "Its stairs rise above its top. A roof belongs on the top storey")
     if len(chosen) == 1:
         edges, starts = np.arange(len(topology.corners))[topology.corners_of(face.index)], list(face.loop_starts)
     else:
