@@ -6,7 +6,7 @@ from functools import lru_cache
 import bpy
 
 from ..model.level.members import Member
-from ..model.level.stacks import building_of, storey_in
+from ..model.level.stacks import building_of, standing_on, storey_in
 from ..scene.edit.buildings import next_name as next_name
 from ..scene.store import blocks, identity
 from ..session.floors import CUT_IN_METRES
@@ -55,3 +55,19 @@ def work_on(context: bpy.types.Context, storey: Member, *, cuts: bool = True) ->
         height = round(floor + min(state.in_units(CUT_IN_METRES), shape.height * 0.75), 6)
         sections.cut(context.window, context.area, height)
         sections.moved(state, context.area.spaces.active)
+
+
+def go_on_top(context: bpy.types.Context) -> bool:
+    """For a roof, which a section would hide. Returns whether it took storeys that are covered out of the selection."""
+    if sections.height(context.space_data) is not None:
+        sections.cut(context.window, context.area, None)
+    building, primary, chosen = storeys(), live.world.primary(), live.world.selected()
+    covered = {each.serial: upper.serial for each in building if (upper := standing_on(each, building))}
+    if primary is None or chosen.isdisjoint(covered):
+        return False
+    top = primary.id
+    while top in covered:
+        top = covered[top]
+    live.world.select(chosen.difference(covered) | {top}, top)
+    live.state.follow_scene()
+    return True

@@ -8,8 +8,8 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from .. import api
-from ..host import inspection, live, tools, undo
-from ..model.solids import FEATURES, Opening
+from ..host import buildings, inspection, live, tools, undo
+from ..model.solids import FEATURES, Opening, Roof
 from ..session import amounts
 from ..session.gestures.gesture import Step
 from ..session.operation import new_feature
@@ -38,6 +38,13 @@ def open_session(operator: bpy.types.Operator, context: bpy.types.Context, start
     return reporting(operator, action)
 
 
+def _make_way_for(kind: str, context: bpy.types.Context) -> None:
+    if kind == Roof.kind:
+        leave_operation()
+        if buildings.go_on_top(context):
+            undo.push(Step("Select"))
+
+
 class Operation(OnABlock, Adjustable):
     # Off for a script. The viewport passes its options on.
     neighbours: BoolProperty(
@@ -51,6 +58,7 @@ class Operation(OnABlock, Adjustable):
 
     def invoke(self: Any, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         leave_operation()
+        _make_way_for(self.declared.kind, context)
         return open_session(self, context, self._open)
 
     def change(self: Any, context: bpy.types.Context) -> None:
@@ -114,6 +122,7 @@ class SETOUT_OT_open(OnAKey, bpy.types.Operator):
         if obj is None or not api.is_block(obj):
             self.report({"WARNING"}, f"{self.kind.title()} needs a Setout block")
             return {"CANCELLED"}
+        _make_way_for(self.kind, context)
         return open_session(self, context, lambda: live.state.open_operation(self.kind))
 
 

@@ -1,7 +1,7 @@
 """What the status bar says that the keys do, while nothing is being dragged."""
 
 from ..model.level.stacks import storey_in
-from ..model.solids import Opening
+from ..model.solids import Opening, Roof
 from .gestures.gesture import ONLY_THE_ACTIVE, Hint
 from .options import Tool
 from .state import State
@@ -18,6 +18,8 @@ def between_gestures(state: State) -> tuple[Hint, ...]:
         hints = [("ENTER", "Apply"), ("ESC", "Cancel")]
         if operation.placed and "amount" in operation.feature.values:
             hints.append(("0-9", f"Amount [{state.typed.text}|]" if state.typed else "Type an Amount"))
+        elif isinstance(operation.feature, Roof):
+            hints += [("0-9", f"Pitch [{state.typed.text}|]" if state.typed else "Type a Pitch"), ("LMB", "Gable")]
         if operation.feature.id:
             hints += [("DELETE", "Remove"), *[_SIMILAR] * operation.feature.needs_placing]
         if operation.feature.needs_placing:

@@ -24,7 +24,8 @@ class SETOUT_MT_level(bpy.types.Menu):
         layout.separator()
         layout.operator("setout.stack_storey", icon="ADD")
         layout.operator("setout.remove_storey", icon="REMOVE")
-        layout.operator("setout.to_storey", icon="HOME")
+        layout.operator("setout.roof", icon="HOME")
+        layout.operator("setout.to_storey", icon="MOD_BUILD")
 
 
 def _entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:

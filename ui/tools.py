@@ -40,6 +40,7 @@ _KEYMAP = (
         ("setout.open", {"type": key, **_PRESS}, {"properties": [("kind", kind)]})
         for key, kind in zip(("FIVE", "SIX", "SEVEN", "EIGHT", "NINE"), widgets.OPERATIONS, strict=True)
     ),
+    ("setout.open", {"type": "NINE", **_PRESS, "shift": True}, {"properties": [("kind", "ROOF")]}),
     ("setout.step_grid", {"type": "LEFT_BRACKET", **_PRESS}, {"properties": [("coarser", False)]}),
     ("setout.step_grid", {"type": "RIGHT_BRACKET", **_PRESS}, {"properties": [("coarser", True)]}),
     ("setout.next_shape", {"type": "ZERO", **_PRESS, "shift": True}, None),
@@ -118,11 +119,12 @@ def _draw_operation(group: Callable[[float], bpy.types.UILayout], context: bpy.t
     operation = live.state.operation
     assert operation is not None
     # The sidebar has the field, but it is closed in a new file.
-    if "amount" in operation.feature.values and not widgets.sidebar_shows(context):
+    name = "pitch" if "pitch" in operation.feature.values else "amount"
+    if name in operation.feature.values and not widgets.sidebar_shows(context):
         amount = group(6.6)
         amount.label(text=operation.feature.kind.title())
         amount.alert = bool(live.refusal())
-        amount.prop(context.window_manager.setout_fields, "amount", text="", placeholder="Through")
+        amount.prop(context.window_manager.setout_fields, name, text="", placeholder="Through")
     widgets.apply_and_cancel(group(7))
 
 

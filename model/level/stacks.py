@@ -90,6 +90,16 @@ def are_stacked(one: Member, other: Member) -> bool:
     return any(b.ancestors[:1] == (a.id,) and upper_on(a, b) for a, b in ((one, other), (other, one)))
 
 
+def standing_on(lower: Member, members: Sequence[Member]) -> Member | None:
+    """The first of these that hangs from a storey and is over its walls."""
+    below = storey_in(lower.block)
+    for member in members if below else ():
+        upper = upper_on(lower, member) if member.ancestors[:1] == (lower.id,) else None
+        if below and upper and overlap_in_plan(below, upper.shape, upper.seat):
+            return member
+    return None
+
+
 def building_of(lead: Member, members: Sequence[Member]) -> list[Member]:
     """The storeys among these that stand on each other with the lead, from the lowest up."""
     by_id = {member.id: member for member in (*members, lead)}

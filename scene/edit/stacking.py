@@ -9,13 +9,13 @@ import bpy
 from bpy.types import Mesh, Object
 
 from ...model.commands import SetBlock, SetFrame, moved
-from ...model.errors import SetoutError, naming
+from ...model.errors import Reason, SetoutError, naming
 from ...model.frames import Frame, Placement
 from ...model.geometry.tolerances import FAR_ROUNDING
 from ...model.level import floors, stacks
 from ...model.level.members import Plan
 from ...model.level.stacks import Seat, Upper
-from ...model.solids import Block, Storey, edits
+from ...model.solids import Block, Roof, Storey, edits
 from ...model.vectors import Array
 from ..snapshot import members
 from ..store import blocks
@@ -70,6 +70,7 @@ class Restacking:
         shape, old = self._shape(lower), stacks.storey_in(_stored(lower))
         assert shape is not None
         uppers, before = {}, {}
+        is_newly_roofed = _has_roof(self._block(lower)) and not _has_roof(_stored(lower))
         for child in children:
             own, placement = self._shape(child), self._reader.read(child)
             assert own is not None
@@ -86,6 +87,9 @@ class Restacking:
                 upper = self._lifted(child, placement, upper, was.gap_over(old) - upper.gap_over(shape), base)
             if upper.stands_on(shape):
                 uppers[child] = upper
+                if is_newly_roofed and stacks.overlap_in_plan(shape, own, upper.seat):
+                    message = f"'{child.name}' stands on '{lower.name}'. Put the roof on the top storey"
+                    raise SetoutError(Reason.OFF_FACE, message)
             else:
                 self._open(child, ())
         with naming(lower.name):
@@ -121,6 +125,10 @@ class Restacking:
             assert block is not None
             with naming(obj.name):
                 self._plan.append((obj, SetBlock(edits.reshaped(block, self._shapes[obj], follow=True))))
+
+
+def _has_roof(block: Block | None) -> bool:
+    return block is not None and any(isinstance(each, Roof) for each in block.features)
 
 
 def _stored(obj: Object) -> Block | None:

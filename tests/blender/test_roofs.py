@@ -160,6 +160,13 @@ def test_a_second_roof_is_refused():
         api.roof(block)
 
 
+def test_a_storey_under_another_takes_no_roof():
+    upper = api.add_storey(on=(lower := flat()), name="Upper")
+    with refused(Reason.OFF_FACE, "'Upper' stands on"):
+        api.roof(lower)
+    assert (api.features(lower), len(api.features(upper))) == ([], 1)
+
+
 def test_a_cap_is_one_step():
     pillar = api.add_block((0.4, 0.4, 3))
     assert api.extrude(pillar, "+Z", 0.2, overhang=0.1) == "+Z"
