@@ -45,5 +45,5 @@ def role_in_copy(of_copy: str, own: str) -> str:
 
 
 def closed(copy: str) -> SetoutError:
-    message = f"That would change every copy of the group '{copy}'. Open the group, or make it unique and then open it"
+    message = f"'{copy}' is a linked group, and every copy would change. Open the group, or make it unique first"
     return SetoutError(Reason.GROUPED, message)

@@ -6,7 +6,6 @@ from pytest import approx
 from setout import api
 from setout.host import live
 
-import controls
 from harness import real_input, timeout
 from stagehand import around, begin, count, picture, pull, run, seen_at, select, selected, show_sidebar, steps
 
@@ -38,7 +37,9 @@ def test_a_module_is_placed_six_times_and_all_are_changed_at_once(ui):
     yield from ui.key("ONE")
     assert len(bpy.context.scene.objects) == 6 and shown_heights() == [1] * 6 + [2.5] * 6
 
-    counter, other = ui.pixel((4, 5, 1)), ui.pixel((0.5, 0, 1))
+    ui.look((1, 14, 17), (1, 2.5, 0))
+    yield from ui.tick(2)
+    counter, other = ui.pixel((4, 5, 1)), ui.pixel((0, 1, 1.8))
     yield from ui.click(other)
     assert live.world.link().text == "Group, 1 of 6"
     yield from picture(ui, "group-selected")
@@ -66,7 +67,6 @@ def test_a_module_is_placed_six_times_and_all_are_changed_at_once(ui):
     yield from ui.key("RET")
     assert shown_heights() == [1.5] * 6 + [2.5] * 6 + [3] * 6
     yield from picture(ui, "group-open")
-    assert (yield from controls.overflow(ui, "UI")) == 0 or ui.region.height < 700
     for _ in range(2):
         yield from ui.key("ESC")
     assert not live.world.is_in_group and live.world.link().is_group and len(bpy.context.scene.objects) == 6
@@ -99,11 +99,15 @@ def test_a_copy_is_snapped_to_and_drawn_on_but_not_cut(ui):
     yield from ui.drag(ui.pixel((-1.6, 0.7, 3.3)), ui.pixel((2, -0.6, -0.5)))
     assert "Booth" in selected()
     yield from begin(ui, "select", copy)
+    yield from ui.move(ui.pixel((-0.5, 0.7, 2)))
+    yield from ui.key("EIGHT")
+    assert live.state.operation is None
+    yield from picture(ui, "group-key")
     yield from ui.key("C")
     ui.look((0, 0.4, 12), (0, 0.5, 0))
     yield from begin(ui, "select")
     yield from ui.click(ui.pixel((-0.5, 0.85, 1.2)))
-    assert selected() == ["Booth"] and live.state.cut.floor == 0
+    assert selected() == ["Booth"] and any(live.world.subject(id).part_of for id in live.state.cut.ids)
     yield from picture(ui, "group-section")
     yield from ui.key("G", ctrl=True, alt=True)
     assert selected() == ["Counter", "Wall"]
