@@ -8,7 +8,8 @@ import bpy
 from bpy.props import BoolProperty, StringProperty
 
 from .. import api
-from ..host import buildings, inspection, live, tools, undo
+from ..host import buildings, grouping, inspection, live, tools, undo
+from ..model.level.parts import closed
 from ..model.solids import FEATURES, Opening, Roof
 from ..session import amounts
 from ..session.gestures.gesture import Step
@@ -111,7 +112,11 @@ class SETOUT_OT_open(OnAKey, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         primary = live.world.primary()
         # An opening can be drawn on any block, so it needs no click to select one.
-        if self.kind == Opening.kind and not (primary and primary.block) and (block := block_under(context, event)):
+        if (
+            self.kind == Opening.kind
+            and not (primary and primary.block)
+            and (block := block_under(context, event, or_copy=True))
+        ):
             live.world.select((block.id,), block.id)
             undo.push(Step("Select"))
         return super().invoke(context, event)
@@ -120,7 +125,8 @@ class SETOUT_OT_open(OnAKey, bpy.types.Operator):
         # The number keys come here. Bound to an operator whose poll fails, they would go on to hide collections.
         obj = inspection.primary_object()
         if obj is None or not api.is_block(obj):
-            self.report({"WARNING"}, f"{self.kind.title()} needs a Setout block")
+            is_copy = obj is not None and grouping.is_copy(obj)
+            self.report({"WARNING"}, str(closed(obj.name)) if is_copy else f"{self.kind.title()} needs a Setout block")
             return {"CANCELLED"}
         _make_way_for(self.kind, context)
         return open_session(self, context, lambda: live.state.open_operation(self.kind))

@@ -19,12 +19,13 @@ from ..session.world import Subject
 from .base import Edit
 
 
-def block_under(context: bpy.types.Context, event: bpy.types.Event) -> Subject | None:
+def block_under(context: bpy.types.Context, event: bpy.types.Event, *, or_copy: bool = False) -> Subject | None:
     if context.region is None or context.region.type != "WINDOW" or context.region_data is None:
         return None
     hit = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region)).body
     subject = live.world.subject(hit.id) if hit else None
-    return subject if subject and subject.block else None
+    is_copy = or_copy and subject and live.world.members([subject.id])[0].is_copy
+    return subject if subject and (subject.block or is_copy) else None
 
 
 def types_amount(event: bpy.types.Event) -> bool:
