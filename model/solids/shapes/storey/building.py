@@ -32,6 +32,8 @@ from .steps import Swept, parts_of, pieces_of
 if TYPE_CHECKING:
     from .shape import Storey
 
+# In place of a feature's id, in the names of the faces that stairs or arches divide. The shell's own pieces have 0.
+_COMBINING = 99_999
 _JAMBS = {"left": "start", "right": "end"}
 
 
@@ -114,7 +116,7 @@ def _combined(shell: Solid | None, cut: list[Swept], added: list[Swept]) -> Soli
         normals.append(0.0 - outward if at < len(cut) else outward)
     kept = [manifold.subtract(booleans.body_of(shell), *bodies[: len(cut)])] if shell else []
     soup = manifold.soup(manifold.add(*kept, *bodies[len(cut) :]))
-    return booleans.solid_from(soup, Labels(tags, np.concatenate(normals), first, 0)).solid
+    return booleans.solid_from(soup, Labels(tags, np.concatenate(normals), first, _COMBINING)).solid
 
 
 def _pieces(storey: "Storey", slack: float) -> list[Piece]:

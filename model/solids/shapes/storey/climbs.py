@@ -39,8 +39,6 @@ class Leg(NamedTuple):
 
 
 def legs_of(path: Sequence[complex], width: float) -> list[Leg]:
-    if short := [at for at, (a, b) in enumerate(pairwise(path)) if abs(b - a) < limits.MIN_SIZE]:
-        raise SetoutError(Reason.BAD_OUTLINE, f"Point {short[0]} of the stairs and the next are in the same place")
     strips = [Strip.between(a, b, width) for a, b in pairwise(path)]
     turns = [cmath.phase(after.way / before.way) for before, after in pairwise(strips)]
     if sharp := [at for at, turn in enumerate(turns, 1) if abs(turn) > _SHARPEST_TURN + NOTICEABLE]:

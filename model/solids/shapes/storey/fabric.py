@@ -9,6 +9,7 @@ from functools import cached_property, lru_cache
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
+from ....geometry.tolerances import UNSEEN
 from ... import limits
 from ...brep.naming import Tag
 from ..flat.arrangement import Arrangement, Cover, Side
@@ -143,10 +144,10 @@ class Fabric:
         reaches = []
         for is_left in (False, True):
             row = self.plan.frontages.get((index, is_left), [])
-            for at, each in enumerate(row):
-                low = min(row[at - 1].high, each.low) if at else -limits.MAX_SIZE
-                high = max(row[at + 1].low, each.high) if at + 1 < len(row) else limits.MAX_SIZE
-                reaches.append((low, high, each.space))
+            for each in row:
+                low = max((one.high for one in row if one.low < each.low - UNSEEN), default=-limits.MAX_SIZE)
+                high = min((one.low for one in row if one.high > each.high + UNSEEN), default=limits.MAX_SIZE)
+                reaches.append((min(low, each.low), max(high, each.high), each.space))
         length = self.plan.strips[index].length
         marks = sorted({0.0, length, *(mark for each in reaches for mark in each[:2] if 0 < mark < length)})
         stations, rises = [], list[Rise]()

@@ -1,6 +1,8 @@
 """What a storey stores of its walls, rooms, openings and stairs. Each is one row of the record."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator
+from itertools import pairwise
 from typing import Any, NamedTuple, TypeVar
 
 from ....errors import Reason, SetoutError
@@ -258,6 +260,8 @@ def _path(points: object) -> Ring:
         raise SetoutError(Reason.BAD_OUTLINE, "Stairs need at least two points")
     if len(path) > MAX_STAIR_POINTS:
         raise SetoutError(Reason.OVER_LIMIT, f"Stairs can have at most {MAX_STAIR_POINTS} points")
+    if short := [at for at, (a, b) in enumerate(pairwise(path)) if math.dist(a, b) < limits.MIN_SIZE]:
+        raise SetoutError(Reason.BAD_OUTLINE, f"Point {short[0]} of the stairs and the next are in the same place")
     return path
 
 
