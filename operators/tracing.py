@@ -124,7 +124,7 @@ class SETOUT_OT_scale_picture(bpy.types.Operator):
 
     def _scale(self) -> None:
         leave_operation()
-        picture = inspection.primary_object()
+        picture = _picture()
         if api.is_locked(picture):
             raise api.SetoutError(api.Reason.LOCKED, f"'{picture.name}' is locked")
         first, second = np.array((self.first, self.second)) @ _axes(picture).T
@@ -136,7 +136,7 @@ class SETOUT_OT_scale_picture(bpy.types.Operator):
 
     def _under(self, context: bpy.types.Context, event: bpy.types.Event) -> list[Array]:
         """The true position on the picture's plane, unless that is seen edge on or is behind the eye."""
-        picture, view = inspection.primary_object(), views.view_of(context.region, context.scene)
+        picture, view = _picture(), views.view_of(context.region, context.scene)
         ray, normal = view.ray(views.pointer_of(event, context.region).pixel), np.cross(*_axes(picture).T[:2])
         if abs(slope := ray.direction @ normal) <= NOTICEABLE * np.linalg.norm(normal):
             return []
@@ -149,7 +149,7 @@ class SETOUT_OT_scale_picture(bpy.types.Operator):
         except api.SetoutError as error:
             self._problem = str(error)
             return False
-        picture = inspection.primary_object()
+        picture = _picture()
         own = np.subtract(self._clicked, api.position(picture)) @ np.linalg.pinv(_axes(picture)).T
         self.first, self.second = own.tolist()
         return True
@@ -158,6 +158,12 @@ class SETOUT_OT_scale_picture(bpy.types.Operator):
         typing = f"Type their true distance, and press Enter: [{self._typed}|]    {self._problem}"
         context.area.header_text_set((*_PROMPTS, typing)[len(self._clicked)])
         context.area.tag_redraw()
+
+
+def _picture() -> bpy.types.Object:
+    picture = inspection.primary_object()
+    assert picture is not None
+    return picture
 
 
 def _axes(obj: bpy.types.Object) -> Array:
