@@ -6,7 +6,7 @@ from typing import Any
 
 import bpy
 
-from ..checks.walking import Route, Walk
+from ..checks.walking import Route, routes
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
 from ..model.records import short_text
@@ -67,8 +67,8 @@ def walk(
         raise SetoutError(Reason.BAD_VALUE, f"'{min(obj.name for obj in strays)}' is not in the current scene")
     places = [_place(goal, "Each goal") for goal in listed(goals, "The goals")]
     snapshot = level.current(afresh=True)
-    among = snapshot.counting() if objects is None else snapshot.standings(obj.session_uid for obj in chosen)
-    return Walk(snapshot, among, _place(start, "The start"), places, walker).routes()
+    among = None if objects is None else snapshot.standings(obj.session_uid for obj in chosen)
+    return routes(snapshot, among, _place(start, "The start"), places, walker)
 
 
 def _starting_from(preset: str | None) -> Player:

@@ -12,6 +12,7 @@ from ..checks import walking
 from ..model.errors import Reason, SetoutError
 from ..model.solids import limits
 from ..model.vectors import Array, finite_number
+from ..model.walk.arrays import finish
 from ..scene.snapshot import evaluation, level
 from ..scene.snapshot.nodes import Node
 from ..scene.snapshot.scratch import Scratch
@@ -77,21 +78,20 @@ def _body(node: Node, origin: Array, metres: float) -> Body:
 def _routes(
     snapshot: level.Snapshot, chosen: set[bpy.types.Object], origin: Array, metres: float
 ) -> Iterator[sheets.Route]:
-    """To the Goals among the objects, from the first Start."""
-    starts, goals = (
-        snapshot.marked(markers.START),
-        [each for each in snapshot.marked(markers.GOAL) if each.object in chosen],
-    )
+    """To the Goals among the objects, from each Start."""
+    starts = snapshot.marked(markers.START)
+    goals = [each for each in snapshot.marked(markers.GOAL) if each.object in chosen]
+    if not starts or not goals:
+        return
     # The export's own check reports a walk that is refused.
     with suppress(SetoutError):
-        for goal, route in (
-            zip(goals, walking.between(snapshot, starts[0], goals).routes(), strict=True) if starts and goals else ()
-        ):
-            points, target = (
-                np.multiply(each, metres) - origin
-                for each in (np.reshape(route.points, (-1, 3)), goal.member.shown.position)
-            )
-            yield sheets.Route(starts[0].object.name, goal.object.name, points, target, route.reached)
+        for goal, routes in zip(goals, finish(walking.from_starts(snapshot, goals))[0], strict=True):
+            for start, route in zip(starts, routes, strict=True):
+                points, target = (
+                    np.multiply(each, metres) - origin
+                    for each in (np.reshape(route.points, (-1, 3)), goal.member.shown.position)
+                )
+                yield sheets.Route(start.member.name, goal.member.name, points, target, route.reached)
 
 
 def _file_name(name: str, taken: set[str]) -> str:

@@ -20,6 +20,7 @@ _ICONS = {
 
 _shown_in: int | None = None
 _hints: tuple[Hint, ...] = ()
+_held: tuple[Hint, ...] = ()
 _between_gestures: tuple[tuple[Hint, ...], str] = ((), "")
 
 
@@ -50,6 +51,13 @@ def refresh_status(shown: tuple[tuple[Hint, ...], str]) -> None:
         _set_status()
 
 
+def hold_status(hints: tuple[Hint, ...]) -> None:
+    """Shows these whatever the session does, until it is given none."""
+    global _held
+    _held = hints
+    _set_status()
+
+
 def draw_hints(layout: bpy.types.UILayout, hints: Iterable[Hint]) -> None:
     for key, action in hints:
         row = layout.row(align=True)
@@ -67,8 +75,8 @@ def _set_status() -> None:
     # Also the only way to have the status bar redrawn: it is in no screen's areas.
     if not bpy.app.background:
         for window in bpy.context.window_manager.windows:
-            window.workspace.status_text_set(_draw_status if _hints else None)
+            window.workspace.status_text_set(_draw_status if _held or _hints else None)
 
 
 def _draw_status(header: bpy.types.Header, _: bpy.types.Context) -> None:
-    draw_hints(header.layout, _hints)
+    draw_hints(header.layout, _held or _hints)

@@ -150,4 +150,6 @@ def starts_navigation(event: bpy.types.Event) -> bool:
 
 
 def is_navigating(window: bpy.types.Window) -> bool:
-    return any(operator.bl_idname in _NAVIGATION for operator in window.modal_operators if operator)
+    return any(
+        operator.bl_idname in (*_NAVIGATION, "SETOUT_OT_play") for operator in window.modal_operators if operator
+    )

@@ -1,9 +1,11 @@
 """Draws the markers at the player's size, the floor that can be reached, the routes, and where the player is stuck."""
 
+from collections import defaultdict
 from collections.abc import Callable, Iterator
-from contextlib import suppress
-from functools import lru_cache
-from typing import Any, NamedTuple
+from contextlib import contextmanager, suppress
+from functools import lru_cache, partial
+from itertools import product
+from typing import Any
 
 import bpy
 import gpu
@@ -15,24 +17,18 @@ from ..model.errors import SetoutError
 from ..model.vectors import Array, Vec3, vec3
 from ..model.walk import Player
 from ..overlay import draw, packet
+from ..overlay.colours import colour_of
 from ..scene.origin import origins
 from ..scene.store import identity, markers
 from ..scene.sync import handlers
-from ..session.marks import Dot, Emphasis, Line, Mark, Segments, Tone, edges_of
+from ..session.marks import Emphasis, Tone
 from ..session.view import View
-from . import live, views, walking
+from ..session.walk_marks import Figure, Way, below_cuts, figure_marks
+from . import live, playing, views, walking
 from .survey import survey
 
-_START, _GOAL, _ROUTE, _STUCK = Tone.GUIDE, Tone.Z, Tone.SNAP, Tone.X
 _FLOOR_COLOUR = (0.1, 0.85, 0.3, 0.3)
 _MOST_VIEWS = 8
-
-
-class _Figure(NamedTuple):
-    id: int
-    kind: str
-    feet: Vec3
-    facing: Vec3
 
 
 _undo: list[Callable[[], object]] = []
@@ -52,12 +48,12 @@ def stop() -> None:
     _forget()
 
 
-def visible_markers() -> list[bpy.types.Object]:
-    """The scene is searched only when its objects may be others, and so never during a drag."""
+def _visible_markers() -> list[bpy.types.Object]:
+    """The file is searched only when the objects may be others, and so never during a drag. Groups' are known too."""
     global _known
     scene = bpy.context.scene
     if _known[0] != (state := (scene.session_uid, len(scene.objects))):
-        _known = (state, [identity.of(obj) for obj in scene.objects if markers.kind_of(obj)])
+        _known = (state, [identity.of(obj) for obj in bpy.data.objects if markers.kind_of(obj)])
     return [obj for obj in map(identity.find, _known[1]) if obj and obj.visible_get()]
 
 
@@ -71,39 +67,47 @@ def _on_change(change: handlers.Occasion) -> None:
 
 def _forget() -> None:
     global _known
-    walking.latest, _known = walking.Result(), (None, [])
-    _floor_batch.cache_clear()
-    _marks_batch.cache_clear()
+    _known = (None, [])
+    playing.stop()
+    walking.forget()
+    for each in (_floor_batches, _marks_batch, _batches_in_place):
+        each.cache_clear()
 
 
 def _draw() -> None:
-    context = bpy.context
-    # The handler also runs with Show Overlays off, and for viewport renders, which have no region of their own.
-    if context.region_data is None or not context.space_data.overlay.show_overlays:
+    context, play = bpy.context, playing.current
+    if context.region_data is None:
         return
-    origin = origins.of_scene(context.scene).position
-    figures = tuple(
-        _Figure(identity.of(obj), kind, vec3(np.add(origin, obj.matrix_world.translation)), obj.matrix_world.col[1][:3])
-        for obj in visible_markers()
+    is_playing = bool(play and play.view_id == context.region.as_pointer())
+    # The handler also runs with Show Overlays off, and for viewport renders, which have no region of their own.
+    if not (play.shows_overlays if play and is_playing else context.space_data.overlay.show_overlays):
+        return
+    origin, shown = origins.of_scene(context.scene).position, _visible_markers()
+    figures = walking.latest.grouped + tuple(
+        Figure(identity.of(obj), kind, vec3(np.add(origin, obj.matrix_world.translation)), obj.matrix_world.col[1][:3])
+        for obj in shown
         if (kind := markers.kind_of(obj)) and obj.visible_get(viewport=context.space_data)
     )
+    result = walking.latest if context.window_manager.setout_show_walk else None
+    if not is_playing and (figures or _known[1]) and (result or len(shown) < len(_known[1])):
+        survey.refresh(context.window)
     if not figures:
         return
-    result = walking.latest if context.window_manager.setout_show_walk else None
-    if result:
-        survey.refresh(context.window)
+    if result and not is_playing:
         _draw_floor(result, origin)
     view = views.view_of(context.region, context.scene)
     with suppress(SetoutError):
-        if batch := _marks_batch(view, figures, markers.player(context.scene), result):
+        player = markers.player(context.scene)
+        if is_playing:
+            _draw_in_place(figures, player, result, origin)
+        elif batch := _marks_batch(view, figures, player, result):
             draw.draw(batch, view)
 
 
-def _draw_floor(result: walking.Result, origin: Vec3) -> None:
-    """Unlike the marks, it is hidden by what is in front of it: storeys would otherwise blend into one."""
-    state, shader, view = gpu.state, gpu.shader.from_builtin("UNIFORM_COLOR"), bpy.context.region_data
-    if not (batch := _floor_batch(result, origin, views.cuts_of(bpy.context.space_data, view))):
-        return
+@contextmanager
+def _behind_walls() -> Iterator[None]:
+    """What is drawn meanwhile is hidden by what is in front of it."""
+    state, view = gpu.state, bpy.context.region_data
     blend, depth_test, depth_mask = state.blend_get(), state.depth_test_get(), state.depth_mask_get()
     # A little nearer to the eye and yet in the same pixels, so that it wins against the floor that it lies on.
     nearer = Matrix.Scale(0.997, 4) if view.is_perspective else Matrix.Translation((0, 0, view.view_distance / 500))
@@ -113,19 +117,37 @@ def _draw_floor(result: walking.Result, origin: Vec3) -> None:
         state.depth_test_set("LESS_EQUAL")
         state.depth_mask_set(False)
         try:
-            shader.uniform_float("color", _FLOOR_COLOUR)
-            batch.draw(shader)
+            yield
         finally:
             state.blend_set(blend)
             state.depth_test_set(depth_test)
             state.depth_mask_set(depth_mask)
 
 
-@lru_cache(maxsize=_MOST_VIEWS)
-def _floor_batch(result: walking.Result, origin: Vec3, cuts: views.Rows) -> Any:
+def _draw_floor(result: walking.Result, origin: Vec3) -> None:
+    """Unlike the marks, it is always hidden by what is in front of it: storeys would otherwise blend into one."""
+    shader = gpu.shader.from_builtin("UNIFORM_COLOR")
+    cuts = views.cuts_of(bpy.context.space_data, bpy.context.region_data)
+    kept = _floor_batches(origin, cuts)
+    # Only the floors of tiles that have changed are sent to the GPU again. Each is held, so that its id stays its own.
+    batches = {id(each): kept.get(id(each)) or (each, _floor_batch(each - origin, cuts)) for each in result.floors}
+    kept.clear()
+    kept.update(batches)
+    with _behind_walls():
+        shader.uniform_float("color", _FLOOR_COLOUR)
+        for _, batch in batches.values():
+            if batch:
+                batch.draw(shader)
+
+
+@lru_cache(maxsize=3)
+def _floor_batches(origin: Vec3, cuts: views.Rows) -> dict[int, tuple[Array, Any]]:
+    return {}
+
+
+def _floor_batch(pieces: Array, cuts: views.Rows) -> Any:
     """Blender does not clip what add-ons draw, so the storeys above a section are left out here."""
-    pieces = result.floor - origin
-    for *normal, offset in cuts:
+    for *normal, offset in dict.fromkeys(cuts):
         pieces = pieces[pieces.mean(axis=1) @ normal + offset >= 0]
     if not len(pieces):
         return None
@@ -134,41 +156,46 @@ def _floor_batch(result: walking.Result, origin: Vec3, cuts: views.Rows) -> Any:
     return batch_for_shader(gpu.shader.from_builtin("UNIFORM_COLOR"), "TRIS", {"pos": positions})
 
 
+def _draw_in_place(figures: tuple[Figure, ...], player: Player, result: walking.Result | None, origin: Vec3) -> None:
+    shader, region = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR"), bpy.context.region
+    with _behind_walls():
+        shader.uniform_float("viewportSize", (region.width, region.height))
+        shader.uniform_float("lineWidth", 3 * bpy.context.preferences.system.ui_scale)
+        for tone, batch in _batches_in_place(figures, player, result, origin):
+            shader.uniform_float("color", (*colour_of(tone), 1))
+            batch.draw(shader)
+
+
+@lru_cache(maxsize=1)
+def _batches_in_place(
+    figures: tuple[Figure, ...], player: Player, result: walking.Result | None, origin: Vec3
+) -> list[tuple[Tone, Any]]:
+    """A Start is left out, since the player begins inside it. A Goal is drawn as it is seen from two sides."""
+    lines = defaultdict(list)
+    for figure, side in product(figures, np.identity(3)[:2]):
+        for mark in figure_marks(figure, player, _ways(figure, result), origin, partial(_always, side)):
+            if figure.kind == markers.GOAL and not mark.dashed and len(mark.ends):
+                lines[mark.tone].append(mark.ends.reshape(-1, 3))
+    shader, lift = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR"), np.array((0, 0, player.radius / 15))
+    points = {tone: (np.concatenate(each) + lift).astype(np.float32) for tone, each in lines.items()}
+    return [(tone, batch_for_shader(shader, "LINES", {"pos": each})) for tone, each in points.items()]
+
+
 @lru_cache(maxsize=_MOST_VIEWS)
-def _marks_batch(view: View, figures: tuple[_Figure, ...], player: Player, result: walking.Result | None) -> Any:
-    built = packet.build(((mark, Emphasis.NORMAL) for mark in _marks(view, figures, player, result)), view)
+def _marks_batch(view: View, figures: tuple[Figure, ...], player: Player, result: walking.Result | None) -> Any:
+    marks = (
+        below_cuts(mark, view)
+        for figure in figures
+        for mark in figure_marks(figure, player, _ways(figure, result), view.eye, view.toward_eye)
+    )
+    built = packet.build(((mark, Emphasis.NORMAL) for mark in marks if len(mark.ends)), view)
     return built and draw.upload(built)
 
 
-def _marks(view: View, figures: tuple[_Figure, ...], player: Player, result: walking.Result | None) -> Iterator[Mark]:
-    for figure in figures:
-        feet, outcome = view.relative(figure.feet), result.outcomes.get(figure.id) if result else None
-        if outcome and outcome.points:
-            route = view.relative(np.array(outcome.points))
-            if len(route) > 1:
-                yield Line(route, _ROUTE, 2.5)
-            if outcome.why_not:
-                yield Segments(np.array([(route[-1], feet)]), _STUCK, dashed=True)
-                yield Segments(route[-1] + _capsule(player, view.toward_eye(route[-1])), _STUCK, 2.5)
-                yield Dot(route[-1], _STUCK)
-        yield Segments(
-            feet + _capsule(player, view.toward_eye(feet)), _GOAL if figure.kind == markers.GOAL else _START, 2
-        )
-        if figure.kind == markers.START:
-            yield Line(feet + _pointer(player, figure.facing), _START)
+def _ways(figure: Figure, result: walking.Result | None) -> list[Way]:
+    routes = outcome.routes if result and (outcome := result.outcomes.get(figure.id)) else []
+    return [Way(route.points, route.moves, route.reached) for route in routes if route.points]
 
 
-def _capsule(player: Player, toward_eye: Array) -> Array:
-    """Its outline as the eye sees it, and rings at the feet and the shoulders."""
-    radius, half = player.radius, np.linspace(0, np.pi, 13)
-    side = np.exp(1j * np.arctan2(toward_eye[0], -toward_eye[1]))
-    across = radius * np.cos(np.append(half, half + np.pi))
-    up = np.append(player.height - radius + radius * np.sin(half), radius - radius * np.sin(half))
-    ring = radius * np.exp(2j * np.linspace(0, np.pi, 24, endpoint=False))
-    loops = ((across * side, up), (ring, np.zeros(24)), (ring, np.full(24, player.height - radius)))
-    return np.concatenate([edges_of(np.column_stack((plan.real, plan.imag, z))) for plan, z in loops])
-
-
-def _pointer(player: Player, facing: Vec3) -> Array:
-    plan = player.radius * np.exp(1j * (np.arctan2(facing[1], facing[0]) + np.array((-1, 0, 1)))) * (1, 2, 1)
-    return np.column_stack((plan.real, plan.imag, np.zeros(3)))
+def _always(side: Array, _: Array) -> Array:
+    return side

@@ -1,110 +1,89 @@
 """The walk check as a part of the survey, which runs a few milliseconds at a time while nothing else is going on."""
 
-import threading
-import time
-from collections.abc import Callable, Iterator
-from concurrent.futures import CancelledError, Future
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 
 import bpy
-import numpy as np
 
 from ..checks import walking
+from ..checks.ground import Keeper
 from ..checks.problems import Problem
 from ..model.errors import SetoutError
-from ..model.vectors import Array, Vec3
+from ..model.vectors import Array, vec3
 from ..scene.snapshot.level import Snapshot
-from ..scene.store import identity, markers
+from ..scene.store import markers
+from ..session.walk_marks import Figure
 from . import views
-
-_WAIT_SECONDS = 0.004
-# The work stops when the survey has not asked after it for this long.
-_PATIENCE_SECONDS = 0.03
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """A goal's route. It holds no object, since that would not survive undo."""
+    """A goal's route from each Start. It holds no object, since that would not survive undo."""
 
-    points: list[Vec3]
-    # Empty if the goal is reached.
+    name: str
+    routes: list[walking.Route]
+    # Empty if the goal is reached from every Start.
     why_not: str
 
 
 @dataclass(frozen=True, eq=False)
 class Result:
-    start: str = ""
+    starts: tuple[str, ...] = ()
     # By each goal's identity.
     outcomes: dict[int, Verdict] = field(default_factory=dict)
-    # The corners of each piece of floor that can be reached, as true positions.
-    floor: Array = field(default_factory=lambda: np.empty((0, 4, 3)))
+    # For each tile, the corners of each piece of floor that can be reached, as true positions.
+    floors: list[Array] = field(default_factory=list)
+    # The markers in copies of groups, which are no objects of the scene.
+    grouped: tuple[Figure, ...] = ()
     refusal: str = ""
 
 
 latest = Result()
 player, usual_player, set_player = markers.player, markers.usual_player, markers.set_player
+# Not the one that scripts use: the survey's work may be paused while a script asks.
+_kept = Keeper()
 
 
 def is_player_settled(scene: bpy.types.Scene) -> bool:
-    """A scene that has a Start already has been checked for some player, and keeps it."""
-    return markers.has_player(scene) or bool(markers.among(scene.objects, markers.START))
+    """A file that has a Start already, in a group too, has been checked for some player, and keeps it."""
+    return markers.has_player(scene) or bool(markers.among(bpy.data.objects, markers.START))
+
+
+def forget() -> None:
+    global latest
+    latest, _kept.ground, walking.kept.ground = Result(), None, None
 
 
 def search(level: Snapshot) -> Iterator[Problem | None]:
     """Yields None wherever it can pause."""
-    starts, marked = level.marked(markers.START), level.marked(markers.GOAL)
-    goals = [goal.object for goal in marked]
-    floor, routes = Result().floor, [walking.NO_START] * len(goals)
-    if starts:
-        try:
-            # Each call may also look through the whole scene for instances.
-            ids, few = sorted(level.ids), 16 + len(level.ids) // 100
-            for first in range(0, len(ids), few):
-                level.obstacles([each for each in level.standings(ids[first : first + few]) if each.counts])
-                yield None
-            walk = walking.between(level, starts[0], marked)
-            yield from _in_slices(walk.run)
-            floor, routes = walk.run().floor, walk.routes()
-        except SetoutError as error:
-            show(Result(refusal=str(error)))
-            yield from (walking.unchecked(goal, error) for goal in goals)
-            return
-    outcomes = {identity.of(goal): Verdict(each.points, each.message) for goal, each in zip(goals, routes, strict=True)}
-    show(Result(starts[0].member.name if starts else "", outcomes, floor))
-    yield from walking.unreachable(goals, routes)
+    starts, goals = tuple(each.member.name for each in level.marked(markers.START)), level.marked(markers.GOAL)
+    try:
+        found, floors = yield from walking.from_starts(level, goals, _kept, shaded=True)
+    except SetoutError as error:
+        show(Result(refusal=str(error)))
+        yield from (walking.unchecked(goal, error) for goal in goals)
+        return
+    outcomes = {}
+    for goal, routes in zip(goals, found, strict=True):
+        failures = (
+            f"From {starts[index]}: {route.message}" if starts[1:] else route.message
+            for index, route in enumerate(routes)
+            if not route.reached
+        )
+        plain = [replace(route, blocker=None) for route in routes]
+        outcomes[goal.member.serial] = Verdict(goal.member.name, plain, next(failures, ""))
+    grouped = tuple(
+        Figure(each.member.serial, kind, each.member.shown.position, vec3(each.member.shown.linear[:, 1]))
+        for kind in markers.KINDS
+        for each in level.marked(kind)
+        if each.inner
+    )
+    show(Result(starts, outcomes, floors, grouped))
+    yield from walking.unreachable(level, goals, found)
 
 
 def show(result: Result) -> None:
     global latest
-    if any(each.start or each.outcomes or each.refusal for each in (latest, result)):
+    if any(each.starts or each.outcomes or each.refusal for each in (latest, result)):
         latest = result
         views.redraw("WINDOW", "UI")
-
-
-def _in_slices(work: Callable[[Callable[[], None]], object]) -> Iterator[None]:
-    """Runs work that has no need of Blender on a thread, which goes on only while this generator is being advanced."""
-    asked, dropped, outcome = time.perf_counter(), threading.Event(), Future[object]()
-
-    def pause() -> None:
-        while not dropped.is_set() and time.perf_counter() > asked + _PATIENCE_SECONDS:
-            dropped.wait(_PATIENCE_SECONDS)
-        if dropped.is_set():
-            raise CancelledError
-
-    def run() -> None:
-        try:
-            outcome.set_result(work(pause))
-        except Exception as error:
-            outcome.set_exception(error)
-
-    # Not an executor, whose threads Python waits for when it exits.
-    thread = threading.Thread(target=run, name="Setout walk", daemon=True)
-    thread.start()
-    try:
-        while not outcome.done():
-            thread.join(_WAIT_SECONDS)
-            yield
-            asked = time.perf_counter()
-        outcome.result()
-    finally:
-        dropped.set()

@@ -1,12 +1,13 @@
-"""Adding Start and Goal markers, and choosing the player."""
+"""Adding Start and Goal markers, choosing the player, and playing."""
 
 from typing import Any
 
 import bpy
-from bpy.props import EnumProperty, FloatVectorProperty
+from bpy.props import BoolProperty, EnumProperty, FloatVectorProperty
 
 from .. import api
-from ..host import inspection, live, walking
+from ..host import inspection, live, playing, views, walking
+from ..model.errors import Reason
 from ..model.walk.player import NAMES
 from .base import Edit
 
@@ -87,4 +88,54 @@ class SETOUT_OT_add_marker(Edit, bpy.types.Operator):
         live.world.select((marker.session_uid,), marker.session_uid)
 
 
-CLASSES = (SETOUT_OT_add_marker, SETOUT_OT_set_player)
+class SETOUT_OT_play(bpy.types.Operator):
+    """Walk through the level at eye height, as the scene's player"""
+
+    bl_idname = "setout.play"
+    bl_label = "Play"
+    bl_options = {"BLOCKING", "GRAB_CURSOR"}
+
+    under_pointer: BoolProperty(
+        name="Under Pointer", description="Begin under the pointer, not at the Start", options={"SKIP_SAVE"}
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        if context.mode != "OBJECT" or context.space_data is None or context.space_data.type != "VIEW_3D":
+            cls.poll_message_set("Play needs a 3D Viewport in Object Mode")
+        elif live.state.operation or live.editor.gesture or playing.current:
+            cls.poll_message_set("Apply or cancel what is being edited first")
+        else:
+            return True
+        return False
+
+    def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        is_in_view = context.region is not None and context.region.type == "WINDOW"
+        return self._begin(context, views.pointer_of(event, context.region).pixel if is_in_view else None)
+
+    def execute(self, context: bpy.types.Context) -> set[str]:
+        return self._begin(context, None)
+
+    def modal(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
+        try:
+            return {"RUNNING_MODAL" if self._play.handle(event) else "FINISHED"}
+        except BaseException:
+            self._play.end()
+            raise
+
+    def cancel(self, context: bpy.types.Context) -> None:
+        self._play.end()
+
+    def _begin(self, context: bpy.types.Context, pixel: tuple[float, float] | None) -> set[str]:
+        try:
+            if bpy.app.background:
+                raise api.SetoutError(Reason.BAD_VALUE, "Play needs a window")
+            self._play = playing.Play(context, pixel, self.under_pointer)
+        except api.SetoutError as error:
+            self.report({"ERROR"}, str(error))
+            return {"CANCELLED"}
+        context.window_manager.modal_handler_add(self)
+        return {"RUNNING_MODAL"}
+
+
+CLASSES = (SETOUT_OT_add_marker, SETOUT_OT_play, SETOUT_OT_set_player)

@@ -57,6 +57,8 @@ _KEYMAP = (
     ),
     ("setout.stack_storey", {"type": "PAGE_UP", **_PRESS, "shift": True}, None),
     ("setout.section", {"type": "C", **_PRESS}, None),
+    ("setout.play", {"type": "P", **_PRESS}, None),
+    ("setout.play", {"type": "P", **_PRESS, "shift": True}, {"properties": [("under_pointer", True)]}),
     *(
         (f"setout.delete_{part}", {"type": key, **_PRESS}, None)
         for part in ("point", "part", "feature")

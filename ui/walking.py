@@ -8,8 +8,9 @@ import bpy
 from bpy.props import BoolProperty, FloatProperty
 
 from .. import api
-from ..host import inspection, views, walk_overlay, walking
+from ..host import inspection, live, views, walking
 from ..host.survey import survey
+from ..model.lengths import format_length
 from ..model.walk.player import NAMES, Player
 from . import fields, widgets
 
@@ -42,6 +43,7 @@ class SETOUT_PT_walk(widgets.Sidebar, bpy.types.Panel):
         row = layout.row(align=True)
         for kind in ("START", "GOAL"):
             row.operator("setout.add_marker", text=kind.title(), icon="ADD").kind = kind
+        row.operator("setout.play", icon="PLAY")
         if result.refusal:
             widgets.message(layout.box(), context, result.refusal)
         elif result.outcomes:
@@ -53,19 +55,20 @@ class SETOUT_PT_walk(widgets.Sidebar, bpy.types.Panel):
             widgets.labelled(column, name.title()).prop(context.scene, f"setout_player_{name}", text="")
 
     def _draw_goals(self, context: bpy.types.Context, result: walking.Result) -> None:
-        box, outcomes = self.layout.box().column(align=True), result.outcomes
-        goals = [
-            (obj.name, each.why_not)
-            for obj in walk_overlay.visible_markers()
-            if (each := outcomes.get(obj.session_uid))
-        ]
-        if result.start:
-            reached = sum(not why_not for _, why_not in goals)
-            box.label(text=f"{reached} of {len(goals)} reached from {result.start}", translate=False)
-        for name, why_not in sorted(goals, key=lambda goal: (not goal[1], goal[0]))[:_MOST_GOALS]:
-            box.label(text=name, icon="CANCEL" if why_not else "CHECKMARK", translate=False)
-            if why_not:
-                widgets.message(box, context, why_not, "BLANK1")
+        box, goals = self.layout.box().column(align=True), result.outcomes.values()
+        if result.starts:
+            reached = sum(not goal.why_not for goal in goals)
+            origin = "every Start" if result.starts[1:] else result.starts[0]
+            box.label(text=f"{reached} of {len(goals)} reached from {origin}", translate=False)
+        for goal in sorted(goals, key=lambda goal: (not goal.why_not, goal.name))[:_MOST_GOALS]:
+            row = box.row()
+            row.label(text=goal.name, icon="CANCEL" if goal.why_not else "CHECKMARK", translate=False)
+            if goal.why_not:
+                widgets.message(box, context, goal.why_not, "BLANK1")
+            else:
+                route, figures = max(goal.routes, key=lambda route: route.seconds), row.row()
+                figures.alignment, figures.active = "RIGHT", False
+                figures.label(text=f"{format_length(route.length, live.world.units, 1)}, {route.seconds:.0f} s")
 
 
 def _player(scene: bpy.types.Scene) -> Player:
@@ -93,7 +96,7 @@ def _field(name: str) -> Any:
         return math.radians(value) if is_angle else value
 
     def set(scene: bpy.types.Scene, value: float) -> None:
-        typed = round(math.degrees(value), 3) if is_angle else inspection.as_typed(value)
+        typed: Any = round(math.degrees(value), 3) if is_angle else inspection.as_typed(value)
         fields.attempt(lambda: walking.set_player(scene, replace(_player(scene), **{name: typed})))
 
     subtype, step = ("ANGLE", 100) if is_angle else ("DISTANCE", 1)
@@ -110,9 +113,13 @@ def _add_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
     menu.layout.operator("setout.add_marker", text="Player Goal", icon="BOOKMARKS").kind = "GOAL"
 
 
+def _navigation_entry(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
+    menu.layout.operator("setout.play", text="Play Level")
+
+
 CLASSES = (SETOUT_PT_walk,)
 
-ENTRIES = (("VIEW3D_MT_add", _add_entries),)
+ENTRIES = (("VIEW3D_MT_add", _add_entries), ("VIEW3D_MT_view_navigation", _navigation_entry))
 
 
 def attach() -> None:

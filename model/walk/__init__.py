@@ -1,7 +1,5 @@
-"""The walk check: where an upright capsule can go, and what stops it."""
+"""Where an upright capsule can go and what stops it, and the same capsule in play."""
 
-from .causes import Cause
 from .player import PRESETS, Player
-from .routes import Trail, Walked, walk
 
-__all__ = ["PRESETS", "Cause", "Player", "Trail", "Walked", "walk"]
+__all__ = ["PRESETS", "Player"]

@@ -1,241 +1,206 @@
-"""Where the level is sampled, seen from above.
+"""Where a tile is sampled, seen from above.
 
-A quadtree is fine only near edges, so open floor costs next to nothing. No grid would find every tight passage, so more
-samples lie just where the player brushes along an edge: a passage that is wide enough has some, at any angle.
+Its squares are small only near edges, so open floor costs next to nothing. No grid would find every tight passage, so
+more samples lie just where the player brushes along an edge: a passage that is wide enough has some, at any angle.
 """
-
-from collections.abc import Callable
 
 import numpy as np
 
-from ..errors import Reason, SetoutError
-from ..geometry.tolerances import FOLDED, SQUARE
+from ..geometry.tolerances import TINY
 from ..vectors import Array
-from .arrays import Lists, counting, dots, lengths
+from .arrays import Lists, codes, counting, dots, lengths
+from .columns import Columns, Grid
 from .player import Player
 from .triangles import FLAT, Triangles
 
-# The most squares along edges, and the most pairs of a square and a triangle near it. They bound time and memory.
-MOST_SQUARES, MOST_PAIRS = 2_000_000, 8_000_000
 # Samples this many cells apart are neighbours: a little more than the diagonal.
 HOP = 1.45
-BATCH = 16_384
-
-_QUARTERS = np.array(((0, 0), (1, 0), (0, 1), (1, 1)))
-_AROUND = np.array([(x, y) for x in (-1, 0, 1) for y in (-1, 0, 1) if x or y])
+# In cells: the largest square where tiles overlap.
+GATE = 8
 # The cosine of a fold as gentle as a terrain's.
 _GENTLE = np.cos(np.radians(20))
 
 
 class Plan:
-    def __init__(
-        self, triangles: Triangles, player: Player, cell: float, marks: Array, pause: Callable[[], object]
-    ) -> None:
-        self.triangles, self.player, self.cell, self.pause = triangles, player, cell, pause
-        self._walkable = triangles.level >= player.least_level
-        # The edges of a chamfer stand for it well enough.
-        heights = dots(triangles.inward, np.roll(triangles.corners, 1, axis=1)[..., :2] - triangles.corners[..., :2])
-        self._sloped = triangles.covers & (triangles.level < FLAT) & (heights.min(axis=1) > cell / 2)
-        # For each side of each triangle, the size in cells down to which the squares near it are split.
-        self._detail = self._details()
-        # Each edge is counted from both of its triangles.
-        sizes = self._detail * cell
-        if (triangles.run * (2 * player.radius / sizes + 1) / sizes).sum() / 2 > MOST_SQUARES:
-            raise too_large()
-        self._split(np.concatenate((marks, *(marks + 2 * cell * _AROUND[:, None]))))
+    """The grid reaches an `apron` of cells into the neighbouring tiles. `closed` is known for each mesh."""
+
+    def __init__(self, columns: Columns, closed: Array, player: Player, apron: int, marks: Array) -> None:
+        self.columns, self.triangles, self.grid = columns, columns.triangles, columns.grid
+        self.player, self.cell, self.apron, self._marks = player, columns.grid.cell, apron, marks
+        triangles, walls = self.triangles, self.triangles.walls
+        walkable = triangles.level >= player.least_level
+        # The folds that are not a wall's top or bottom.
+        which, side = np.nonzero(triangles.covers[:, None] & (triangles.fold < FLAT))
+        across = triangles.across[which, side]
+        kept = (across < which) & (triangles.covers[across] | (across < 0))
+        which, side, across = which[kept], side[kept], across[kept]
+        folds = np.stack((triangles.corners[which, side], triangles.corners[which, (side + 1) % 3]), axis=1)
+        is_gentle = (triangles.fold[which, side] > _GENTLE) & walkable[which] & walkable[across]
+        self._folds = folds[~is_gentle]
+        # Lines with something on their left, and how high that reaches. A sheet has two fronts.
+        sheets = ~closed[triangles.mesh[walls.own]]
+        lines = (walls.ends, walls.ends[sheets, ::-1], self._folds[..., :2], self._folds[:, ::-1, :2])
+        tops = (walls.tops, walls.tops[sheets], self._folds[..., 2], self._folds[..., 2])
+        self._lines, self._tops = _distinct(np.concatenate(lines), np.concatenate(tops).max(axis=1), self.cell / 1000)
+        self._skirts = self._where_slopes_bar()
+        self._split(folds[is_gentle, :, :2], triangles.slopes[(~walkable & triangles.bears)[triangles.slopes]])
 
     def square_at(self, xy: Array) -> Array:
-        """The square that holds each point, or -1 where there is nothing to touch."""
-        return self._square_of(np.floor((xy - self._corner) / self.cell).astype(np.int64))
+        return self._squares[self.grid.cell_at(xy)]
 
-    def samples(self, radius: float, marks: Array) -> tuple[Array, Array]:
-        """Points, and the square of each. The squares' centres come first, in order."""
-        extra = np.concatenate((marks, self._along_edges(radius), self._along_slopes))
-        squares = self.square_at(extra)
-        fine = np.flatnonzero((squares >= 0) & (self.sizes[squares] == 1))
-        spots = _morton(((extra[fine] - self._corner) * (12 / self.cell)).astype(np.int64))
-        kept = fine[np.unique(spots, return_index=True)[1]]
-        return np.concatenate((self.centres, extra[kept])), np.concatenate((np.arange(len(self.sizes)), squares[kept]))
-
-    def touching(self, xy: Array, squares: Array, radius: float) -> tuple[Array, Array]:
-        """The triangles that a ball over each point may touch, each after the index of its point."""
-        index, pair = self._pairs.each(squares)
-        kept = np.flatnonzero(self._apart[pair] <= (radius + lengths(xy - self.centres[squares]))[index])
-        return index[kept], self._which[pair[kept]]
+    def samples(self, radius: float) -> tuple[Array, Array]:
+        """Points, and for each the height below which it is of use. The squares' centres come first, in order."""
+        cell, (skirts, floors) = self.cell, self._skirts
+        extras = [
+            self._along(self._lines, self._tops, radius),
+            self._around_ends(radius),
+            self._along(skirts, floors + cell, 0),
+            # Under a ridge, and in a gully.
+            self._along(self._folds[..., :2], self._folds[..., 2].max(axis=1) + radius, 0),
+        ]
+        lean = radius * np.sqrt(1 - self.player.least_level**2)
+        if self.player.leap and lean < 1.2 * cell:
+            # The cells alone might have no place to take off from.
+            extras.append(self._along(self._lines, self._tops, 0.9 * lean))
+        xy, tops = map(np.concatenate, zip(*extras, strict=True))
+        kept = (np.abs(xy) < self.grid.side * cell / 2).all(axis=1) & (self.sizes[self.square_at(xy)] == 1)
+        xy, tops = _distinct(xy[kept], tops[kept], cell / 12)
+        always = np.concatenate((self.centres, self._marks, self._gates()))
+        return np.concatenate((always, xy)), np.append(np.full(len(always), np.inf), tops)
 
     def neighbours(self, xy: Array, squares: Array) -> tuple[Array, Array]:
-        """The pairs of samples that have nothing unseen between them, each way round."""
-        index, beside = self._beside.each(squares)
-        row, other = Lists.of(squares, len(self.sizes)).each(beside)
-        one = index[row]
+        """The pairs of samples that have nothing unseen between them, each once."""
+        within, (first, second) = Lists.of(squares, len(self.sizes)), self._adjacent()
+        pair, one = within.each(first)
+        row, other = within.each(second[pair])
+        one = one[row]
         coarse, (x, y) = self.sizes[squares] > 1, xy.T.copy()
         near = (x[one] - x[other]) ** 2 + (y[one] - y[other]) ** 2 <= (HOP * self.cell) ** 2
-        kept = (near | coarse[one] | coarse[other]) & (one != other)
+        kept = (near | coarse[one] | coarse[other]) & ((one < other) | (squares[one] != squares[other]))
         return one[kept], other[kept]
 
-    def _details(self) -> Array:
-        triangles, across, fold = self.triangles, self.triangles.across, self.triangles.fold
-        gentle = (fold > _GENTLE) & self._walkable[:, None] & self._walkable[across]
-        detail = np.where((fold > FLAT) | (triangles.run == 0), np.inf, np.where(gentle, 4.0, 1.0))
-        # Nothing lies beyond the rim of the world, so the edge of a huge ground slab needs no close look.
-        runs, points = np.where(detail == 1, triangles.run, 0), triangles.corners[..., :2].reshape(-1, 2)
-        for edge in zip(*np.unravel_index(np.argsort(-runs, axis=None)[:64], runs.shape), strict=True):
-            if runs[edge] > 256 * self.cell:
-                depths = (points - triangles.corners[edge][:2]) @ triangles.inward[edge]
-                if min(-depths.min(), depths.max()) < self.cell / 10:
-                    detail[edge] = max(1.0, np.ptp(depths) / self.cell / 128)
-        return detail
+    def _split(self, gentle: Array, steep: Array) -> None:
+        side, cell, radius = self.grid.side, self.cell, self.player.radius
+        along, _ = _ways(self._lines)
+        # Only a line's front needs a close look.
+        shift = along[:, None] * np.array((-1, 1))[:, None] + (along[:, ::-1] * (1, -1))[:, None]
+        fine = self._covered(self._lines + shift * radius / 2, (radius + cell) / 2)
+        fine |= self._covered(self._skirts[0], cell) | self._covered(self.triangles.corners[steep, :, :2], radius)
+        fine |= self._covered(np.stack((self._marks, self._marks), axis=1), radius)
+        sizes, uneven = np.ones((side, side), dtype=np.int64), self._covered(gentle, radius)
+        size = 2
+        while size <= side - 2 * self.apron:
+            # A square never lies across the tile's border.
+            part = (slice(self.apron % size, side - self.apron % size) if size <= GATE else self._core,) * 2
+            busy = (fine | uneven if size > 4 else fine)[part]
+            calm = ~busy.reshape(len(busy) // size, size, -1, size).any(axis=(1, 3))
+            sizes[part][calm.repeat(size, axis=0).repeat(size, axis=1)] = size
+            size *= 2
+        y, x = np.indices((side, side))
+        x, y = x - (x - self.apron) % sizes, y - (y - self.apron) % sizes
+        corner = (y * side + x).ravel()
+        is_corner = corner == np.arange(side**2)
+        self._squares, self.sizes = (np.cumsum(is_corner) - 1)[corner], sizes.ravel()[is_corner]
+        cells = np.column_stack((x.ravel()[is_corner], y.ravel()[is_corner]))
+        self.centres = (cells + self.sizes[:, None] / 2 - side / 2) * cell
 
-    def _split(self, marks: Array) -> None:
-        points = self.triangles.corners[..., :2].reshape(-1, 2)
-        margin = self.player.radius + 2 * self.cell
-        self._corner = points.min(axis=0) - margin
-        depth = int(np.ceil(np.log2((points.max(axis=0) + margin - self._corner).max() / self.cell)))
-        if depth > 27:
-            raise too_large()
-        self._span = 1 << depth
-        marked = _morton(np.clip((marks - self._corner) / self.cell, 0, self._span - 1).astype(np.int64))
-        cells, which = np.zeros((1, 2), dtype=np.int64), np.arange(len(self.triangles.mesh))
-        square = np.zeros_like(which)
-        leaves, pairs, count = [], [], 0
-        for level in range(depth, -1, -1):
-            size = 1 << level
-            centres = self._corner + (cells + size / 2) * self.cell
-            square, which, apart, split = self._near(centres, size, square, which)
-            split |= np.isin(_morton(cells) >> 2 * level, marked >> 2 * level) & (size > 1)
-            calm = ~split[square]
-            crossed, self._along_slopes = self._crossings(centres, size, square[calm], which[calm])
-            split[crossed] = size > 1
-            leaf = ~split & (np.bincount(square, minlength=len(cells)) > 0)
-            done = leaf[square]
-            leaves.append((cells[leaf], np.full(leaf.sum(), size), centres[leaf]))
-            pairs.append((count + (np.cumsum(leaf) - 1)[square[done]], which[done], apart[done]))
-            count += leaf.sum()
-            if sum(len(each[0]) for each in pairs) + 4 * (~done).sum() > MOST_PAIRS:
-                raise too_large()
-            cells = (cells[split] + _QUARTERS[:, None] * (size // 2)).reshape(-1, 2)
-            square = ((np.cumsum(split) - 1)[square[~done]] + np.arange(4)[:, None] * split.sum()).ravel()
-            which = np.tile(which[~done], 4)
-        cells, self.sizes, self.centres = map(np.concatenate, zip(*leaves, strict=True))
-        square, self._which, self._apart = map(np.concatenate, zip(*pairs, strict=True))
-        self._pairs = Lists.of(square, count)
-        self.crowding = np.diff(self._pairs.starts)
-        codes = _morton(cells)
-        self._order = np.argsort(codes)
-        self._codes = codes[self._order]
-        self._beside = self._adjacent(cells)
+    @property
+    def _core(self) -> slice:
+        return slice(self.apron, self.grid.side - self.apron)
 
-    def _near(self, centres: Array, size: int, square: Array, which: Array) -> tuple[Array, Array, Array, Array]:
-        """Drops the triangles that are out of a square's reach, and finds the squares that an edge wants split."""
-        half = size * self.cell / np.sqrt(2)
-        reach = (1.01 * self.player.radius + half) ** 2
-        apart, split, wanted = np.empty(len(which)), np.zeros(len(centres), dtype=bool), (self._detail < size).T.copy()
-        for start in range(0, len(which), BATCH):
-            self.pause()
-            part = slice(start, start + BATCH)
-            squares, inside = self.triangles.plan_distances(which[part], centres.take(square[part], axis=0))
-            apart[part] = np.where(inside, 0, squares.min(axis=0))
-            split[square[part][((squares <= reach) & wanted.take(which[part], axis=1)).any(axis=0)]] = True
-        kept = apart <= reach
-        return square[kept], which[kept], np.sqrt(apart[kept]), split
+    def _covered(self, loops: Array, margin: float) -> Array:
+        side = self.grid.side
+        if not len(loops):
+            return np.zeros((side, side), dtype=bool)
+        _, first, last = self.grid.runs(loops, margin)
+        changes = np.bincount(first, minlength=side**2 + 1) - np.bincount(last, minlength=side**2 + 1)
+        return (np.cumsum(changes[:-1]) > 0).reshape(side, side)
 
-    def _crossings(self, centres: Array, size: int, square: Array, which: Array) -> tuple[Array, Array]:
-        """Where a slope rises through a floor, or a ceiling comes down to the head: lines that are no mesh's edge.
+    def _gates(self) -> Array:
+        """Where a large square lies in a neighbour's apron, the samples that the neighbour has there."""
+        half = self.grid.side / 2 - self.apron
+        row = np.arange(GATE / 2 - half, half, GATE) if self.apron else np.empty(0)
+        xy = np.stack(np.meshgrid(row, row), axis=-1).reshape(-1, 2)
+        xy = xy[np.abs(xy).max(axis=1) > half - GATE] * self.cell
+        return xy[self.sizes[self.square_at(xy)] > GATE]
 
-        Returns the squares that one crosses, and in each a point just on its free side.
-        """
-        slopes, faces = np.flatnonzero(self._sloped[which]), np.flatnonzero(self.triangles.covers[which])
-        near, found = Lists.of(square[faces], len(centres)), [(square[:0], centres[:0])]
-        for start in range(0, len(slopes), BATCH // 8):
-            self.pause()
-            index, row = near.each(square[slopes[start : start + BATCH // 8]])
-            one, two, own = which[slopes[start + index]], which[faces[row]], square[slopes[start + index]]
-            for floor, other in ((one, two), (two, one)):
-                for overhead in (False, True):
-                    rows, points = self._meeting(floor, other, overhead, centres, own, size)
-                    found.append((own[rows], points))
-        squares, points = map(np.concatenate, zip(*found, strict=True))
-        return squares, points
-
-    def _meeting(
-        self, floor: Array, other: Array, overhead: bool, centres: Array, square: Array, size: int
-    ) -> tuple[Array, Array]:
-        """The rows in which a capsule on the floor just touches the other face in the square, and where."""
-        triangles, radius = self.triangles, self.player.radius
-        side, body = (-1, self.player.height - 2 * radius) if overhead else (1, 0)
-        kept = self._walkable[floor] & (triangles.bottom[other] <= triangles.top[floor] + body + 2 * radius)
-        kept &= triangles.top[other] >= triangles.bottom[floor] + body - radius
-        # One mesh's floors meet at its edges.
-        rows = np.flatnonzero(
-            kept & (overhead | ~self._walkable[other] | (triangles.mesh[floor] != triangles.mesh[other]))
+    def _adjacent(self) -> tuple[Array, Array]:
+        """Each square with itself, and with each that it touches."""
+        count, grid = len(self.sizes), self._squares.reshape(self.grid.side, -1)
+        ones = (grid[:, :-1], grid[:-1], grid[:-1, :-1], grid[:-1, 1:])
+        others = (grid[:, 1:], grid[1:], grid[1:, 1:], grid[1:, :-1])
+        one, other = (np.concatenate([part.ravel() for part in each]) for each in (ones, others))
+        one, other = one[one != other], other[one != other]
+        is_fine = (self.sizes[one] == 1) & (self.sizes[other] == 1)
+        coarse = np.unique((np.minimum(one, other) * count + np.maximum(one, other))[~is_fine])
+        own = np.arange(count)
+        return np.concatenate((own, one[is_fine], coarse // count)), np.concatenate(
+            (own, other[is_fine], coarse % count)
         )
-        floor, other, xy = floor[rows], other[rows], centres[square[rows]]
-        tilt = triangles.gradient[floor] - triangles.gradient[other]
-        room = triangles.plane(floor, xy) - triangles.plane(other, xy) + body
-        room += radius / triangles.level[floor] - side * radius / triangles.level[other]
-        steepness = lengths(tilt)
-        hit = np.flatnonzero((steepness > FOLDED) & (np.abs(room) <= steepness * size * self.cell / np.sqrt(2)))
-        room, steepness = room[hit], steepness[hit]
-        points = xy[hit] + tilt[hit] * ((side * self.cell / 100 - room / steepness) / steepness)[:, None]
-        # The planes meet there. The triangles may not.
-        (_, stood), (low, high) = (triangles.touched(each[hit], points, radius) for each in (floor, other))
-        real = np.abs(stood + body - (low if overhead else high)) <= steepness * self.cell / 50
-        return rows[hit[real]], points[real]
 
-    def _along_edges(self, radius: float) -> Array:
-        """Points a `radius` from each sharp edge, along its open sides and around its ends."""
-        triangles = self.triangles
-        which, side = np.nonzero(self._detail == 1)
-        start, along = triangles.corners[which, side, :2], triangles.along[which, side]
-        run, out = triangles.run[which, side], along[:, ::-1] * (1, -1)
-        # An edge's two triangles run along it in opposite ways, so each looks after the side on its right.
-        across = triangles.across[which, side]
-        facing = dots((triangles.normals[which] + triangles.normals[across])[:, :2], out)
-        lines = np.column_stack((start, along, run))
-        reverses = np.column_stack((start + along * run[:, None], -along, run))
-        lines = np.concatenate((lines[(facing > -SQUARE) | ~triangles.closed[which]], reverses[across < 0]))
-        # Storeys, and the top and the foot of a wall, repeat the same lines.
-        lines = lines[np.unique(np.round(lines / self.cell, 3), axis=0, return_index=True)[1]]
-        start, along, run = lines[:, :2], lines[:, 2:4], lines[:, 4]
+    def _where_slopes_bar(self) -> tuple[Array, Array]:
+        """Lines on a level floor, which are no mesh's edge, at which a slope stops the player. Also their heights."""
+        triangles, player = self.triangles, self.player
+        slopes = triangles.slopes[(triangles.normals[:, 2] < player.least_level)[triangles.slopes]]
+        flats = triangles.flats[triangles.bears[triangles.flats]]
+        normals = triangles.normals[slopes]
+        # Where the feet are while the capsule touches the face.
+        corners = triangles.corners[slopes] + normals[:, None] * (player.radius + self.cell / 100)
+        corners[..., 2] -= np.where(normals[:, 2] > 0, player.radius, player.lowest - player.radius)[:, None]
+        flats = flats[np.argsort(triangles.top[flats])]
+        first = np.searchsorted(triangles.top[flats], corners[..., 2].min(axis=1), "right")
+        which, nth = counting(np.searchsorted(triangles.top[flats], corners[..., 2].max(axis=1), "right") - first)
+        floor, plan = flats[first[which] + nth], triangles.corners[..., :2]
+        is_over = corners[..., :2].min(axis=1)[which] <= plan.max(axis=1)[floor]
+        is_over &= corners[..., :2].max(axis=1)[which] >= plan.min(axis=1)[floor]
+        found = np.column_stack((which, triangles.top[floor]))[is_over.all(axis=1)]
+        which, heights = found[np.unique(codes(found, self.cell / 1000), return_index=True)[1]].T
+        starts = corners[which.astype(np.int64)]
+        ends = np.roll(starts, -1, axis=1)
+        crosses = (starts[..., 2] < heights[:, None]) != (ends[..., 2] < heights[:, None])
+        starts, ends = starts[crosses], ends[crosses]
+        shares = (np.repeat(heights, 2) - starts[:, 2]) / (ends[:, 2] - starts[:, 2])
+        return (starts + (ends - starts) * shares[:, None])[:, :2].reshape(-1, 2, 2), heights
+
+    def _along(self, lines: Array, tops: Array, offset: float) -> tuple[Array, Array]:
+        """Points to the right of each line, as far as it is in the grid."""
+        along, run = _ways(lines)
+        # Under a cell apart, so that each is in a square that touches the last one's.
+        pieces = np.ceil(run / (0.9 * self.cell))
+        middle, reach, spacing = -dots(lines[:, 0], along), self.grid.side * self.cell * 0.71, run / pieces
+        first = np.clip((middle - reach) / spacing, 0, pieces + 1).astype(np.int64)
+        line, nth = counting(np.clip((middle + reach) / spacing + 1, 0, pieces + 1).astype(np.int64) - first)
+        starts = lines[:, 0] + along[:, ::-1] * (offset, -offset)
+        return starts[line] + along[line] * ((first[line] + nth) * spacing[line])[:, None], tops[line]
+
+    def _around_ends(self, radius: float) -> tuple[Array, Array]:
+        along, _ = _ways(self._lines)
         out = along[:, ::-1] * (1, -1)
-        # Under a cell, so that each is in a square that touches the last one's.
-        spacing = 0.9 * self.cell
-        pieces = np.ceil(run / spacing).astype(np.int64)
-        line, nth = counting(pieces + 1)
-        points = [start[line] + along[line] * (nth * (run / pieces)[line])[:, None] + out[line] * radius]
-        turns = np.linspace(0, np.pi / 2, int(np.pi / 2 * radius / spacing) + 2)[1:]
-        for end, ahead in ((start, -along), (start + along * run[:, None], along)):
+        turns = np.linspace(0, np.pi / 2, int(np.pi / 2 * radius / (0.9 * self.cell)) + 2)[1:]
+        points = []
+        for end, ahead in ((self._lines[:, 0], -along), (self._lines[:, 1], along)):
             # The first of these fits into a square corner, such as a hatch's.
             points.append(end + radius * (out - ahead))
             points += [end + radius * (out * np.cos(turn) + ahead * np.sin(turn)) for turn in turns]
-        return np.concatenate(points)
-
-    def _square_of(self, cells: Array) -> Array:
-        codes = _morton(np.clip(cells, 0, self._span - 1))
-        place = np.searchsorted(self._codes, codes, "right") - 1
-        square = self._order[place]
-        return np.where((place >= 0) & (codes - self._codes[place] < self.sizes[square] ** 2), square, -1)
-
-    def _adjacent(self, cells: Array) -> Lists:
-        """Each square, those that share a side with it, and those of its own size that share a corner."""
-        own, sizes = self._order, self.sizes[self._order]
-        pairs, cells = [(own, own)], cells[own]
-        for step in ((1, 0), (0, 1), (1, 1), (1, -1), (-1, 0), (0, -1)):
-            other = self._square_of(cells + np.where(np.greater(step, 0), sizes[:, None], step))
-            size = np.where((other >= 0) & (other != own), self.sizes[other], 0)
-            kept = ((size == sizes) & (max(step) > 0)) | ((size > sizes) & (0 in step))
-            pairs += [(own[kept], other[kept]), (other[kept], own[kept])]
-        one, other = map(np.concatenate, zip(*pairs, strict=True))
-        starts, order = Lists.of(one, len(own))
-        return Lists(starts, other[order])
+        return np.concatenate(points), np.tile(self._tops, len(points))
 
 
-def too_large() -> SetoutError:
-    return SetoutError(Reason.OVER_LIMIT, "The level is too large or too detailed to walk. Check one part at a time")
+def has_edges(triangles: Triangles, grid: Grid) -> bool:
+    """Whether anything but open level faces is within the grid."""
+    plan = triangles.corners[..., :2]
+    return bool(len(grid.runs(triangles.walls.ends, 0)[0]) or len(grid.runs(plan[triangles.slopes], 0)[0]))
 
 
-def _morton(cells: Array) -> Array:
-    """The bits of x and y in turn, so that every square of the tree is one range of numbers."""
-    for shift in (16, 8, 4, 2, 1):
-        cells = (cells | cells << shift) & ((1 << 64) - 1) // ((1 << shift) + 1)
-    return cells[:, 0] | cells[:, 1] << 1
+def _ways(lines: Array) -> tuple[Array, Array]:
+    run = np.maximum(lengths(lines[:, 1] - lines[:, 0]), TINY**0.25)
+    return (lines[:, 1] - lines[:, 0]) / run[:, None], run
+
+
+def _distinct(things: Array, tops: Array, size: float) -> tuple[Array, Array]:
+    """The first of those in one place, with the greatest of their tops. Storeys repeat the same lines."""
+    flat = things.reshape(len(things), int(np.prod(things.shape[1:])))
+    _, firsts, index = np.unique(codes(flat, size), return_index=True, return_inverse=True)
+    highest = np.full(len(firsts), -np.inf)
+    np.maximum.at(highest, index, tops)
+    order = np.argsort(firsts)
+    return things[firsts[order]], highest[order]

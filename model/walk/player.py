@@ -1,16 +1,17 @@
-"""Who walks: an upright capsule, the presets for it, and the doors and stairs that fit it."""
+"""Who walks: an upright capsule, and the presets for it."""
 
 import math
 from dataclasses import dataclass, replace
 
 from ..errors import Reason, SetoutError
-from ..solids.parameters import one_of
-from ..vectors import Vec2, finite_number
+from ..vectors import finite_number
 
 NAMES = {"PERSON": "Person", "GODOT": "Godot", "UNREAL": "Unreal", "UNITY": "Unity", "QUAKE": "Quake"}
 VALUES = ("height", "radius", "step", "slope", "drop", "jump", "leap", "crouch", "speed")
-# In metres: the usual door, what a door leaves free around the player, and the usual highest riser.
-_DOOR, _DOOR_MARGIN, _RISER = (0.9, 2.1), 0.2, 0.19
+# As a share of its speed.
+CROUCHED_PACE = 0.5
+# In metres a second squared, where it is not the Earth's.
+_GRAVITY = {"UNITY": 15.0, "QUAKE": 25.0}
 
 
 @dataclass(frozen=True)
@@ -32,7 +33,9 @@ class Player:
     preset: str = "PERSON"
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "preset", one_of(self.preset, tuple(NAMES), "The player's preset"))
+        if not isinstance(self.preset, str) or self.preset.upper() not in NAMES:
+            raise SetoutError(Reason.BAD_VALUE, f"The player's preset must be one of {', '.join(NAMES)}")
+        object.__setattr__(self, "preset", self.preset.upper())
         for name in VALUES:
             number = finite_number(getattr(self, name), f"The player's {name}")
             if number < 0:
@@ -67,18 +70,25 @@ class Player:
         return self.crouch or self.height
 
     @property
+    def climb(self) -> float:
+        """The highest ledge that it gets onto."""
+        return max(self.step, self.jump)
+
+    @property
+    def hop(self) -> float:
+        """How high it rises in a leap. Even one that jumps onto nothing has to leave the ground."""
+        return self.jump or (self.radius / 4 if self.leap else 0.0)
+
+    def gravity(self, metre: float) -> float:
+        return _GRAVITY.get(self.preset, 9.8) * metre
+
+    def air_speed(self, metre: float) -> float:
+        """What carries it as far as it leaps or, if it does not leap, onto a ledge."""
+        return max(self.leap, 2 * self.radius) / math.sqrt(8 * self.hop / self.gravity(metre)) if self.hop else 0.0
+
+    @property
     def noun(self) -> str:
         return "the player" if self.preset == "PERSON" else f"the {NAMES[self.preset]} player"
-
-    def doorway(self, metre: float) -> Vec2:
-        """The width and height of a new door. The height is also the headroom over new stairs."""
-        margin = _DOOR_MARGIN * metre
-        width, height = max(2 * self.radius + margin, _DOOR[0] * metre), max(self.height + margin, _DOOR[1] * metre)
-        return round(width, 9), round(height, 9)
-
-    def riser(self, metre: float) -> float:
-        """The highest riser of new stairs. No stairs suit a player with next to no step, who needs them as a ramp."""
-        return min(self.step, _RISER * metre) if self.step >= _RISER * metre / 2 else _RISER * metre
 
 
 def _jumping(launch: float, gravity: float, speed: float) -> dict[str, float]:

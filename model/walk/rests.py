@@ -1,120 +1,85 @@
-"""The places where a capsule comes to rest, and the moves between them.
+"""The places in a tile where a capsule comes to rest, and the moves between them."""
 
-Over one point, each triangle forbids the capsule one range of heights. It rests at the bottom of each gap between them.
-"""
+from typing import NamedTuple
 
 import numpy as np
 
 from ..vectors import Array
-from .arrays import Lists, counting, dots, least_of_each, lengths
-from .plan import BATCH, Plan
+from .arrays import Work, counting, dots, least_of_each, lengths
+from .columns import Columns, Gaps
+from .plan import Plan
 from .player import Player
 
-# In cells. The capsule is this much smaller than it says, so that an exact fit passes in spite of float32 meshes.
-SKIN = 1 / 300
+# In radii. The capsule is this much smaller than it says, so that an exact fit passes in spite of float32 meshes.
+SKIN = 1 / 1000
+_BATCH = 32_768
+
+
+class Moves(NamedTuple):
+    """Each is a row of tails over a row of heads."""
+
+    # Once for both ways.
+    level: Array
+    sloping: Array
+    # Up or down from one footing to another, with how far the way rises above the tail and falls to the head.
+    stepping: Array
+    rise: Array
+    fall: Array
+    # Slides that leave the tile: the footing that each began on, over the rest at which it is last seen.
+    leaving: Array
+    # For each rest, the one that it slides to.
+    landing: Array
+
+
+def gaps_for(player: Player, columns: Columns, xy: Array) -> Work[Gaps]:
+    skin = SKIN * player.radius
+    return columns.gaps(xy, player.radius - skin, player.lowest - 2 * skin)
 
 
 class Rests:
-    """Sorted by sample, and then upward."""
+    """Sorted by sample, and then upward. A player that can crouch does."""
 
-    def __init__(self, plan: Plan, player: Player, xy: Array, squares: Array) -> None:
-        self.plan, self.player, self.skin = plan, player, SKIN * plan.cell
-        triangles, radius = plan.triangles, player.radius - self.skin
-        self._floor = triangles.bottom.min() - 2 * player.height
-        self._range = triangles.top.max() + 2 * player.height - self._floor
-        work = np.cumsum(plan.crowding[squares])
-        batches = np.split(np.arange(len(xy)), np.flatnonzero(np.diff(work // (2 * BATCH))) + 1)
-        found = zip(*(self._gaps(xy, squares, batch) for batch in batches), strict=True)
+    def __init__(self, columns: Columns, player: Player, xy: Array, gaps: Gaps, below: Array | None = None) -> None:
+        self.triangles, self.player, self.skin = columns.triangles, player, SKIN * player.radius
+        triangles, radius = self.triangles, player.radius - self.skin
+        kept = triangles.bears[gaps.support]
+        if below is not None:
+            kept &= gaps.feet < below[gaps.point] - self.skin
         # `feet` is the bottom of the capsule, and `highest` how high that could be before it met the `ceiling`.
-        self.sample, self.feet, self.highest, self.support, self.ceiling = map(np.concatenate, found)
-        self.xy, self.square = xy[self.sample], squares[self.sample]
+        self.sample, self.feet, self.highest, self.support, self.ceiling = (each[kept] for each in gaps[:5])
+        self.xy = xy[self.sample]
 
         self.contact = np.column_stack((self.xy, self.feet))
         aside = np.flatnonzero(np.abs(triangles.top[self.support] - self.feet) > self.skin / 100)
         self.contact[aside] = triangles.nearest(self.support[aside], self.contact[aside] + (0, 0, radius))
+        self.height = self.contact[:, 2].copy()
         # Otherwise it hangs on an edge or a steep face, and slides off.
-        self.stands = self.feet + radius - self.contact[:, 2] >= radius * player.least_level
-        self.stands &= triangles.bears[self.support]
-        self.leans = self.stands & (self.feet < self.contact[:, 2] - self.skin) & (plan.sizes[self.square] == 1)
+        self.stands = self.feet + radius - self.height >= radius * player.least_level
         self._on_floor = triangles.level[self.support] >= player.least_level
         self.gradient = triangles.gradient[self.support] * self._on_floor[:, None]
+        # Out over an edge: lower than its floor's slope alone would have it.
+        sag = radius * (1 - np.where(self._on_floor, triangles.level[self.support], 1))
+        self.leans = self.stands & (np.abs(self.height - self.feet - sag) > self.skin)
+        self.crouches = self.highest - self.feet < player.height - player.lowest
+
+    @staticmethod
+    def of(plan: Plan, player: Player) -> "Work[Rests]":
+        xy, below = plan.samples(player.radius)
+        gaps = yield from gaps_for(player, plan.columns, xy)
+        return Rests(plan.columns, player, xy, gaps, below)
 
     def points(self, which: Array) -> Array:
         return np.column_stack((self.xy[which], self.feet[which]))
 
-    def apart(self, one: Array, other: Array) -> Array:
-        x, y = self.xy.T.copy()
-        return np.sqrt((x[one] - x[other]) ** 2 + (y[one] - y[other]) ** 2 + (self.feet[one] - self.feet[other]) ** 2)
-
-    def under(self, mark: Array, depth: float) -> Array:
-        """A marker's footings, best first: its own or, if it is too near a wall, those from which it is touched."""
-        radius, sunk = self.player.radius, max(self.player.step, self.player.radius)
-        close = np.flatnonzero(np.abs(self.xy[:, 0] - mark[0]) <= radius)
-        apart, below = lengths(self.xy[close] - mark[:2]), mark[2] - self.feet[close]
-        # Not one under the floor that the marker is on.
-        kept = self.stands[close] & (apart <= radius) & (below >= -sunk) & (below <= depth)
-        kept &= mark[2] <= self.highest[close] + self.player.height
-        own = kept & (apart <= self.plan.cell / 8)
-        kept = own if own.any() else kept
-        return close[kept][np.argsort((apart + np.abs(below))[kept])]
-
-    def straightened(self, points: Array) -> Array:
-        """The path without the corners that can be cut."""
-        bends = lengths(np.diff(points, 2, axis=0)) > self.skin
-        points, parity = points[np.concatenate(([True], bends, [True]))[: len(points)]], 0
-        untried = np.ones(len(points), dtype=bool)
-        while untried[1:-1].any():
-            corners, parity = np.arange(1 + parity, len(points) - 1, 2), 1 - parity
-            if len(corners := corners[untried[corners]]):
-                cut = corners[self._are_clear(points[corners - 1], points[corners + 1])]
-                untried[corners], untried[cut - 1], untried[cut + 1] = False, True, True
-                points, untried = np.delete(points, cut, axis=0), np.delete(untried, cut)
-        return points
-
-    def _are_clear(self, starts: Array, ends: Array) -> Array:
-        """Whether the player can stand all along each straight line."""
-        counts = np.ceil(lengths(ends - starts) * 2 / self.plan.cell).astype(np.int64) + 1
-        line, nth = counting(counts)
-        points = starts[line] + (ends - starts)[line] * ((nth + 0.5) / counts[line])[:, None]
-        squares = self.plan.square_at(points[:, :2])
-        rests = Rests(self.plan, self.player, points[:, :2], np.maximum(squares, 0))
-        on_line = rests.stands & (np.abs(rests.feet - points[rests.sample, 2]) <= self.plan.cell / 8)
-        return np.bincount(line[rests.sample[on_line]], minlength=len(counts)) == counts
-
     def ground(self, which: Array, xy: Array) -> Array:
         """The height that the floor under each rest has, or would have, at a point nearby."""
-        triangles, support = self.plan.triangles, self.support[which]
+        triangles, support = self.triangles, self.support[which]
         plane = np.clip(triangles.plane(support, xy), triangles.bottom[support], triangles.top[support])
-        return np.where(self._on_floor[which], plane, self.contact[which, 2])
+        return np.where(self._on_floor[which], plane, self.height[which])
 
     def rise(self, lower: Array, upper: Array) -> Array:
         """The height of the step from one rest to another, leaving out what a slope gains on the way."""
-        return self.contact[upper, 2] - self.ground(lower, self.contact[upper, :2])
-
-    def moves(self, start_height: float, step: float, drop: float) -> tuple[Array, Array]:
-        """The moves from rest to rest, standing at both. Those too high to matter, such as on walls, are left out."""
-        tails, heads = self._facing(np.flatnonzero(self.contact[:, 2] <= self._highest_from(start_height, step)))
-        # Leaning out from both sides, it could otherwise cross a gap that it would fall through.
-        leaps = np.flatnonzero(self.leans[tails] & self.leans[heads])
-        leaps = leaps[lengths(self.contact[tails[leaps], :2] - self.contact[heads[leaps], :2]) > 2 * self.player.radius]
-        tails, heads = np.delete(tails, leaps), np.delete(heads, leaps)
-        standing = self.stands[tails] & self.stands[heads]
-        easy = standing & ~self.are_uneven(tails, heads)
-        rest = np.flatnonzero(standing & ~easy)
-        easy[rest] = self.is_slope(tails[rest], heads[rest])
-        start, end = tails[~easy], heads[~easy]
-        # A hanging capsule counts as being where it would slide to.
-        landing = self._landings(start, end)
-        kept = (landing[start] != landing[end]) & self.stands[landing[start]] & self.stands[landing[end]]
-        start, end = start[kept], end[kept]
-        origin, target = landing[start], landing[end]
-        kept = np.maximum(self.rise(origin, start), self.rise(origin, end)) <= step + self.skin
-        kept &= self.rise(target, origin) <= max(drop, step) + self.skin
-        return np.append(tails[easy], origin[kept]), np.append(heads[easy], target[kept])
-
-    def are_uneven(self, tails: Array, heads: Array) -> Array:
-        heights = self.contact[:, 2].copy()
-        return np.abs(heights[heads] - heights[tails]) > self.skin
+        return self.height[upper] - self.ground(lower, self.contact[upper, :2])
 
     def is_slope(self, tails: Array, heads: Array) -> Array:
         """Whether the slopes at the two ends account for the change of height."""
@@ -125,50 +90,76 @@ class Rests:
             fits &= (np.minimum(first, second) <= slack) & (np.maximum(first, second) >= -slack)
         return fits
 
-    def _gaps(self, xy: Array, squares: Array, batch: Array) -> tuple[Array, ...]:
-        self.plan.pause()
-        triangles, radius = self.plan.triangles, self.player.radius - self.skin
-        index, which = self.plan.touching(xy[batch], squares[batch], radius)
-        low, high = triangles.touched(which, xy.take(batch[index], axis=0), radius)
-        low -= self.player.height - 2 * self.skin - radius
-        hit = np.flatnonzero(high > low)
-        hit = hit[np.argsort(index[hit] * self._range + low[hit])]
-        index, which, low, high = index[hit], which[hit], low[hit], high[hit] - radius
-        # At an edge, the tread and not the riser is the support.
-        tops = index * self._range + high + triangles.level[which] * triangles.bears[which] * (self.skin / 100)
-        topmost = np.maximum.accumulate(np.where(tops == np.maximum.accumulate(tops), np.arange(len(tops)), 0))
-        last = np.diff(index, append=-1) != 0
-        highest, ceiling = np.where(last, np.inf, np.roll(low, -1)), np.where(last, -1, np.roll(which, -1))
-        gap = highest >= high[topmost]
-        return batch[index[gap]], high[topmost[gap]], highest[gap], which[topmost[gap]], ceiling[gap]
+    def moves(self, plan: Plan) -> Work[Moves]:
+        """From footing to footing, however high or deep."""
+        level, other = yield from self._facing(plan)
+        level, other = self._bridged(level), self._bridged(other)
+        tails, heads = other
+        standing = self.stands[tails] & self.stands[heads]
+        easy = standing & (np.abs(self.height[heads] - self.height[tails]) <= self.skin)
+        tilted = self.gradient.any(axis=1)
+        rest = np.flatnonzero(standing & ~easy & (tilted[tails] | tilted[heads]))
+        easy[rest] = self.is_slope(tails[rest], heads[rest])
+        yield
+        start, end = tails[~easy], heads[~easy]
+        # A hanging capsule counts as being where it would slide to.
+        landing = self._landings(start, end)
+        origin, target = landing[start], landing[end]
+        is_leaving = self.stands[start] & ~self.stands[target] & (self.feet[end] < self.feet[start])
+        kept = (origin != target) & self.stands[origin] & self.stands[target]
+        leaving, (start, end, origin, target) = (
+            np.array((start, target))[:, is_leaving],
+            (each[kept] for each in (start, end, origin, target)),
+        )
+        yield
+        rise = np.maximum(self.rise(origin, start), self.rise(origin, end))
+        # Many ways lead from one footing to the same other.
+        best = least_of_each(origin * len(self.feet) + target, rise)
+        origin, target = origin[best], target[best]
+        stepping = np.array((origin, target))
+        return Moves(level, other[:, easy], stepping, rise[best], self.rise(target, origin), leaving, landing)
 
-    def _highest_from(self, height: float, step: float) -> float:
-        """No climb from that height can pass the first range of heights, deeper than a step, that has no floor."""
-        triangles = self.plan.triangles
-        floors = np.flatnonzero(np.bincount(self.support[self.stands]))
-        floors = floors[np.argsort(triangles.bottom[floors])]
-        tops = np.maximum.accumulate(np.append(height, triangles.top[floors])) + step + 20 * self.skin
-        return float(tops[np.argmax(np.append(triangles.bottom[floors], np.inf) > tops)])
+    def _bridged(self, moves: Array) -> Array:
+        """Leaning out from both sides, it could otherwise cross a gap that it would fall through."""
+        both = np.flatnonzero(self.leans[moves[0]] & self.leans[moves[1]])
+        apart = lengths(self.contact[moves[0, both], :2] - self.contact[moves[1, both], :2])
+        return np.delete(moves, both[apart > 2 * self.player.radius], axis=1)
 
-    def _facing(self, chosen: Array) -> tuple[Array, Array]:
-        """For each of those rests and each sample beside it, the one there whose gap it would move into."""
-        _, firsts, sample = np.unique(self.sample[chosen], return_index=True, return_inverse=True)
-        xy, feet, highest = self.xy[chosen[firsts]], self.feet[chosen], self.highest[chosen]
-        one, other = self.plan.neighbours(xy, self.square[chosen[firsts]])
-        rests, slack, sloping = Lists.of(sample, len(xy)), self.player.radius, self.gradient[chosen].any(axis=1)
-        keys = sample * self._range + np.minimum(highest - self._floor, self._range * 0.999)
-        found = [(one[:0], one[:0])]
-        for start in range(0, len(one), BATCH):
-            self.plan.pause()
-            index, tails = rests.each(one[start : start + BATCH])
-            there, climb, tilted = other[start + index], np.zeros(len(tails)), np.flatnonzero(sloping[tails])
-            climb[tilted] = dots(self.gradient[chosen[tails[tilted]]], xy[there[tilted]] - xy[sample[tails[tilted]]])
-            heights = np.clip(feet[tails] + climb - slack - self._floor, 0, self._range * 0.99)
-            heads = np.minimum(np.searchsorted(keys, there * self._range + heights), len(keys) - 1)
-            kept = (sample[heads] == there) & (feet[heads] <= highest[tails] + climb + slack)
-            found.append((chosen[tails[kept]], chosen[heads[kept]]))
-        tails, heads = map(np.concatenate, zip(*found, strict=True))
-        return tails, heads
+    def _facing(self, plan: Plan) -> Work[tuple[Array, Array]]:
+        """For each rest and each sample beside it, the one there whose gap it would move into. Level ones are apart."""
+        firsts = np.flatnonzero(np.diff(self.sample, prepend=-1))
+        counts, xy = np.diff(firsts, append=len(self.sample)), self.xy[firsts]
+        one, other = plan.neighbours(xy, plan.square_at(xy))
+        sample = np.repeat(np.arange(len(firsts)), counts)
+        floor, slack, tilted = self.feet.min(initial=0), self.player.radius, self.gradient.any(axis=1)
+        spacing = self.feet.max(initial=0) - floor + 2 * slack
+        keys = sample * spacing + np.minimum(self.highest - floor, spacing * 0.999)
+        plain = np.where(self.stands & ~self.leans & ~tilted, self.feet, np.nan)
+        level, found = [np.empty((2, 0), dtype=np.int64)], [np.empty((2, 0), dtype=np.int64)]
+        for start in range(0, len(one), _BATCH):
+            yield
+            here, beside = one[start : start + _BATCH], other[start : start + _BATCH]
+            for is_back in (False, True):
+                # Most often, the first rest here is level with the first one there, and so on.
+                index, nth = counting(counts[here])
+                there, tails = beside[index], firsts[here][index] + nth
+                heads = firsts[there] + np.minimum(nth, counts[there] - 1)
+                is_level = np.abs(plain[tails] - plain[heads]) <= self.skin
+                if not is_back:
+                    level.append(np.array((tails[is_level], heads[is_level])))
+                    unmatched = np.bincount(index[is_level], minlength=len(here)) < counts[beside]
+                    here, beside = beside[unmatched], here[unmatched]
+                else:
+                    is_level &= nth < counts[there]
+                tails, there = tails[~is_level], there[~is_level]
+                climb, rows = np.zeros(len(tails)), np.flatnonzero(tilted[tails])
+                climb[rows] = dots(self.gradient[tails[rows]], xy[there[rows]] - self.xy[tails[rows]])
+                heights = np.clip(self.feet[tails] + climb - slack - floor, 0, spacing * 0.99)
+                heads = np.minimum(np.searchsorted(keys, there * spacing + heights), len(keys) - 1)
+                kept = (sample[heads] == there) & (keys[heads] >= there * spacing + heights)
+                kept &= self.feet[heads] <= self.highest[tails] + climb + slack
+                found.append(np.array((tails[kept], heads[kept])))
+        return np.hstack(level), np.hstack(found)
 
     def _landings(self, tails: Array, heads: Array) -> Array:
         """Where each rest slides to: the highest footing just below it or, failing that, straight downhill."""

@@ -1,22 +1,22 @@
-"""From meshes, a start and some goals to the floor that can be reached, and a trail to each goal."""
+"""From the ground, a start and some goals to a trail to each goal, and the floor that can be reached."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 
-from ..vectors import Array, Vec3, vec3
-from .arrays import least_of_each, path_to, search
-from .causes import NO_WAY, Cause, Scout
-from .plan import Plan, too_large
-from .player import Player
-from .rests import Rests
-from .triangles import Triangles
-
-MOST_TRIANGLES = 200_000
-# In metres. A passage 5 cm too narrow bars the player's centre for a longer stretch than one hop between such cells.
-_LARGEST_CELL = 0.15
-_SQUARE = np.array(((-0.5, -0.5), (0.5, -0.5), (0.5, 0.5), (-0.5, 0.5)))
+from ..vectors import Array, Vec3
+from .arrays import Work, counting, lengths
+from .causes import NO_WAY, Cause
+from .flood import Flood
+from .ground import Ground, Place, box_around
+from .meshes import enclosing
+from .player import CROUCHED_PACE
+from .scouting import Scouting
+from .tiles import CROUCH, DROP, WALK, Tile
 
 
 @dataclass(frozen=True)
@@ -24,94 +24,135 @@ class Trail:
     """The feet's way to a goal or, if there is a `cause`, to where the player is stuck."""
 
     points: tuple[Vec3, ...]
+    # How it gets from each point to the next.
+    moves: tuple[str, ...] = ()
+    seconds: float = 0.0
     cause: Cause | None = None
+
+    @property
+    def length(self) -> float:
+        return sum(map(math.dist, self.points, self.points[1:]))
 
 
 @dataclass(frozen=True)
 class Walked:
     trails: tuple[Trail, ...]
-    # The four corners of each piece of floor that can be reached.
-    floor: Array
+    # For each tile, the four corners of each piece of floor that can be reached. The same array while it is the same.
+    floors: tuple[Array, ...] = ()
+
+    @property
+    def floor(self) -> Array:
+        return np.concatenate((np.empty((0, 4, 3)), *self.floors))
 
 
-def walk(
-    meshes: Sequence[tuple[Array, Array]],
-    start: Vec3,
-    goals: Sequence[Vec3],
-    player: Player,
-    metre: float = 1.0,
-    pause: Callable[[], object] = lambda: None,
-) -> Walked:
-    """Each mesh is points and triangles. `pause` is called every few milliseconds, and may raise to end the work."""
-    count = sum(len(triangles) for _, triangles in meshes)
-    if count > MOST_TRIANGLES:
-        raise too_large()
-    turn = _alignment(meshes, 5 * metre) if count else np.identity(3)
+def walking(ground: Ground, start: Vec3, goals: Sequence[Vec3], *, shaded: bool) -> Work[Walked]:
+    (trails,), floors = yield from walking_from(ground, [start], goals, shaded=shaded)
+    return Walked(trails, tuple(floors))
 
-    def true(points: Array) -> Array:
-        return points @ turn.T + start
 
-    def stranded(cause: Cause) -> Walked:
-        return Walked((Trail((start,), cause),) * len(goals), np.empty((0, 4, 3)))
+def walking_from(
+    ground: Ground, starts: Sequence[Vec3], goals: Sequence[Vec3], *, shaded: bool
+) -> Work[tuple[list[tuple[Trail, ...]], list[Array]]]:
+    """Starts and goals must be marked on the ground. Unless it is to be `shaded`, it stops at the last goal."""
+    trails, floors, reached = [], [], defaultdict[Tile, frozenset[int]](frozenset)
+    for start in starts:
+        own, flood = yield from _trails(ground, start, goals, shaded)
+        trails.append(own)
+        for tile, regions in flood.regions.items() if flood and shaded else ():
+            reached[tile] |= regions
+    for tile, all_regions in reached.items():
+        floors.append(tile.floor(all_regions))
+        yield
+    return trails, floors
 
-    # Measured from the start, so that map coordinates keep their digits.
-    triangles = Triangles([((points - start) @ turn, each) for points, each in meshes]) if count else None
-    if triangles is None or not len(triangles.mesh):
-        return stranded(Cause(NO_WAY, "START"))
-    if (around := triangles.enclosing(np.array((0, 0, player.height / 2)))) is not None:
-        return stranded(Cause(NO_WAY, "START", (around,)))
-    marks = np.subtract([start, *goals], start) @ turn
-    plan = Plan(triangles, player, min(player.radius / 2, _LARGEST_CELL * metre), marks[:, :2], pause)
-    rests = Rests(plan, player, *plan.samples(player.radius, marks[:, :2]))
-    sources = rests.under(marks[0], max(player.drop, player.height / 2))[:1]
-    if not len(sources):
-        return stranded(Cause(NO_WAY, "START"))
 
-    tails, heads = rests.moves(rests.feet[sources[0]], player.step, player.drop)
-    total, before = search(len(rests.feet), tails, heads, _costs(rests, tails, heads), sources, 8 * plan.cell, pause)
-    reached = np.isfinite(total)
+def _trails(
+    ground: Ground, start: Vec3, goals: Sequence[Vec3], whole: bool
+) -> Work[tuple[tuple[Trail, ...], Flood | None]]:
+    player = ground.player
+    first = yield from ground.tile_at(start)
+    around = enclosing(ground.source, np.add(start, (0, 0, player.lowest / 2)))
+    sources = first.under(np.array(start), max(player.drop, player.height / 2)) if first else np.empty(0)
+    if not first or around is not None or not len(sources):
+        cause = Cause(NO_WAY, "START", () if around is None else (around,))
+        return (Trail((start,), cause=cause),) * len(goals), None
+    flood, ends = Flood(ground, first, int(sources[0])), []
+    for goal in goals:
+        tile = yield from ground.tile_at(goal)
+        ends.append((tile, tile.under(np.array(goal), player.height / 2) if tile else np.empty(0, int)))
+    best = [Place(tile, int(tile.region[nodes[0]])) for tile, nodes in ends if tile and len(nodes)]
+    yield from flood.spread(None if whole or len(best) < len(goals) else best)
 
-    trails, scout = [], None
-    for goal in marks[1:]:
-        ends, cause = rests.under(goal, player.height / 2), None
-        if reached[ends].any():
-            end = ends[reached[ends]][0]
+    ways, causes, scouting = [], list[Cause | None](), Scouting(flood, best)
+    for goal, (tile, nodes) in zip(goals, ends, strict=True):
+        if tile and (reached := flood.reaches(tile, nodes)).any():
+            node = int(nodes[reached][0])
+            causes.append(None)
         else:
-            scout = scout or Scout(rests, reached, marks)
-            end, cause = scout.stuck_before(goal)
-            cause = replace(cause, place=cause.place and vec3(true(np.array(cause.place))))
-        points = rests.straightened(rests.points(path_to(end, before)))
-        trails.append(Trail(tuple(map(vec3, true(points))), cause))
-    return Walked(tuple(trails), true(_floor(rests, reached)))
+            tile, node, cause = yield from scouting.stuck_before(np.array(goal), tile, nodes)
+            causes.append(cause)
+        ways.append(_without_straights(*(yield from flood.way_to(tile, node)), ground.cell / 300))
+    yield from _straighten(ground, ways)
+    trails = (
+        Trail(tuple(points), tuple(moves), _seconds(ground, points, moves), cause)
+        for (points, moves), cause in zip(ways, causes, strict=True)
+    )
+    return tuple(trails), flood
 
 
-def _alignment(meshes: Sequence[tuple[Array, Array]], longest: float) -> Array:
-    """The turn that lines the samples up with most of the walls, so that a turned level gives the same answers."""
-    corners = np.concatenate([points[triangles] for points, triangles in meshes])
-    sides = np.nan_to_num(np.roll(corners, 1, axis=1) - corners).reshape(-1, 3)
-    sides = sides[:, 0] + 1j * sides[:, 1]
-    degrees = np.round(np.degrees(np.angle(sides)), 2) % 90
-    angles, index = np.unique(degrees, return_inverse=True)
-    angle = np.radians(angles[np.bincount(index, np.minimum(np.abs(sides), longest)).argmax()])
-    return np.array(((np.cos(angle), -np.sin(angle), 0), (np.sin(angle), np.cos(angle), 0), (0, 0, 1)))
+def _without_straights(points: Array, moves: list[str], slack: float) -> tuple[list[Vec3], list[str]]:
+    kept = np.ones(len(points), dtype=bool)
+    kept[1:-1] = lengths(np.diff(points, 2, axis=0)) > slack
+    kept[1:-1] |= np.array([not _are_alike(*each) for each in pairwise(moves)], dtype=bool)
+    return list(map(tuple, points[kept].tolist())), [moves[index] for index in np.flatnonzero(kept[:-1])]
 
 
-def _costs(rests: Rests, tails: Array, heads: Array) -> Array:
-    """Length, and more for walls, brinks and steps, which not every engine's character takes well."""
-    awkward = (rests.sample >= len(rests.plan.sizes)) | rests.leans
-    costs = rests.apart(tails, heads) * np.where(awkward, 1.5, 1.0)[heads]
-    uneven = np.flatnonzero(rests.are_uneven(tails, heads))
-    uneven = uneven[~rests.is_slope(tails[uneven], heads[uneven])]
-    costs[uneven] += 10 * np.abs(rests.rise(tails[uneven], heads[uneven]))
-    return costs
+def _are_alike(one: str, other: str) -> bool:
+    return one == other and one in (WALK, CROUCH)
 
 
-def _floor(rests: Rests, reached: Array) -> Array:
-    """What lies straight under the player, who may be leaning over a brink or onto the next stair."""
-    plan, player = rests.plan, rests.player
-    which = np.flatnonzero(reached & (rests.sample < len(plan.sizes)))
-    plumb = Rests(plan, Player(plan.cell, plan.cell / 50, 0, player.slope), rests.xy[which], rests.square[which])
-    under = np.flatnonzero(np.abs(rests.feet[which][plumb.sample] - plumb.feet) <= player.step + player.radius)
-    under = under[least_of_each(plumb.sample[under], -plumb.feet[under])]
-    xy = plumb.xy[under, None] + _SQUARE * (plan.sizes[plumb.square[under]] * plan.cell)[:, None, None]
-    return np.dstack((xy, np.transpose([plumb.ground(under, xy[:, corner]) for corner in range(4)])))
+def _straighten(ground: Ground, ways: list[tuple[list[Vec3], list[str]]]) -> Work[None]:
+    """Takes out the corners that can be cut, every other one at a time. Most ways begin alike, and share the work."""
+    idle, parity = 0, 0
+    while idle < 2:
+        cuts = [
+            (points, moves, corner, (points[corner - 1], points[corner + 1], moves[corner]))
+            for points, moves in ways
+            for corner in range(1 + parity, len(points) - 1, 2)
+            if _are_alike(moves[corner - 1], moves[corner])
+        ]
+        if lines := list(dict.fromkeys(line for *_, line in cuts if line not in ground.known)):
+            ends = np.array([line[:2] for line in lines])
+            clear = yield from _are_clear(ground, ends, np.array([line[2] == CROUCH for line in lines]))
+            ground.known.update(zip(lines, zip(clear.tolist(), box_around(ends), strict=True), strict=True))
+        idle, parity = idle + 1, 1 - parity
+        for points, moves, corner, line in reversed(cuts):
+            if ground.known[line][0]:
+                del points[corner], moves[corner]
+                idle = 0
+        yield
+
+
+def _are_clear(ground: Ground, ends: Array, crouched: Array) -> Work[Array]:
+    """Whether the player stands all along each straight line, and never out over an edge."""
+    ways = ends[:, 1] - ends[:, 0]
+    counts = np.ceil(lengths(ways) * 1.5 / ground.cell).astype(np.int64) + 1
+    line, nth = counting(counts)
+    points, found = ends[line, 0] + ways[line] * ((nth + 0.5) / counts[line])[:, None], np.zeros(len(line), dtype=bool)
+    for rows, rests in (yield from ground.rests_over(points[:, :2])):
+        own = rows[rests.sample]
+        fits = rests.stands & ~rests.leans & (crouched[line[own]] | ~rests.crouches)
+        found[own[fits & (np.abs(rests.feet - points[own, 2]) <= ground.cell / 8)]] = True
+    return np.bincount(line, ~found, len(counts)) == 0
+
+
+def _seconds(ground: Ground, points: list[Vec3], moves: list[str]) -> float:
+    player, gravity, total = ground.player, ground.player.gravity(ground.metre), 0.0
+    for (one, other), move in zip(pairwise(points), moves, strict=True):
+        on_foot = math.dist(one[:2], other[:2]) / player.speed
+        if move in (WALK, CROUCH):
+            total += on_foot / (CROUCHED_PACE if move == CROUCH else 1)
+        else:
+            up = 0 if move == DROP else player.hop
+            total += max(on_foot, sum(math.sqrt(2 * max(each, 0) / gravity) for each in (up, up + one[2] - other[2])))
+    return total

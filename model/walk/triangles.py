@@ -1,94 +1,65 @@
-"""A level's collision as one heap of triangles, and what a ball touches of them."""
+"""A part of the level's collision as one heap of triangles, and what a ball over a point touches of them.
 
-from collections.abc import Sequence
+Most of a blockout is level or plumb, and is worked out far more cheaply than what slopes.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
 
-from ..geometry.tolerances import SLIGHT, SQUARE, TINY
+from ..geometry.tolerances import NEGLIGIBLE, SLIGHT, SQUARE, TINY
 from ..vectors import Array
-from .arrays import dots, lengths
+from .arrays import codes, dots, lengths
 
 # The cosine of a fold that is none to speak of.
 FLAT = 1 - SLIGHT**2
 
 
+class Walls(NamedTuple):
+    """Plumb faces between two plumb ends. A level face's free edge is one with no height."""
+
+    # Seen from above, with the front on the right. Then the heights at the two ends.
+    ends: Array
+    bottoms: Array
+    tops: Array
+    # The triangle that it is part of, and those that it meets at its bottom and its top.
+    own: Array
+    under: Array
+    over: Array
+
+
 class Triangles:
     """Both sides of a triangle are in the way, but its back is no floor: engines let a player fall through that."""
 
-    def __init__(self, meshes: Sequence[tuple[Array, Array]]) -> None:
-        corners = np.concatenate([points[triangles] for points, triangles in meshes])
-        mesh = np.repeat(np.arange(len(meshes)), [len(triangles) for _, triangles in meshes])
-        normals = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    def __init__(self, corners: Array, mesh: Array) -> None:
         sides = np.roll(corners, -1, axis=1) - corners
-        kept = (lengths(sides) > 0).all(axis=1) & np.isfinite(normals).all(axis=1)
-        self.corners, self.sides, self.mesh, normals = corners[kept], sides[kept], mesh[kept], normals[kept]
+        kept = (lengths(sides) > 0).all(axis=1)
+        self.corners, self.sides, self.mesh = corners[kept], sides[kept], mesh[kept]
+        normals = np.cross(self.sides[:, 0], self.sides[:, 1])
         self.normals = normals / np.maximum(lengths(normals), TINY)[:, None]
         self.bottom, self.top = self.corners[..., 2].min(axis=1), self.corners[..., 2].max(axis=1)
-
         # The triangle across each side, or -1.
         self.across = _across(self.corners, self.mesh)
-        holes = np.bincount(self.mesh, (self.across < 0).any(axis=1))
-        self.closed = ((holes == 0) & (np.bincount(self.mesh, dots(normals, self.corners[:, 0])) > 0))[self.mesh]
-
-        # Seen from above: each side's length and direction, and the way from it into the triangle.
-        self.run = lengths(self.sides[..., :2])
-        plumb = self.run <= SQUARE * np.abs(self.sides[..., 2])
-        self.run[plumb] = 0
-        per_run = self.sides / np.where(plumb, np.inf, self.run)[..., None]
-        self.along = np.where(plumb[..., None], (1.0, 0.0), per_run[..., :2])
-        self.inward = self.along[..., ::-1] * (-1, 1) * np.where(normals[:, 2] < 0, -1, 1)[:, None, None]
-
-        self.level = np.abs(self.normals[:, 2])
-        self.bears = self.closed | (self.normals[:, 2] > -SLIGHT)
-        self.covers = self.level > SLIGHT
-        self.gradient = -self.normals[:, :2] / np.where(self.covers, self.normals[:, 2], np.inf)[:, None]
-        self._at_origin = self.corners[:, 0, 2] - dots(self.gradient, self.corners[:, 0, :2])
         self.fold = np.where(self.across < 0, -1, dots(self.normals[:, None], self.normals[self.across]))
 
-        # A row for each side, so that many triangles can be looked up in one pass over memory.
-        lean = dots(self.gradient[:, None], self.inward) * self.level[:, None]
-        # A plumb side's ends belong to the other sides too, and a seam in a level floor is no edge.
-        self._edged = (~plumb & ~((self.level > FLAT)[:, None] & (self.fold > FLAT))).T.copy()
-        self._lines = np.dstack((self.inward, dots(self.inward, self.corners[..., :2]), lean)).transpose(1, 2, 0).copy()
-        spans = (self.along, dots(self.along, self.corners[..., :2]), self.run, self.corners[..., 2], per_run[..., 2])
-        self._spans = np.dstack(spans).transpose(1, 2, 0).copy()
-        self._rough = [each.swapaxes(0, 1).astype(np.float32, order="C") for each in (self._lines, self._spans)]
+        self.level = np.abs(self.normals[:, 2])
+        self.bears = self.normals[:, 2] > -SLIGHT
+        self.covers = self.level > SQUARE
+        self.gradient = -self.normals[:, :2] / np.where(self.covers, self.normals[:, 2], np.inf)[:, None]
+        self._at_origin = self.corners[:, 0, 2] - dots(self.gradient, self.corners[:, 0, :2])
+        is_level = self.covers & (self.top - self.bottom <= NEGLIGIBLE)
+        self.flats, self.slopes = np.flatnonzero(is_level), np.flatnonzero(self.covers & ~is_level)
+        self.walls = self._walls(is_level)
+
+        # Tables with a column for each face, so that many can be looked up in one pass over memory.
+        ends, bottoms, tops = self.walls[:3]
+        self.wall_table = np.vstack((_lines(ends[:, 0], ends[:, 1]), *_heights(ends, bottoms), *_heights(ends, tops)))
+        self.flat_table = np.vstack((*(self._side(self.flats, side)[:3] for side in range(3)), self.top[self.flats]))
+        self.slope_table = np.vstack((*(self._side(self.slopes, side) for side in range(3)), self._planes()))
 
     def plane(self, which: Array, xy: Array) -> Array:
         """The height of each triangle's plane over a point."""
         return self._at_origin[which] + self.gradient[:, 0][which] * xy[:, 0] + self.gradient[:, 1][which] * xy[:, 1]
-
-    def plan_distances(self, which: Array, xy: Array) -> tuple[Array, Array]:
-        """Seen from above: the squared distance from each point to the three sides, and whether it is inside."""
-        # This only sorts near from far, for which float32 will do.
-        (x, y), (lines, spans) = xy.T.astype(np.float32, order="C"), self._rough
-        within, along = _offsets(lines, which, x, y), _offsets(spans, which, x, y)
-        along -= np.minimum(np.maximum(along, 0), spans[3].take(which, axis=-1))
-        return within**2 + along**2, self.covers[which] & (within >= 0).all(axis=0)
-
-    def touched(self, which: Array, xy: Array, radius: float) -> tuple[Array, Array]:
-        """The lowest and highest centre of a ball over each point that touches its triangle. NaN if none does."""
-        (low, high), (x, y) = np.full((2, len(which)), np.nan), xy.T.copy()
-        for line, span, edged in zip(self._lines, self._spans, self._edged, strict=True):
-            rows = np.flatnonzero(edged[which])
-            own, own_x, own_y = which[rows], x[rows], y[rows]
-            # The upright plane through the side cuts a circle from the ball.
-            square, along = radius**2 - _offsets(line, own, own_x, own_y) ** 2, _offsets(span, own, own_x, own_y)
-            run, start, rise = span[3][own], span[4][own], span[5][own]
-            with np.errstate(invalid="ignore"):
-                uphill = rise * np.sqrt(square / (1 + rise**2))
-                for toward, found, outermost in ((np.subtract, low, np.fmin), (np.add, high, np.fmax)):
-                    at = np.minimum(np.maximum(toward(along, uphill), 0), run)
-                    found[rows] = outermost(found[rows], toward(start + rise * at, np.sqrt(square - (at - along) ** 2)))
-        rows = np.flatnonzero(self.covers[which])
-        own, x, y, under, over = which[rows], x[rows], y[rows], True, True
-        for line in self._lines:
-            # The ball touches a slope uphill of its centre. The allowance leaves no crack along a seam.
-            within, aside = _offsets(line, own, x, y) + radius / 2000, radius * line[3][own]
-            under, over = under & (within >= aside), over & (within >= -aside)
-        plane, lift = self.plane(own, xy.take(rows, axis=0)), radius / self.level[own]
-        low[rows], high[rows] = np.where(under, plane - lift, low[rows]), np.where(over, plane + lift, high[rows])
-        return low, high
 
     def nearest(self, which: Array, points: Array) -> Array:
         """The point of each triangle that is nearest to the given one."""
@@ -99,18 +70,127 @@ class Triangles:
         inside = (dots(np.cross(sides, offsets), normals[:, None]) > 0).all(axis=1)
         return np.where(inside[:, None], points - normals * dots(offsets[:, 0], normals)[:, None], on_side)
 
-    def enclosing(self, point: Array) -> int | None:
-        """The closed mesh that the point is inside, if any: its faces then fill the whole sphere of directions."""
-        rays = self.corners[self.closed] - point
-        a, b, c = (rays / np.maximum(lengths(rays), TINY)[..., None]).transpose(1, 0, 2)
-        angles = 2 * np.arctan2(dots(a, np.cross(b, c)), 1 + dots(a, b) + dots(b, c) + dots(c, a))
-        found = np.flatnonzero(np.bincount(self.mesh[self.closed], angles) > 3 * np.pi)
-        return int(found[0]) if len(found) else None
+    def _side(self, which: Array, side: int) -> Array:
+        """Its line, with the triangle on the left; its height and rise; and how far the face leans a ball's touch."""
+        ends = self.corners[which][:, (side, (side + 1) % 3)]
+        ends = np.where(self.normals[which, 2, None, None] < 0, ends[:, ::-1], ends)
+        line = _lines(ends[:, 0, :2], ends[:, 1, :2])
+        lean = dots(self.gradient[which], line[:2].T) * self.level[which]
+        return np.vstack((line, *_heights(ends[..., :2], ends[..., 2]), lean))
+
+    def _planes(self) -> Array:
+        return np.vstack((self.gradient.T, self._at_origin, self.level))[:, self.slopes]
+
+    def _walls(self, is_level: Array) -> Walls:
+        which = np.flatnonzero(~self.covers)
+        corners, rows = self.corners[which], np.arange(len(which))
+        way = self.normals[which, :2][:, ::-1] * (-1, 1)
+        places = dots(corners[..., :2] - corners[:, :1, :2], way[:, None])
+        order = np.argsort(places, axis=1).T
+        (a, b, c), (from_a, from_b, from_c) = corners[rows, order], places[rows, order]
+        # Each is cut in two at its middle corner.
+        cut = a[:, 2] + (c[:, 2] - a[:, 2]) * (from_b - from_a) / np.maximum(from_c - from_a, TINY)
+        met = self.across[which]
+        # The side that a corner is not on is the one after it.
+        met = np.where(met < 0, which[:, None], met)[rows, (order + 1) % 3]
+        ends = np.concatenate((np.stack((a, b), axis=1), np.stack((b, c), axis=1)))
+        long = np.concatenate((np.column_stack((a[:, 2], cut)), np.column_stack((cut, c[:, 2]))))
+        is_up, short_met, long_met = np.tile(b[:, 2] > cut, 2), np.append(met[2], met[0]), np.tile(met[1], 2)
+        halves = Walls(
+            ends[..., :2],
+            np.minimum(ends[..., 2], long),
+            np.maximum(ends[..., 2], long),
+            np.tile(which, 2),
+            np.where(is_up, long_met, short_met),
+            np.where(is_up, short_met, long_met),
+        )
+        # Any other edge of a level face belongs to a plumb or a sloping one too.
+        own, side = np.nonzero(is_level[:, None] & (self.fold < 0) & ((self.across < 0) | is_level[self.across]))
+        ends = np.stack((self.corners[own, side], self.corners[own, (side + 1) % 3]), axis=1)
+        edges = Walls(ends[..., :2], ends[..., 2], ends[..., 2], own, own, own)
+        return self._stacked(Walls(*map(np.concatenate, zip(halves, edges, strict=True))))
+
+    def _stacked(self, walls: Walls) -> Walls:
+        """Joins those of one mesh that lie one on the other, as the two halves of a rectangle do."""
+        kept = np.flatnonzero(lengths(walls.ends[:, 1] - walls.ends[:, 0]) > NEGLIGIBLE)
+        place = codes(np.column_stack((walls.ends.reshape(-1, 4), self.mesh[walls.own]))[kept], NEGLIGIBLE)
+        order = np.lexsort(((walls.bottoms + walls.tops).sum(axis=1)[kept], place))
+        ends, bottoms, tops, own, under, over = (each[kept[order]] for each in walls)
+        is_first = np.ones(len(order), dtype=bool)
+        is_first[1:] = (np.diff(place[order]) != 0) | (np.abs(bottoms[1:] - tops[:-1]) > NEGLIGIBLE).any(axis=1)
+        first, last = np.flatnonzero(is_first), np.flatnonzero(np.roll(is_first, -1))
+        # Back in the order of the meshes, which is the same in every tile.
+        back = np.argsort(kept[order][first])
+        first, last = first[back], last[back]
+        return Walls(ends[first], bottoms[first], tops[last], own[first], under[first], over[last])
 
 
-def _offsets(table: Array, which: Array, x: Array, y: Array) -> Array:
-    a, b, c = table[:3].take(which, axis=-1, mode="wrap")
-    return a * x + b * y - c
+# Each of these takes a column of its table for each point, and gives the rows in which a ball over the point can
+# touch the face, with the lowest and the highest centre at which it does.
+
+
+def touching_walls(table: Array, x: Array, y: Array, radius: float) -> tuple[Array, Array, Array]:
+    square, along = _beside(table, x, y, radius)
+    left = square - (along - np.minimum(np.maximum(along, 0), table[4])) ** 2
+    rows = np.flatnonzero(left > 0)
+    reach = np.sqrt(left[rows])
+    low, high = table[5][rows] - reach, table[7][rows] + reach
+    for found, start, sign in ((low, 5, -1), (high, 7, 1)):
+        tilted = np.flatnonzero(table[start + 1][rows])
+        own = rows[tilted]
+        ends = _on_edge(square[own], along[own], table[4][own], table[start][own], table[start + 1][own], sign)
+        found[tilted] = np.where(np.isnan(ends), found[tilted], ends)
+    return rows, low, high
+
+
+def touching_flats(table: Array, x: Array, y: Array, radius: float) -> tuple[Array, Array, Array]:
+    # The allowance leaves no crack along a seam.
+    a, b, c = (table[row] * x + table[row + 1] * y - table[row + 2] > -radius / 2000 for row in (0, 3, 6))
+    rows = np.flatnonzero(a & b & c)
+    height = table[9][rows]
+    return rows, height - radius, height + radius
+
+
+def touching_slopes(table: Array, x: Array, y: Array, radius: float) -> tuple[Array, Array, Array]:
+    low, high = np.full((2, len(x)), np.nan)
+    under = over = np.True_
+    for side in (table[:8], table[8:16], table[16:24]):
+        within = side[0] * x + side[1] * y - side[2]
+        rows = np.flatnonzero(np.abs(within) < radius)
+        near = side[:7].take(rows, axis=1)
+        square, along = _beside(near, x[rows], y[rows], radius)
+        low[rows] = np.fmin(low[rows], _on_edge(square, along, near[4], near[5], near[6], -1))
+        high[rows] = np.fmax(high[rows], _on_edge(square, along, near[4], near[5], near[6], 1))
+        # The ball touches a slope uphill of its centre.
+        within += radius / 2000
+        under, over = under & (within >= radius * side[7]), over & (within >= -radius * side[7])
+    plane, lift = table[24] * x + table[25] * y + table[26], radius / table[27]
+    low, high = np.where(under, plane - lift, low), np.where(over, plane + lift, high)
+    rows = np.flatnonzero(high > low)
+    return rows, low[rows], high[rows]
+
+
+def _beside(line: Array, x: Array, y: Array, radius: float) -> tuple[Array, Array]:
+    """The upright plane through a line cuts a circle from the ball: its squared radius, and how far along it is."""
+    return radius**2 - (line[0] * x + line[1] * y - line[2]) ** 2, line[1] * x - line[0] * y - line[3]
+
+
+def _on_edge(square: Array, along: Array, run: Array, start: Array, rise: Array, sign: int) -> Array:
+    with np.errstate(invalid="ignore"):
+        at = np.minimum(np.maximum(along + sign * rise * np.sqrt(square / (1 + rise**2)), 0), run)
+        return start + rise * at + sign * np.sqrt(square - (at - along) ** 2)
+
+
+def _lines(starts: Array, ends: Array) -> Array:
+    """Five rows: x and y of the way to the left, where the start is along that and along the line, and the length."""
+    run = np.maximum(lengths(ends - starts), TINY)
+    along = (ends - starts) / run[:, None]
+    left = along[:, ::-1] * (-1, 1)
+    return np.vstack((left.T, dots(left, starts), dots(along, starts), run))
+
+
+def _heights(ends: Array, heights: Array) -> tuple[Array, Array]:
+    return heights[:, 0], (heights[:, 1] - heights[:, 0]) / np.maximum(lengths(ends[:, 1] - ends[:, 0]), TINY)
 
 
 def _across(corners: Array, mesh: Array) -> Array:

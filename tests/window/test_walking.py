@@ -98,6 +98,22 @@ def test_nothing_is_walked_during_a_drag(ui):
     yield from ui.move(along(ui, (-2, 3, 0), "Y", further=-5))
     yield from ui.wait(1)
     assert walking.latest is before
-    assert "Setout walk" not in [thread.name for thread in threading.enumerate()]
     yield from ui.release(along(ui, (-2, 3, 0), "Y", further=-5))
     yield from until(ui, lambda: why_not(goal) == "")
+
+
+def test_the_check_runs_in_slices_with_no_thread(ui):
+    before, seen = threading.active_count(), set()
+    _, _, goal = yard()
+    yield from until(ui, lambda: seen.add(threading.active_count()) or why_not(goal))
+    assert seen == {before}
+
+
+def test_markers_in_the_copies_of_a_group_are_drawn_and_walked(ui):
+    wall, start, goal = yard(door=1)
+    api.make_group([wall, start, goal], "Yard")
+    ui.look((4, -5, 16), (0, 0, 0))
+    yield from until(ui, lambda: [each.why_not for each in walking.latest.outcomes.values()] == [""])
+    image = yield from ui.image()
+    assert count(around(image, ui.pixel((-2, 3, 1.8))), BLUE, 30)
+    assert count(image, YELLOW, 10)

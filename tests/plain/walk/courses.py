@@ -5,7 +5,8 @@ import random
 from typing import NamedTuple
 
 import numpy as np
-from setout.model.walk import Player, walk
+from setout.model.walk import Player
+from setout.model.walk.heap import walk
 
 MARGIN = 0.05
 LANE = 3.0
@@ -122,6 +123,77 @@ class Course:
     def _gap(self, margin):
         self.x += 0.1 if margin > 0 else 2 * self.player.radius - margin
         return "NO_WAY", None
+
+
+class Assault(Course):
+    """For a player who jumps, leaps and crouches."""
+
+    KINDS = (
+        "ledge",
+        "shelf",
+        "hurdle",
+        "leap",
+        "leap_down",
+        "leap_up",
+        "tunnel",
+        "vent",
+        "high_vent",
+        "stairs",
+        "door",
+    )
+
+    def _ledge(self, margin):
+        self.meshes.append(box((self.x, self.x + 1), (0, LANE), (self.z - 2, self.z + self.player.jump - margin)))
+        self.x, self.z = self.x + 1, self.z + self.player.jump - margin
+        return "STEP", self.player.jump - margin
+
+    def _shelf(self, margin):
+        """A ledge under a ceiling."""
+        self.z += self.player.jump * self.random.uniform(0.6, 0.9)
+        top = self.z + self.player.lowest + margin
+        self.meshes.append(box((self.x, self.x + 2), (0, LANE), (top, top + 5)))
+        self._floor(2)
+        return "LOW", self.player.lowest + margin
+
+    def _hurdle(self, margin):
+        top = self.z + self.player.jump - margin
+        self.meshes.append(box((self.x, self.x + self.random.choice((0.05, 0.3))), (0, LANE), (self.z, top)))
+        self._floor(0.3)
+        return "STEP", self.player.jump - margin
+
+    def _leap(self, margin, rise=0.0):
+        # A parabola whose top is `jump` high and whose foot is `leap` wide.
+        gap = self.player.leap / 2 * (1 + math.sqrt(1 - rise / self.player.jump)) - margin
+        self.x, self.z = self.x + gap, self.z + rise
+        return "NO_WAY", gap
+
+    def _leap_down(self, margin):
+        return self._leap(margin, -self.random.uniform(0.3, 1.2))
+
+    def _leap_up(self, margin):
+        return self._leap(margin, self.player.jump * self.random.uniform(0.2, 0.7))
+
+    def _tunnel(self, margin):
+        """An easy leap, under a ceiling that leaves all the room for it or next to none."""
+        gap, top = 0.9 * self.player.leap, self.z + self.player.height + (self.player.jump if margin > 0 else 0.05)
+        self.meshes.append(box((self.x - 1, self.x + gap + 1), (0, LANE), (top, top + 5)))
+        self.x += gap
+        return "LOW", None
+
+    def _vent(self, margin):
+        height = self.player.lowest + margin
+        self._opening(2 * self.player.radius + self.random.uniform(MARGIN, 0.6), height, self.random.uniform(0.2, 3))
+        return "LOW", height
+
+    def _high_vent(self, margin):
+        self.z += self.player.jump * self.random.uniform(0.5, 0.9)
+        return self._vent(margin)
+
+    def _stairs(self, margin):
+        """Too high to step is no fault for one who jumps."""
+        super()._stairs(abs(margin))
+        self._floor(2)
+        return self._ledge(margin)
 
 
 def office(*, door=0.9, angle=17.5, ground=0.0):

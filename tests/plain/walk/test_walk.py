@@ -4,7 +4,8 @@ from itertools import pairwise
 import numpy as np
 import pytest
 from setout.model.errors import Reason, SetoutError
-from setout.model.walk import Player, walk
+from setout.model.walk import Player
+from setout.model.walk.heap import walk
 
 from plain.walk.courses import Course, box, office, turned
 
@@ -167,10 +168,10 @@ def test_a_huge_slab_is_covered_by_few_squares(size):
     assert area(walked.floor) == pytest.approx(size**2, rel=0.02)
 
 
-def test_too_much_is_refused_before_the_work_starts():
-    fences = [box((0, 1000), (row, row + 0.1), (0, 1)) for row in range(100)]
+def test_too_much_in_one_place_is_refused():
+    points, triangles = box((0, 1), (0, 1), (0, 1))
     with pytest.raises(SetoutError) as caught:
-        walk(fences, (0, 0, 1), [], Player(), pause=lambda: pytest.fail("It started"))
+        walk([GROUND, (points, np.tile(triangles, (9000, 1)))], (-3, 0, 0), [], Player())
     assert caught.value.reason is Reason.OVER_LIMIT
 
 
