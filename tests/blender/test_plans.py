@@ -157,6 +157,13 @@ def test_a_mirrored_door_opens_the_mirrored_way(tmp_path):
     assert outlines(api.export(tmp_path / "plan.dxf").files[0], "A-DOOR") == [approx([-at.conjugate() for at in swing])]
 
 
+def test_a_room_whose_floor_is_over_the_cut_keeps_its_walls(tmp_path):
+    api.remove_openings(api.openings([storey := flat()]))
+    api.edit_room(storey, (1, 1), level=1.5, height=2.2)
+    walls = outlines(api.export(tmp_path / "plan.dxf").files[0], "A-WALL")
+    assert sorted(map(area_of, walls)) == approx([-24, -11.6, 9.4 * 4.4])
+
+
 def test_names_stay_text(tmp_path):
     api.edit_room(flat(), (1, 1), name=(name := "<b>&%%d ^J \\U+0041 厨房"))
     assert name in texts(api.export(tmp_path / "plan.svg").files[0])

@@ -122,6 +122,10 @@ def _walls_only(storey: Body, region: Region, height: float) -> Region:
     if not (others := [ring for rings in (*rooms, *treads) for ring in regions.region_of(rings)]):
         return region
     walls = [ring for outline, _ in storey.walls() for ring in regions.region_of([outline])]
+    if any(room.floor >= height for room in storey.rooms()):
+        # The walls of such a room start over the cut.
+        tall = (outline for outline, top in storey.walls() if top is None or top > height)
+        region = region + [ring for outline in tall for ring in regions.region_of([outline])]
     return regions.without(region, regions.without(regions.grown(others, 10 * HAIR), walls))
 
 
