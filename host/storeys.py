@@ -17,6 +17,8 @@ def title() -> str | None:
 
 def heading() -> str:
     chosen = edits.chosen_in(live.state)
+    if chosen.kind is Kind.ROOM:
+        return f"Room, {area_text(chosen.storey.plan.spaces[chosen.index].area, live.world.units)}"
     count = edits.count_alike(live.world, chosen)
     return f"{chosen.title}, in {count} Storeys" if count > 1 else chosen.title
 
@@ -29,11 +31,6 @@ def risers() -> str:
 def values() -> dict[str, Any]:
     chosen = live.state.chosen()
     return edits.values_of(chosen) if chosen else {}
-
-
-def area() -> str:
-    chosen = edits.chosen_in(live.state)
-    return area_text(chosen.storey.plan.spaces[chosen.index].area, live.world.units)
 
 
 def step_name() -> str | None:

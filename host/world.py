@@ -195,7 +195,7 @@ class BlenderWorld:
         return self.show_in_local_view(made)[0]
 
     def add_storey_on(self, lower: int, shape: Storey) -> int:
-        return self._shown_in_local_view([buildings.add_on(_existing(lower), shape, buildings.next_name())])[0]
+        return self.show_in_local_view([buildings.add_on(_existing(lower), shape, buildings.next_name())])[0]
 
     def join_storeys(self, id: int, block: Block, others: Sequence[int]) -> None:
         buildings.absorb(_existing(id), block, self.objects(others))

@@ -39,9 +39,7 @@ class SETOUT_OT_stack_storey(OnAStorey, Edit, bpy.types.Operator):
         lower, name = inspection.primary_object(), buildings.next_name()
         shape = api.shape(lower)
         new = api.add_storey(height=shape.height, slab=shape.slab, name=name, on=lower, empty=self.empty)
-        if (space := context.space_data) and space.type == "VIEW_3D" and space.local_view:
-            context.view_layer.update()
-            new.local_view_set(space, True)
+        live.world.show_in_local_view([new])
         context.view_layer.update()
         buildings.work_on(context, live.world.members([new.session_uid])[0], cuts=self.empty or _is_cut(context))
 

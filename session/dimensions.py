@@ -10,6 +10,7 @@ from .marks import Label, Mark, Segments, Tone, box_on_screen
 from .view import View
 
 GAP_PIXELS, _TICK_PIXELS = 24, 6
+_SHIFTS = ((0, 0), (16, 0), (-16, 0), (0, 16), (0, -16), (0, 30), (0, -30))
 
 
 def dimension(
@@ -46,3 +47,13 @@ def uncrowded(labels: Sequence[Label], view: View) -> list[Label]:
             kept.append(label)
             boxes = np.concatenate((boxes, box[None]))
     return [label for label in labels if label in kept]
+
+
+def clear_of(label: Label, others: Sequence[Label], view: View) -> Label:
+    """Moved aside a little, if that keeps it from being hidden by one of them."""
+    boxes = np.array([box_on_screen(each, view) for each in others]).reshape(-1, 2, 2)
+    for shift in _SHIFTS:
+        low, high = box_on_screen(moved := replace(label, shift=shift), view)
+        if not ((boxes[:, 0] < high) & (low < boxes[:, 1])).all(axis=1).any():
+            return moved
+    return label

@@ -80,7 +80,7 @@ class SETOUT_PT_part(widgets.Sidebar, bpy.types.Panel):
         return storeys.title() is not None
 
     def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.label(text=storeys.heading())
+        self.layout.label(text=storeys.heading(), translate=False)
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, fields, values = self.layout.column(), context.window_manager.setout_part, storeys.values()
@@ -95,7 +95,6 @@ class SETOUT_PT_part(widgets.Sidebar, bpy.types.Panel):
             widgets.labelled(layout, "Risers").label(text=storeys.risers(), translate=False)
             widgets.flag(layout, fields, "railing")
         if "floor" in values:
-            widgets.labelled(layout, "Area").label(text=storeys.area(), translate=False)
             row = layout.row(align=True)
             for name in ("floor", "ceiling"):
                 row.prop(fields, name)

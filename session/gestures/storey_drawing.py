@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...model.errors import SetoutError
+from ...model.geometry.tolerances import UNSEEN
 from ...model.level.stacks import storey_in
 from ...model.level.storeys import Twin
 from ...model.solids import Block, Storey, build, limits
@@ -20,7 +21,7 @@ from ..state import State
 from ..storeys import edits
 from ..storeys.additions import LOW_WALL_IN_METRES, Addition, absorbing, fitted
 from ..storeys.landing import carries_a_storey, in_storey, is_met, on_plane
-from ..storeys.parts import seen, storey_of
+from ..storeys.parts import seen, storey_below, storey_of
 from ..storeys.twins import Edit
 from ..view import View
 from ..world import Subject
@@ -63,6 +64,22 @@ class DrawStorey(DrawInStorey):
     def _met(self, outline: list[Vec2], closed: bool) -> list[Subject]:
         return self.met(outline, closed, self._thickness)
 
+    def aimed(self, point: Vec2) -> Vec2:
+        """A centred wall that is in line with one as thick continues its centre line, not one of its faces."""
+        is_centred = not (self._is_room or self.pointer.ctrl) and self.state.options.align == "CENTER"
+        for subject in self._met([point, point], False)[:1] if is_centred else ():
+            (own,), storey = in_storey(subject, self.plane, [point]), storey_of(subject)
+            for strip in storey.plan.strips if storey else ():
+                at, half = strip.local(own), strip.half + UNSEEN
+                if (
+                    abs(2 * strip.half - self._thickness) < UNSEEN
+                    and abs(at.imag) < half
+                    and not 0 < at.real < strip.length
+                ):
+                    own = strip.placed(at.real)
+            return on_plane(subject, self.plane, [own])[0]
+        return point
+
     def is_complete(self) -> bool:
         """Walls that have just divided a room, or closed one against the storey, need no Enter."""
         into = next(iter(self._met(self.points, False)), None)
@@ -97,7 +114,9 @@ class DrawStorey(DrawInStorey):
         return [(x0, y0), (x1, y0), (x1, y1), (x0, y1)]
 
     def _fitted(self, outline: list[Vec2]) -> list[Vec2]:
-        for subject in self._met(outline, True):
+        met = self._met(outline, True)
+        # A room that is traced over one below has its walls on those.
+        for subject in (*filter(None, (storey_below(self.world, each) for each in met)), *met):
             storey = storey_of(subject)
             assert storey is not None
             outline = on_plane(subject, self.plane, fitted(storey, in_storey(subject, self.plane, outline)))

@@ -3,6 +3,7 @@
 A place on a wall is how far along it, and how high.
 """
 
+from collections import Counter
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,6 +13,7 @@ from ...model.errors import SetoutError
 from ...model.geometry.rays import world_normal
 from ...model.geometry.tolerances import NOTICEABLE
 from ...model.solids import Storey, limits
+from ...model.solids.shapes.flat.footprints import Strip
 from ...model.solids.shapes.flat.polygons import along
 from ...model.solids.shapes.storey import fitting, questions
 from ...model.solids.shapes.storey.fabric import Gap
@@ -158,7 +160,9 @@ class NewWallOpening(Drag):
         half = limits.length(values["width"], "The width") / 2
         middle = track.on_grid(start) + np.copysign(half, run) if is_wide else track.on_grid(start - half) + half
         wall, point = track.placed(float(middle), 2 * half)
-        self._new = fitting.with_opening(self._storey, twins.kind_at(values["sill"]), wall, point, **values)
+        self._new = fitting.with_opening(
+            self._storey, twins.kind_at(values["sill"]), wall, point, **values | _hanging(self._storey, wall, point)
+        )
 
     def place_usual(self) -> Step | None:
         self.update()
@@ -188,6 +192,22 @@ class NewWallOpening(Drag):
         chosen = Chosen(self._subject, self._new, opening_part(gap), len(self._new.fabric.gaps) - 1, gap.doorway.middle)
         sizes = (size.marks(sheet, self.state.readout(size.length)) for size in sizes_of(sheet, chosen))
         return [*sheets.gap_marks(sheet, gap), *(mark for marks in sizes for mark in marks)]
+
+
+def _hanging(storey: Storey, wall: int, point: complex) -> dict[str, str]:
+    """A door opens into the room that has fewer, which is seldom the hall, and against the nearer corner."""
+    strip, doors = storey.plan.strips[wall], [each for each in storey.fabric.doorways if each.opening.kind == "DOOR"]
+
+    def beside(middle: complex, line: Strip) -> list[int | None]:
+        return storey.plan.spaces_at([middle + line.way * side * (line.half + storey.reach) for side in (1j, -1j)])
+
+    counts = Counter(space for each in doors for space in beside(each.middle, each.strip))
+    left, right = (
+        (np.inf, 0.0) if space is None else (counts[space], storey.plan.spaces[space].area)
+        for space in beside(point, strip)
+    )
+    low, high = clear_span(storey, wall, at := strip.local(point).real)
+    return {"swing": "LEFT" if left <= right else "RIGHT", "hinge": "START" if at - low <= high - at else "END"}
 
 
 def _described(state: State, gap: Gap) -> str:

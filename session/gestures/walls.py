@@ -108,8 +108,9 @@ class StoreyDrag(ShapeDrag):
             marks += sheets.moved_marks(sheet, pending)
         elif chosen:
             marks += sheets.chosen_marks(sheet, chosen)
-        marks += sheets.room_labels(sheet, self.world.units, pending).values()
-        return [*marks, *self.own_marks(sheet, chosen), *super().marks(view)]
+        own = self.own_marks(sheet, chosen)
+        marks += sheets.room_labels(sheet, self.world.units, own, pending).values()
+        return [*marks, *own, *super().marks(view)]
 
     def own_marks(self, sheet: Sheet, chosen: Chosen | None) -> list[Mark]:
         return [

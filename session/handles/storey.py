@@ -41,17 +41,19 @@ def labels(state: State, view: View, primary: Subject) -> list[Handle]:
     """The selected part's dimensions, and the rooms' names."""
     if (sheet := _sheet(state, view, primary)) is None:
         return []
-    found, storey = [], sheet.storey
-    for space, label in () if state.operation else sheets.room_labels(sheet, state.world.units).items():
-        room = storey.fabric.settings[space]
-        side = 1 if sheet.is_roofed and sheet.top is not None else -1
-        part = Part(Kind.ROOM, room.id, storey.plan.spaces[space].middle, room.level, side)
-        found.append(Handle(("room", room.id), [label], partial(ChoosePart, part=part)))
+    names, sizes, storey = [], [], sheet.storey
     if chosen := _chosen(state):
         for index, size in enumerate(sizes_of(sheet, chosen)):
             if marks := size.marks(sheet, state.readout(size.length)):
                 begin = partial(TypeSize, chosen=chosen, index=index)
-                found.append(Handle(("size", index), marks, begin, grips=marks[-1:]))
+                sizes.append(Handle(("size", index), marks, begin, grips=marks[-1:]))
+    lengths = [mark for handle in sizes for mark in handle.marks if isinstance(mark, Label)]
+    for space, label in () if state.operation else sheets.room_labels(sheet, state.world.units, lengths).items():
+        room = storey.fabric.settings[space]
+        side = 1 if sheet.is_roofed and sheet.top is not None else -1
+        part = Part(Kind.ROOM, room.id, storey.plan.spaces[space].middle, room.level, side)
+        names.append(Handle(("room", room.id), [label], partial(ChoosePart, part=part)))
+    found = names + sizes
     kept = uncrowded([mark for handle in found for mark in handle.marks if isinstance(mark, Label)], view)
     return [handle for handle in found if handle.marks[-1] in kept]
 

@@ -19,7 +19,7 @@ from .landing import carries_a_storey
 from .parts import Chosen, Kind, storey_below
 from .twins import Edit
 
-REMEMBERED = ("width", "height", "sill", "outline", "hinge", "swing")
+REMEMBERED = ("width", "height", "sill", "outline")
 _WINDOW_IN_METRES = {"width": 1.2, "height": 1.2, "sill": 0.9}
 
 

@@ -124,7 +124,10 @@ def wall_target(world: World, view: View, plane: Workplane, pixel: Vec2) -> Targ
     assert storey is not None
     strip = storey.plan.strips[wall]
     own = strip.local(place)
-    if abs(own.imag) < strip.half / 2 and not -strip.half <= own.real <= strip.length + strip.half:
+    if subject.shown.position[2] + storey.height < plane.height:
+        # A wall of the storey below is traced along its middle.
+        foot, way = strip.placed(own.real), unit(linear @ (strip.way.real, strip.way.imag, 0.0))
+    elif abs(own.imag) < strip.half / 2 and not -strip.half <= own.real <= strip.length + strip.half:
         foot, way = strip.placed(min(max(own.real, 0.0), strip.length)), None
     else:
         foot = strip.placed(complex(own.real, strip.half if own.imag > 0 else -strip.half))

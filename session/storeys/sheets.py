@@ -16,6 +16,7 @@ from ...model.solids.shapes.storey.moving import Rearranged
 from ...model.solids.shapes.storey.parts import tidy_xy
 from ...model.solids.shapes.storey.runs import piece_of
 from ...model.vectors import Array, Vector
+from ..dimensions import clear_of
 from ..marks import Fill, Label, Line, Mark, Segments, Tone, quad_triangles
 from ..view import View
 from ..world import Subject, World
@@ -77,14 +78,16 @@ def area_text(area: float, units: Units) -> str:
     return f"{in_metres / _SQUARE_FOOT:,.0f} ft²" if units.is_imperial else f"{in_metres:,.2f} m²"
 
 
-def room_labels(sheet: Sheet, units: Units, moved: Rearranged | None = None) -> dict[int, Label]:
+def room_labels(
+    sheet: Sheet, units: Units, beside: Sequence[Mark] = (), moved: Rearranged | None = None
+) -> dict[int, Label]:
     """By space. From indoors only the room of the eye has one, as the others would show through its walls."""
     storey, labels = sheet.storey, {}
     spaces, rooms = storey.plan.spaces, storey.fabric.settings
     if not spaces:
         return {}
     points = sheet.seen([each.middle for each in spaces], [sheet.floor(room.level) for room in rooms])
-    shown = sheet.in_sight(points)
+    shown, others = sheet.in_sight(points), [mark for mark in beside if isinstance(mark, Label)]
     if sheet.top is None:
         eye = on_plan(sheet.subject, -sheet.view.relative(sheet.subject.shown.position))[0]
         shown = [at for at in shown if at == questions.space_at(storey, eye)] if len(spaces) > 1 else shown
@@ -92,7 +95,8 @@ def room_labels(sheet: Sheet, units: Units, moved: Rearranged | None = None) -> 
         rings = moved.outlines.get(rooms[at].id) if moved else None
         area = sum(map(area_of, rings)) if rings else spaces[at].area
         if sheet.pixels_to(abs(area) ** 0.5, points[at]) >= _LEAST_ROOM_PIXELS:
-            labels[at] = Label(points[at], f"{rooms[at].name}\n{area_text(area, units)}")
+            label = Label(points[at], f"{rooms[at].name}\n{area_text(area, units)}")
+            labels[at] = clear_of(label, others, sheet.view) if others else label
     return labels
 
 

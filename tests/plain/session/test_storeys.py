@@ -371,3 +371,21 @@ def test_a_doors_distance_from_the_wall_is_typed_and_a_sill_makes_it_a_window():
     assert (opening(desk).kind, len(storey(desk).fabric.gaps)) == ("WINDOW", 2)
     edits.remove_chosen(desk.state)
     assert not storey(desk).openings
+
+
+def test_a_new_door_opens_indoors_or_away_from_the_hall_and_against_the_nearer_corner():
+    desk = placing(plan)
+    desk.click((7, -0.1, 0))
+    desk.click((4, 3, 0))
+    desk.state.options.last_wall_kind = "WINDOW"
+    desk.click((2, 4.1, 0))
+    leaves = [questions.swing_of(gap)[1] for gap in storey(desk).fabric.gaps[:2]]
+    assert leaves == [near(7.45 + 0.9j), near(3 + 3.45j)] and opening(desk)[4:7] == (1.2, 1.2, 0.9)
+
+
+def test_a_centred_wall_continues_another_across_a_room():
+    desk = at_work(plan, "WALLS", Tool.DRAW, thickness_in_metres=0.1)
+    for start, end in (((-0.1, 2), (4, 2)), ((4.1, 1.96), (8.1, 1.96))):
+        desk.drag((*start, 0), (*end, 0))
+        desk.type("\n")
+    assert {room[3] for room in rooms(desk)} == {1.95, 4}
