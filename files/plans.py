@@ -19,7 +19,7 @@ from ..scene.snapshot.scratch import Scratch
 from ..scene.store import markers, roles, units
 from .formats.plans import sheets
 from .formats.plans.bodies import Body
-from .formats.plans.drawing import Drawing, one_line
+from .formats.plans.drawing import WALL, Drawing, one_line
 from .formats.plans.measures import Measures
 from .formats.report import Report, Written
 
@@ -54,7 +54,7 @@ def save(
         title = sheet.storey.name if sheet.storey else path.stem
         drawing = Drawing(title, complex(*origin[:2]), scale, Measures.for_shown(shown.symbol))
         sheets.draw(drawing, sheet, bodies, cut, routes)
-        report.warn_of("The cut meets no wall of {}", [] if drawing.walls else [title])
+        report.warn_of("The cut meets no wall of {}", [] if drawing.walls or drawing.strokes[WALL] else [title])
         write(drawing, path.with_stem(f"{path.stem}-{_file_name(title, taken)}") if found[1:] else path)
         progress(0.1 + 0.8 * (index + 1) / len(found))
     drawn = {node.parent.label if node.is_instance and node.parent else node.label for node in nodes}
