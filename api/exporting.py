@@ -10,7 +10,7 @@ import bpy
 from ..checks import ledger
 from ..files import delivery, omissions, table
 from ..model.errors import Reason, SetoutError
-from ..scene.edit import open_groups, previews
+from ..scene.edit import previews, suspension
 from ..scene.snapshot import level
 from .arguments import flag, live_objects
 from .collector import collecting_seldom
@@ -60,7 +60,7 @@ def export(
 
     with delivery.draft_for(target) as draft:
         report(0.0)
-        with previews.suspended(), open_groups.closed_around(given) as given, collecting_seldom():
+        with previews.suspended(), suspension.for_export(given) as given, collecting_seldom():
             snapshot = level.current(afresh=True)
             chosen = given or _visible(snapshot)
             problems = [problem.message for problem in ledger.check(snapshot, [obj.session_uid for obj in chosen])]

@@ -191,7 +191,8 @@ def standing_as(position: Vec3, linear: Array, like: Vec3 = (1.0, 1.0, 1.0)) -> 
     scale = np.linalg.norm(linear, axis=0)
     signs = np.where(np.less(like, 0), -1.0, 1.0)
     if np.linalg.det(linear * signs) < 0:
-        signs[np.argmin(np.diag(linear) * signs)] *= -1
+        signs = np.ones(3)
+        signs[np.argmin(np.diag(linear))] = np.sign(np.linalg.det(linear))
     rotation = rotations.nearest_rotation(linear * signs / np.where(scale > 0, scale, 1))
     if rotations.gap(rotation, rotations.IDENTITY) < ROUNDING:
         rotation = rotations.IDENTITY

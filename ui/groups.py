@@ -26,16 +26,9 @@ class SETOUT_MT_group(bpy.types.Menu):
         layout.operator("setout.mark_group_asset", icon="ASSET_MANAGER")
 
 
-class SETOUT_PT_open_group(widgets.Sidebar, bpy.types.Panel):
-    bl_label = "Open Group"
-    bl_options = {"HIDE_HEADER"}
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return live.world.is_in_group
-
-    def draw(self, context: bpy.types.Context) -> None:
-        row, link = self.layout.box().row(align=True), live.world.edited_link()
+def draw_open(layout: bpy.types.UILayout) -> None:
+    if live.world.is_in_group:
+        row, link = layout.box().row(align=True), live.world.edited_link()
         row.label(text=f"In {link.text}" if link else "In a group", icon="OUTLINER_OB_GROUP_INSTANCE", translate=False)
         row.operator("setout.close_group", text="", icon="X")
 

@@ -26,6 +26,7 @@ class SETOUT_PT_start(widgets.Sidebar, bpy.types.Panel):
         for text in filter(None, (inspection.missing_kernel(), live.field_message)):
             widgets.message(self.layout.box(), context, text)
         if inspection.primary_object() is None:
+            groups.draw_open(self.layout)
             self.layout.operator("setout.add_block", icon="ADD")
 
 
@@ -38,6 +39,8 @@ class SETOUT_PT_object(widgets.Sidebar, bpy.types.Panel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj, primary = self.layout, inspection.primary_object(), live.world.primary()
+        if obj is not None:
+            groups.draw_open(layout)
         row = layout.row(align=True)
         if obj is not None:
             icon = primary.block.shape.icon if primary and primary.block else "OBJECT_DATA"
@@ -150,7 +153,6 @@ class SETOUT_PT_points(widgets.Sidebar, bpy.types.Panel):
 # What comes and goes is below the features, so that their rows stay under the pointer.
 CLASSES = (
     SETOUT_PT_start,
-    groups.SETOUT_PT_open_group,
     SETOUT_PT_object,
     buildings.SETOUT_PT_storeys,
     features.SETOUT_PT_features,

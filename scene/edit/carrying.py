@@ -84,15 +84,18 @@ def unhang(objects: Collection[Object]) -> list[Object]:
     return holders
 
 
-def carry(objects: Collection[Object], way: Way, origin: Vec3) -> list[Object]:
+def carry(objects: Collection[Object], way: Way, origin: Vec3, *, reflecting: bool = True) -> list[Object]:
     """One that hangs from none of the others becomes a root. Returns them, and any empties that were needed."""
     family = list(objects)
     own = set(family)
     family += unhang([obj for obj in family if obj.parent not in own])
-    if np.linalg.det(way.linear) < 0:
-        way = _mirrored(family, way)
+    ways = dict.fromkeys(family, way)
+    if reflecting and np.linalg.det(way.linear) < 0:
+        # A block that has a negative scale loses it on the way.
+        upright = [obj for obj in family if np.linalg.det(placements.read(placements.lineage(obj)[-1]).linear) > 0]
+        ways |= dict.fromkeys(upright, _mirrored(upright, way) if upright else way)
     reader = placements.Reader()
-    for obj, was in [(obj, reader.read(obj)) for obj in family if not obj.parent]:
+    for obj, was, way in [(obj, reader.read(obj), ways[obj]) for obj in family if not obj.parent]:
         position, linear = way.of(was)
         if is_sheared(linear):
             put(obj, Placement(Frame(ZERO, was.orientation), scale=was.scale), ZERO)

@@ -15,7 +15,7 @@ from ...model.solids import Block, Solid, build
 from ...model.vectors import ZERO, Vec3
 from .. import store
 from ..origin import origins
-from ..store import blocks, markers, meshes, modifiers
+from ..store import blocks, groups, markers, meshes, modifiers
 from . import guards, previews
 
 Entry = tuple[str, Block, Frame]
@@ -94,7 +94,11 @@ def planned(
 
 
 def _editable(collection: bpy.types.Collection | None) -> bpy.types.Collection:
-    collection = collection or bpy.context.collection or bpy.context.scene.collection
+    active = bpy.context.collection or bpy.context.scene.collection
+    # A click in the Outliner may have made another collection active since the group was opened.
+    if collection is None and (stage := groups.stage()) and active not in stage.children_recursive:
+        active = stage
+    collection = collection or active
     if guards.is_linked(collection) or collection.override_library:
         raise SetoutError(Reason.LINKED, f"The collection '{collection.name}' is linked from another file")
     return collection

@@ -18,7 +18,7 @@ from ..origin import origins
 from ..snapshot import changes, choice, members
 from ..store import groups, maps, modifiers, roles, units
 from ..transform import instancing, keyframes, placements, transforms
-from . import carrying, commands, creation, guards, open_groups, previews
+from . import carrying, commands, creation, guards, open_groups, previews, suspension
 
 _PIVOT_IN_METRES = 0.25
 
@@ -34,7 +34,10 @@ def make(objects: Sequence[Object], name: str) -> Object:
     homes = [each for each in objects[0].users_collection if not guards.is_linked(each)]
     group = groups.new(name)
     copy = new_copy(group, name)
-    carrying.put(copy, Placement(Frame(pivot)), origin)
+    # Inside an open group it stands as that does, so that the objects keep their own turn and handedness.
+    root = next((each.root for each in groups.opened() if each.root in placements.lineage(objects[0])), None)
+    stands = placements.read(root) if root else Placement()
+    carrying.put(copy, Placement(Frame(pivot, stands.orientation), scale=stands.scale), origin)
     for home in homes or [bpy.context.scene.collection]:
         home.objects.link(copy)
     if len(parents) == 1 and (parent := parents.pop()) and own.isdisjoint(placements.lineage(parent)):
@@ -43,7 +46,7 @@ def make(objects: Sequence[Object], name: str) -> Object:
     # An instance shows what only a view layer hides.
     for obj in own - shown if shown else ():
         obj.hide_viewport = True
-    _take_in(objects, group, carrying.Way(pivot, ZERO))
+    _take_in(objects, group, carrying.Way(pivot, ZERO, np.linalg.inv(stands.linear)))
     if not shown and copy.visible_get():
         copy.hide_set(True)
     return copy
@@ -110,7 +113,7 @@ def ungroup(copy: Object) -> list[Object]:
         copy.parent,
     )
     role, is_hidden = roles.read(copy), not copy.visible_get()
-    with open_groups.suspended([group]):
+    with suspension.of([group]):
         made = _own_objects(group, is_last=group.users == 1 and not groups.is_read_only(group))
         made = carrying.carry(made, carrying.Way(vec3(group.instance_offset), shown.position, shown.linear), origin)
         for obj in made:
@@ -142,7 +145,7 @@ def make_unique(copies: Sequence[Object]) -> None:
     for copy in copies:
         _check_closed(copy)
         by_group.setdefault(groups.required(copy), []).append(copy)
-    with open_groups.suspended(by_group):
+    with suspension.of(by_group):
         for group, own in by_group.items():
             if not groups.is_read_only(group) and group.users <= len(own):
                 continue
@@ -171,7 +174,7 @@ def set_pivot(copy: Object, position: Vec3) -> None:
         guards.check_local(each)
         if keyframes.animates_location(each) or each.constraints:
             raise SetoutError(Reason.CONTROLLED, f"'{each.name}' is animated or constrained, and its origin would move")
-    with open_groups.suspended([group]):
+    with suspension.of([group]):
         own, reader = group.all_objects[:], placements.Reader()
         start = instancing.pivot_of(group, reader.origin(own[0])) if own else ZERO
         for each in every:

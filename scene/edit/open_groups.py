@@ -5,9 +5,7 @@ so their own values do not change. The group holds one instance of the stage mea
 therefore follows each edit, and opening costs nothing for them.
 """
 
-from collections.abc import Container, Iterable, Iterator
-from contextlib import contextmanager
-from itertools import dropwhile
+from collections.abc import Iterable
 
 import bpy
 import numpy as np
@@ -64,22 +62,27 @@ def check_editable(copy: Object) -> None:
             raise SetoutError(Reason.BAD_VALUE, message)
 
 
-def close() -> list[str]:
-    """The innermost. Returns what the user should be told. It never refuses, as a file may be about to be saved."""
+def close(*, for_a_moment: bool = False) -> list[str]:
+    """The innermost. Returns what the user should be told. It never refuses, as a file may be about to be saved.
+
+    `for_a_moment` changes no solid, and leaves the root, which nothing uses and so no file keeps.
+    """
     stack = groups.opened()
     if not stack:
         return []
-    group, _, _, stage, root, link = stack[-1]
+    group, _, copy, stage, root, link = stack[-1]
     hanging = [obj for obj in bpy.data.objects if root and obj.parent == root]
     own = set(stage.all_objects) if stage else {each for obj in hanging for each in (obj, *obj.children_recursive)}
     looped = {obj for obj in own if groups.holds(obj, group)}
     own -= looped
     home = stack[-2].stage if len(stack) > 1 and stack[-2].stage else bpy.context.scene.collection
     _make_active(home)
+    for collection in copy.users_collection[:1] if copy else ():
+        _make_active(collection)
     for obj in looped:
         move_to([obj], home)
     carrying.unhang([obj for obj in bpy.data.objects if obj not in own and obj.parent and obj.parent in {*own, root}])
-    own = _into_group_space(own, root)
+    own = _into_group_space(own, root, reflecting=not for_a_moment)
     carrying.part_data(own)
 
     del group[groups.OPEN_KEY]
@@ -87,7 +90,7 @@ def close() -> list[str]:
         _hand_over(stage, group)
     else:
         move_to(own, group)
-    bpy.data.batch_remove([each for each in (stage, root, link, link and link.parent) if each])
+    bpy.data.batch_remove([each for each in (stage, not for_a_moment and root, link, link and link.parent) if each])
     for obj in bpy.data.objects:
         if obj.instance_collection == group and obj.instance_type == "NONE":
             obj.instance_type = "COLLECTION"
@@ -99,55 +102,9 @@ def close_all() -> list[str]:
     return [text for _ in groups.opened() for text in close()]
 
 
-class Suspended:
-    """Closes what is open, and keeps what is needed to open it again as it was."""
-
-    def __init__(self, only: Container[Collection] | None = None) -> None:
-        """With `only`, those around the outermost of these groups stay open."""
-        stack = list(dropwhile(lambda each: only is not None and each.group not in only, groups.opened()))
-        layer = bpy.context.view_layer
-        self.copies = [each.copy for each in stack]
-        own = set(stack[0].stage.all_objects).intersection(layer.objects) if stack and stack[0].stage else set()
-        self._selected, self._hidden = [obj for obj in own if obj.select_get()], [obj for obj in own if obj.hide_get()]
-        self._active = layer.objects.active
-        for _ in stack:
-            close()
-
-    def resume(self) -> None:
-        if not self.copies:
-            return
-        for copy in self.copies:
-            if copy is None or not origins.holds(bpy.context.scene, copy):
-                return
-            _open(copy, copy.instance_collection, groups.opened())
-        for obj in self._selected:
-            obj.select_set(True)
-        for obj in self._hidden:
-            obj.hide_set(True)
-        bpy.context.view_layer.objects.active = self._active
-
-
-@contextmanager
-def suspended(only: Container[Collection] | None = None) -> Iterator[None]:
-    was = Suspended(only)
-    try:
-        yield
-    finally:
-        was.resume()
-
-
-@contextmanager
-def closed_around(objects: list[Object] | None) -> Iterator[list[Object] | None]:
-    """For an export. Gives the objects, with the open copy in place of its own. If only some are, it stays open."""
-    stack = groups.opened()
-    own = set(stack[0].stage.all_objects) if stack and stack[0].stage else set()
-    if objects is not None and not own.isdisjoint(objects):
-        if stack[0].copy is None or not own.issubset(objects):
-            yield objects
-            return
-        objects = list(dict.fromkeys(stack[0].copy if obj in own else obj for obj in objects))
-    with suspended():
-        yield objects
+def reopen(copy: Object, root: Object | None) -> None:
+    """After `close`, which may have left the root."""
+    _open(copy, copy.instance_collection, groups.opened(), root)
 
 
 def move_to(objects: Iterable[Object], home: Collection) -> None:
@@ -162,14 +119,15 @@ def move_to(objects: Iterable[Object], home: Collection) -> None:
         home.objects.link(obj)
 
 
-def _open(copy: Object, group: Collection, around: list[Opened]) -> Opened:
+def _open(copy: Object, group: Collection, around: list[Opened], root: Object | None = None) -> Opened:
     origin, shown = origins.of_scene(bpy.context.scene).position, placements.shown(copy)
     own = set(group.all_objects)
     own.update(carrying.unhang([obj for obj in own if obj.parent and obj.parent not in own]))
     reader = placements.Reader()
     roots = [(obj, reader.read(obj), reader.origin(obj)) for obj in own if not obj.parent]
 
-    stage, root, link = bpy.data.collections.new(f"{group.name} (open)"), *map(creation.empty, ("Pivot", "Link"))
+    stage, link = bpy.data.collections.new(f"{group.name} (open)"), creation.empty("Link")
+    root = root or creation.empty("Pivot")
     stage.color_tag = "COLOR_02"
     carrying.put(root, stands := standing_as(shown.position, shown.linear, shown.scale), origin)
     # Turned back and then scaled back, which one object cannot be.
@@ -188,7 +146,14 @@ def _open(copy: Object, group: Collection, around: list[Opened]) -> Opened:
     copy.instance_type = "NONE"
     # Inside the stage around it, so that the other copies of that group still show this one.
     (around[-1].stage if around else bpy.context.scene.collection).children.link(stage)
-    group[groups.OPEN_KEY] = {"depth": len(around), "copy": copy, "stage": stage, "root": root, "link": link}
+    group[groups.OPEN_KEY] = {
+        "depth": len(around),
+        "copy": copy,
+        "stage": stage,
+        "root": root,
+        "link": link,
+        "base": link.parent,
+    }
 
     hang = np.identity(4)
     hang[:3, 3] -= group.instance_offset[:]
@@ -202,7 +167,7 @@ def _open(copy: Object, group: Collection, around: list[Opened]) -> Opened:
     return groups.opened()[-1]
 
 
-def _into_group_space(own: set[Object], root: Object | None) -> set[Object]:
+def _into_group_space(own: set[Object], root: Object | None, *, reflecting: bool) -> set[Object]:
     """Those that hang from the root have their values already. The rest have joined since."""
     if root is None:
         return own
@@ -218,7 +183,7 @@ def _into_group_space(own: set[Object], root: Object | None) -> set[Object]:
     way = carrying.Way(pivot.position, offset, np.linalg.inv(pivot.linear))
     joined = sorted(own.difference(stayed), key=lambda obj: obj.session_uid)
     carrying.part_data(joined)
-    joined = carrying.carry(joined, way, ZERO) if joined else []
+    joined = carrying.carry(joined, way, ZERO, reflecting=reflecting) if joined else []
     for obj, was in frames:
         obj.parent = None
         transforms.write(obj, Placement(was.frame, scale=was.scale), ZERO)

@@ -41,6 +41,8 @@ def read(obj: bpy.types.Object) -> Block:
 
 def read_intact(obj: bpy.types.Object) -> Block:
     """The block, provided that its mesh may be rewritten without losing anyone's work."""
+    if obj.type == "EMPTY" and groups.of(obj):
+        raise closed(obj.name)
     block, intact = _read(obj)
     guards.check_object_mode(obj)
     if not intact or has_weights(obj):
@@ -53,8 +55,6 @@ def read_intact(obj: bpy.types.Object) -> Block:
 
 def _read(obj: bpy.types.Object) -> tuple[Block, bool]:
     if not has_record(obj):
-        if groups.of(obj):
-            raise closed(obj.name)
         raise SetoutError(Reason.NOT_A_BLOCK, f"'{obj.name}' is not a Setout block")
     try:
         block = stored(obj.data)

@@ -64,10 +64,15 @@ def _opened(group: Collection) -> Opened:
     return Opened(group, depth or 0, *data)
 
 
-def within_reach() -> set[int] | None:
-    """The ids of the objects in the group that is being edited, or None if none is."""
+def stage() -> Collection | None:
+    """Where the objects are of the group that is being edited, if one is in this scene."""
     stack = opened()
-    return {obj.session_uid for obj in stack[-1].stage.all_objects} if stack and stack[-1].stage else None
+    return stack[-1].stage if stack and stack[-1].stage in bpy.context.scene.collection.children_recursive else None
+
+
+def within_reach() -> set[int] | None:
+    """The ids of those objects."""
+    return {obj.session_uid for obj in own.all_objects} if (own := stage()) else None
 
 
 def copies(group: Collection) -> list[Object]:

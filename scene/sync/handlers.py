@@ -11,6 +11,7 @@ from bpy.app.handlers import persistent
 
 from ...model.events import Announcer
 from ..edit import open_groups, previews
+from ..edit.suspension import Suspension
 from ..origin import appended, recentring
 from ..snapshot import changes as heard
 from ..snapshot import level
@@ -34,7 +35,7 @@ class Occasion(Enum):
 # Quoted, because `typing` would cache the alias, which keeps bpy alive at exit and hangs Blender as a module.
 changes: "Announcer[Occasion]" = Announcer()
 # The groups that were open when a save began.
-_saving: list[open_groups.Suspended] = []
+_saving: list[Suspension] = []
 
 
 def _never() -> bool:
@@ -242,7 +243,7 @@ def _before_save(*_: Any) -> None:
     previews.heal_edit_mode()
     previews.suspend()
     with selection.unannounced():
-        _saving.append(open_groups.Suspended())
+        _saving.append(Suspension())
     appended.prepare_to_leave()
 
 

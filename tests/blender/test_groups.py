@@ -16,6 +16,7 @@ from blender.grouped import assert_same, booth, booths, data_names, drawn, membe
 from blender.scenes import (
     SITE,
     copy_of,
+    edit_mode,
     empty,
     load,
     named,
@@ -27,6 +28,7 @@ from blender.scenes import (
     select,
     start_afresh,
     update,
+    without_setout,
 )
 from blender.test_storeys import two_rooms
 
@@ -89,6 +91,70 @@ def test_k1_groups_nest_and_open_one_inside_the_other():
     assert sorted(round(each[:, 2].min(), 4) for each in shown) == [0] * 5 + [5] * 5
     assert [each.instance_collection for each in api.ungroup(other)] == [mirrored.instance_collection] * 2
     assert_same(drawn(), shown)
+
+
+def test_a_group_made_inside_a_mirrored_copy_has_no_negative_scale():
+    mirrored = booths()[2]
+    with api.edit_group(mirrored) as members:
+        parts = [member(members, "Counter"), api.add_wedge(at=(-10, 3, 1))]
+        shown, inner = drawn(), api.make_group(parts)
+        assert_same(drawn(), shown)
+    assert_same(drawn(), shown)
+    assert {obj.scale[:] for obj in (*parts, inner)} == {(1, 1, 1)}
+    with api.edit_group(mirrored):
+        parts = api.ungroup(inner)
+    assert_same(drawn(), shown)
+    assert {obj.scale[:] for obj in parts} == {(1, 1, 1)}
+
+
+def test_k2_blenders_own_edits_inside_reach_every_copy(tmp_path):
+    mirrored = booths()[2]
+    with api.edit_group(mirrored) as members:
+        select(member(members, "Counter"))
+        bpy.ops.object.duplicate()
+        bpy.ops.transform.translate(value=(0, -3, 0))
+        bpy.ops.mesh.primitive_cone_add(location=(-10, 5, 1), rotation=(0.3, 0.2, 0.1))
+        select(member(members, "Wall"), bpy.context.object)
+        bpy.ops.object.parent_set()
+        bpy.context.view_layer.active_layer_collection = bpy.context.view_layer.layer_collection
+        select(api.add_wedge(at=(-10, 8, 1)))
+        shown = drawn()
+        with edit_mode(bpy.context.object):
+            save(tmp_path / "editing.blend", copy=True)
+        assert_same(drawn(), shown)
+    assert len(shown) == 15
+    assert_same(drawn(), shown)
+    load(tmp_path / "editing.blend")
+    assert_same(drawn(), shown)
+    assert kinds() == []
+
+
+@pytest.mark.parametrize("which", [1, 2])
+@pytest.mark.parametrize("is_new", [False, True])
+def test_k2_a_preview_outlasts_a_save_and_an_export_and_is_in_neither(tmp_path, is_new, which):
+    with api.edit_group(booths()[which]) as members:
+        block = api.add_block((1, 1, 1), (-10, 3, 1)) if is_new else member(members, "Counter")
+        before = drawn()
+        with api.preview(block, "EXTRUDE", "+X") as preview:
+            preview.amount = 1
+            shown = drawn()
+            save(tmp_path / "a.blend", copy=True)
+            api.export(tmp_path / "a.setout")
+            assert_same(drawn(), shown)
+            preview.apply()
+    assert_same(drawn(), shown)
+    load(tmp_path / "a.blend")
+    assert_same(drawn(), before)
+
+
+def test_another_scene_is_not_in_the_open_group_and_disabling_setout_closes_it():
+    copy, other = booth(), bpy.data.scenes.new("Other")
+    names = data_names()
+    open_groups.open_copy(copy)
+    with bpy.context.temp_override(scene=other, view_layer=other.view_layers[0]):
+        assert groups.within_reach() is None
+    with without_setout():
+        assert data_names() == names and len(drawn()) == 2
 
 
 def test_a_group_cannot_contain_itself_nor_nest_without_end():

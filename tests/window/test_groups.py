@@ -29,7 +29,9 @@ def test_a_module_is_placed_six_times_and_all_are_changed_at_once(ui):
     yield from show_sidebar(ui)
     yield from begin(ui, "move", *module())
     yield from ui.key("G", ctrl=True)
-    assert selected() == ["Group"] and len(bpy.context.scene.objects) == 1
+    bpy.context.window_manager.operators[-1].properties.name = "Booth"
+    run(ui, "ed.undo_redo")
+    assert selected() == ["Booth"] and len(bpy.context.scene.objects) == 1
     for _ in range(2):
         yield from pull(ui, seen_at(bpy.context.object), "X", 3.5, alt=True, ctrl=True)
     select(*bpy.context.scene.objects)
@@ -41,7 +43,7 @@ def test_a_module_is_placed_six_times_and_all_are_changed_at_once(ui):
     yield from ui.tick(2)
     counter, other = ui.pixel((4, 5, 1)), ui.pixel((0, 1, 1.8))
     yield from ui.click(other)
-    assert live.world.link().text == "Group, 1 of 6"
+    assert live.world.link().text == "Booth, 1 of 6"
     yield from picture(ui, "group-selected")
     before = yield from ui.image()
     assert count(before, PINK, 45) > 500
