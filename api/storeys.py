@@ -115,7 +115,7 @@ def draw_walls(
     given = listed(points, "The points")
     check_count(len(given) - 1, "wall")
     path = [local(lead, point, f"Point {index}") for index, point in enumerate(given)]
-    options = {"height": height, "closed": flag(closed, "closed")}
+    options: dict[str, Any] = {"height": height, "closed": flag(closed, "closed")}
     options["align"] = lead.placement.hand(align) if isinstance(align, str) else align
     if path and not (shape.walls or shape.stairs or rest or lead.ancestors):
         (near,), shift = near_origin([[(point.real, point.imag) for point in path]], ZERO)

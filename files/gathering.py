@@ -50,7 +50,8 @@ class _Gathering:
                 self.losses[f"The {what} of {{}} could not be written"].append(obj.name)
         holder.items, holder.groups = list(items.values()), _collections(items, root)
         # An instanced collection may be in the scene too, and a file knows each thing by its name.
-        for each in (*holder.items, *holder.groups):
+        named: list[Item | Collection] = [*holder.items, *holder.groups]
+        for each in named:
             while (type(each), each.name) in self._names:
                 each.name = f"{root.name_full}/{each.name}"
             self._names.add((type(each), each.name))

@@ -125,8 +125,8 @@ class SETOUT_OT_open(OnAKey, bpy.types.Operator):
         # The number keys come here. Bound to an operator whose poll fails, they would go on to hide collections.
         obj = inspection.primary_object()
         if obj is None or not api.is_block(obj):
-            is_copy = obj is not None and grouping.is_copy(obj)
-            self.report({"WARNING"}, str(closed(obj.name)) if is_copy else f"{self.kind.title()} needs a Setout block")
+            why = closed(obj.name) if obj and grouping.is_copy(obj) else f"{self.kind.title()} needs a Setout block"
+            self.report({"WARNING"}, str(why))
             return {"CANCELLED"}
         _make_way_for(self.kind, context)
         return open_session(self, context, lambda: live.state.open_operation(self.kind))

@@ -12,8 +12,8 @@ class SETOUT_MT_group(bpy.types.Menu):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, link = self.layout, live.world.link()
-        if link and link.is_group and not link.is_read_only:
-            layout.prop(inspection.primary_object().instance_collection, "name", text="")
+        if (obj := inspection.primary_object()) and link and link.is_group and not link.is_read_only:
+            layout.prop(obj.instance_collection, "name", text="")
             layout.separator()
         for names in (
             ("open_group", "close_group"),

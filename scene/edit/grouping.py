@@ -250,7 +250,10 @@ def _check_movable(objects: Sequence[Object], depth: int = 1) -> None:
             raise SetoutError(Reason.OVER_LIMIT, f"Groups nest at most {DEEPEST} deep")
     for obj in bpy.context.scene.objects:
         if obj.modifiers or obj.constraints:
-            used = {*modifiers.shaping(obj), *(getattr(each, "target", None) for each in obj.constraints)} - {None}
+            used = {
+                *modifiers.shaping(obj),
+                *(each.target for each in obj.constraints if getattr(each, "target", None)),
+            }
             if parted := [other.name for other in used if (other in own) != (obj in own)]:
                 message = f"A modifier or constraint of '{obj.name}' uses '{min(parted)}'. Keep the two together"
                 raise SetoutError(Reason.BAD_VALUE, message)

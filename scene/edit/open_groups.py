@@ -145,7 +145,7 @@ def _open(copy: Object, group: Collection, around: list[Opened], root: Object | 
     group.objects.link(link)
     copy.instance_type = "NONE"
     # Inside the stage around it, so that the other copies of that group still show this one.
-    (around[-1].stage if around else bpy.context.scene.collection).children.link(stage)
+    ((around and around[-1].stage) or bpy.context.scene.collection).children.link(stage)
     group[groups.OPEN_KEY] = {
         "depth": len(around),
         "copy": copy,

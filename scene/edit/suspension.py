@@ -65,7 +65,8 @@ class Suspension:
                 return
             open_groups.reopen(each.copy, each.root if self._is_exact else None)
         if self._is_exact:
-            needed_meanwhile = set(groups.opened()[0].stage.all_objects) - self._own
+            stage = groups.opened()[0].stage
+            needed_meanwhile = set(stage.all_objects if stage else ()) - self._own
             for held in self._held:
                 held.put_back()
             bpy.data.batch_remove(needed_meanwhile)

@@ -183,7 +183,8 @@ def _up_to_copies(
     updated: Iterable[tuple[bpy.types.ID, bool]], inside: set[int]
 ) -> tuple[list[tuple[bpy.types.ID, bool]], bool]:
     """A move inside an open group lists every copy of it, but only after the group's own objects. Also: is it all?"""
-    found, copies = [], 0
+    found: list[tuple[bpy.types.ID, bool]] = []
+    copies = 0
     for each, changed in updated:
         if isinstance(each, bpy.types.Object) and each.instance_collection and each.session_uid not in inside:
             copies += 1
