@@ -6,6 +6,7 @@ import numpy as np
 from ..checks import problems
 from ..model import rotations
 from ..model.errors import SetoutError
+from ..model.frames import standing_as
 from ..model.solids import kernel_problem
 from ..model.vectors import Vec3, vec3
 from ..scene import store
@@ -42,4 +43,8 @@ def coarseness(subject: Subject) -> float | None:
 
 
 def euler_degrees(subject: Subject) -> Vec3:
-    return vec3(np.degrees(rotations.to_euler(subject.shown.orientation)))
+    """Under a mirror, the least turn that explains it. Blender's would have a block in a mirrored copy upside down."""
+    shown = subject.shown
+    if np.linalg.det(shown.mount.linear) < 0:
+        shown = standing_as(shown.position, shown.linear)
+    return vec3(np.degrees(rotations.to_euler(shown.orientation)))

@@ -81,6 +81,8 @@ def workplane_of(world: World, subject: Subject, face: Face) -> Workplane:
     """Level and upright faces share one grid. A slope's starts at its lower left."""
     shown, linear = subject.shown, subject.shown.linear
     normal, right = rays.world_normal(linear, face.normal), unit(linear @ face.u)
+    # Under a mirror it runs the other way, or a wall's plane would be upside down.
+    right = right if shown.is_square or np.linalg.det(linear) > 0 else -right
     axes = np.array((right, cross(normal, right), normal))
     host = Placement(Frame(_grid_zero(world, subject), shown.orientation))
     offset = host.offset_to(shown)

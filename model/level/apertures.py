@@ -96,7 +96,8 @@ def faces_met(member: Member, aperture: Aperture) -> Iterator[Face]:
         return
     faces = [face for face in member.solid.faces if member.world_normal(face.normal) @ aperture.axes[2] > 0.5]
     for face in sorted(faces, key=lambda each: distance_to(each, _entry(member, each, aperture))):
-        loops = [member.seen_from(aperture.centre, loop) @ aperture.axes[:2].T for loop in face.loops]
+        step = member.winding * (1 if np.linalg.det(aperture.axes) > 0 else -1)
+        loops = [member.seen_from(aperture.centre, loop[::step]) @ aperture.axes[:2].T for loop in face.loops]
         if manifold.shared_area(loops, [_CORNERS * aperture.size]) > GAP * aperture.size.min() / 2:
             yield face
 

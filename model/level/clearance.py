@@ -66,7 +66,9 @@ class Tunnel(NamedTuple):
         found = manifold.region(loops) if loops else None
         if obstacle.closed and ahead.any() and (lows[across, 2] <= self.near).any():
             # Where a line from the near end leaves the solid more often than it enters, it started inside.
-            inside = manifold.region([_between(each[::-1], self.near, np.inf) for each in corners[ahead]])
+            # A mirror, of the solid or of the tunnel, reverses the corners. The sign of the volume tells.
+            step = 1 if np.linalg.det(corners - corners[0, 0]).sum() > 0 else -1
+            inside = manifold.region([_between(each[::step], self.near, np.inf) for each in corners[ahead]])
             return inside if found is None else found + inside
         return found
 

@@ -81,6 +81,11 @@ class Member:
         return self.solid.vertices if self.block else box_corners(*self.bounds)
 
     @cached_property
+    def winding(self) -> int:
+        """The step that lists a face's corners counter-clockwise in the world. A mirror reverses them."""
+        return 1 if self.placement.is_square or np.linalg.det(self.placement.linear) > 0 else -1
+
+    @cached_property
     def inverse(self) -> Array:
         return np.linalg.pinv(self.placement.linear)
 

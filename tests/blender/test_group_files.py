@@ -12,6 +12,7 @@ from setout.scene.store import groups
 from blender.export_readers import each_format, gltf_errors, gltf_parts, needs_usd, read
 from blender.grouped import assert_same, booth, booths, drawn, member
 from blender.scenes import SITE, copy_of, named, refused, start_afresh
+from blender.test_storeys import two_rooms
 from plain.formats import map_reader
 
 LINK = "_tb_linked_group_id"
@@ -229,3 +230,15 @@ def test_a_lone_linked_group_keeps_its_id_and_a_plain_one_gains_none(tmp_path):
     api.export(tmp_path / "b.map")
     found = {each.keys["_tb_name"]: each.keys[LINK] for each in linked_in(tmp_path / "b.map")}
     assert found.keys() == {"Lamp 1", "Booth"} and found["Lamp 1"] == "one"
+
+
+def test_k3_a_plan_draws_the_storeys_of_copies(tmp_path):
+    def plans(name, *, grouped):
+        start_afresh()
+        flat = api.make_group([two_rooms()]) if grouped else two_rooms()
+        api.reflect([flat], (-1, 0, 0), (1, 0, 0))
+        written = api.export(tmp_path / name)
+        assert not written.warnings
+        return sum(path.read_text().count("m²") for path in written.files)
+
+    assert plans("grouped.svg", grouped=True) == plans("plain.svg", grouped=False) >= 4
