@@ -105,7 +105,7 @@ def _hollow_of(block: Block) -> Hollow | None:
         if isinstance(feature, Hollow) and hollow is None:
             hollow = feature
         elif not (isinstance(feature, Opening) and feature.id in through):
-            message = f"{feature.kind.title()} {feature.id} would be lost in a storey. Remove or mute it first"
+            message = f"{feature.called} would be lost in a storey. Remove or mute it first"
             raise SetoutError(Reason.BAD_VALUE, message)
     if hollow is None and not isinstance(block.shape, Walls):
         raise SetoutError(Reason.BAD_VALUE, "Its Hollow is skipped, so it is not a room")
@@ -175,7 +175,8 @@ def _with_opening(storey: Storey, found: openings.Found, space: Placement) -> St
     wall = questions.wall_at(storey, middle)
     right = complex(*(found.axes[0] @ space.linear)[:2])
     if wall is None or found.axes[1, 2] < 1 - SLIGHT or abs(across(storey.plan.strips[wall].way, right)) > 0.5:
-        message = f"Opening {found.cutout.feature} is not upright in a wall, and would be lost. Remove or mute it first"
+        which = f"The opening of {round(width, 3):g} by {round(height, 3):g}"
+        message = f"{which} is not upright in a wall, and would be lost. Remove or mute it first"
         raise SetoutError(Reason.BAD_VALUE, message)
     there = questions.gap_at(storey, middle, z)
     if there and _holds(there, middle, width, z, height):

@@ -9,7 +9,7 @@ from ..commands import SetBlock
 from ..errors import Reason, SetoutError
 from ..geometry.planes import Plane
 from ..geometry.tolerances import NOTICEABLE, SQUARE
-from ..solids import Block, Box, Carve, Opening, Solid, build
+from ..solids import Block, Box, Carve, Opening, Roof, Solid, build
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry, maker
 from ..solids.shapes.shape import Centred
@@ -73,9 +73,18 @@ def _grown(member: Member, world_plane: Plane, fate: Fate, world_amount: float) 
         if amount < 0 and not spread and _cut_faces(grown, solid) != _cut_faces(block, member.solid):
             raise SetoutError(Reason.TOO_LARGE, "That would push its features into each other")
         growth = np.ptp(solid.vertices @ plane.normal) - np.ptp(member.corners @ plane.normal)
-        if not is_crossed and abs(growth) < abs(amount) * SQUARE:
+        if not is_crossed and abs(growth) < abs(amount) * SQUARE and not _crosses_only_roof(block, plane):
             raise SetoutError(Reason.BAD_VALUE, "The plane crosses a part of it that cannot grow that way")
     return _Grown(grown, np.array(shift))
+
+
+def _crosses_only_roof(block: Block, plane: Plane) -> bool:
+    """Eaves reach over a neighbour's wall. They go with their own, and must not keep that neighbour from growing."""
+    rest = tuple(feature for feature in block.features if not isinstance(feature, Roof))
+    if len(rest) == len(block.features):
+        return False
+    heights = plane.heights(build(Block(block.shape, rest, block.next_id)).solid.vertices)
+    return not (heights.min() < -TOUCH and heights.max() > TOUCH)
 
 
 def _cut_faces(block: Block, solid: Solid) -> int:
@@ -136,6 +145,8 @@ def _warnings(one: Seen, grown: dict[Hashable, _Grown], plane: Plane, metre: flo
         if not member.block and sort_of(member, np.array(plane.normal), metre) is Sort.ACROSS:
             yield f"'{member.name}' is not a block, so it has not grown"
         return
+    if grown[member.id].block == member.block and _crosses_only_roof(member.intact, member.local_plane(plane)):
+        yield f"The plane crosses only the roof of '{member.name}', so it has not grown"
     old, new = member.solid, build(grown[member.id].block).solid
     shared = [
         (index, new.topology.index[name]) for name, index in old.topology.index.items() if name in new.topology.index

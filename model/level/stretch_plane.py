@@ -8,7 +8,7 @@ import numpy as np
 from ..geometry.arrays import face_axes
 from ..geometry.planes import Plane
 from ..geometry.tolerances import SQUARE
-from ..solids import Carve, Face, Opening, Stairs
+from ..solids import Block, Carve, Face, Opening, Roof, Stairs, build
 from ..solids.features.drift import maker
 from ..vectors import Array, Vector, vec3
 from .members import TOUCH, Member
@@ -106,6 +106,9 @@ def _spans(
             yield depths.min(), depths.max()
         return
     yield from ((depths[own].min(), depths[own].max()) for own in cut_vertices(member))
+    if any(isinstance(each, Roof) for each in member.intact.features):
+        body = member.seen_from(point, build(Block(member.intact.shape)).solid.vertices) @ way
+        yield from ((depths.min(), body.min()), (body.max(), depths.max()))
     levels, ahead, lows, highs = _sides(member, point, way)
     gaps = levels[ahead] - levels[~ahead, None]
     overlap = np.minimum(highs[ahead], highs[~ahead, None]) - np.maximum(lows[ahead], lows[~ahead, None])

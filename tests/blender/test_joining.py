@@ -70,8 +70,8 @@ def test_a_doubled_wall_becomes_one_that_moves_and_faces_keep_their_materials():
 @pytest.mark.parametrize(
     ("spoil", "message"),
     [
-        (lambda block: api.bevel(block, "+Z", 0.05), "'Kitchen': Bevel 4 would be lost"),
-        (lambda block: api.cut_opening(block, "+Z", (1, 1), (1, 1)), "'Kitchen': Opening 4 is not upright"),
+        (lambda block: api.bevel(block, "+Z", 0.05), "'Kitchen': The bevel of 0.05 would be lost"),
+        (lambda block: api.cut_opening(block, "+Z", (1, 1), (1, 1)), "'Kitchen': The opening of 1 by 1 is not upright"),
         (lambda block: api.move(block, (0, 0, 3)), "'Kitchen' is on another floor"),
         (lambda block: api.rotate(block, "X", 10), "'Kitchen': A storey's walls are upright"),
         (lambda block: setattr(block, "scale", (2, 1, 1)), "'Kitchen': It is scaled"),

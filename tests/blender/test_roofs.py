@@ -59,6 +59,17 @@ def test_a_roof_follows_stretches_and_mirrors():
     assert scenes.same_points(drawn_points(image) * (-1, 1, 1), drawn_points(block))
 
 
+@pytest.mark.parametrize(
+    ("point", "normal", "goes"), [((0, 0, 0), (-1, 0, 0), 0), ((-0.2, 0, 0), (1, 0, 0), 1), ((0, 0, 4), (0, 0, 1), 0)]
+)
+def test_a_plane_through_only_its_roof_takes_a_house_whole_and_stretches_its_neighbour(point, normal, goes):
+    block, tower = house(), api.add_block((6, 6, 8), (0, -5, 4))
+    before = drawn_points(block)
+    (warning,) = api.stretch([block, tower], point, normal, 1)
+    assert scenes.same_points(drawn_points(block) - (goes, 0, 0), before) and "only the roof of 'House'" in warning
+    assert api.volume(tower) == approx(288 + (36 if normal[2] else 48))
+
+
 @pytest.mark.parametrize("follow", [False, True])
 def test_a_gable_stays_when_a_point_is_added_to_the_outline(follow):
     block = house()

@@ -7,7 +7,8 @@ from setout import api
 
 from harness import real_input, timeout
 from harness.screen import save_png
-from stagehand import show_sidebar, start_blender
+from stagehand import begin, fields, show_sidebar, start_blender
+from test_roofing import house
 from test_walking import until, why_not
 from whole_job import Job
 
@@ -91,3 +92,17 @@ def test_the_front_page(ui):
     yield from ui.wait(3)
     assert why_not(goal) == "" and api.position(goal)[0] == 15.8
     save_png(before, PICTURES / "setout.png", then=[during, (yield from viewport(ui))])
+
+
+def test_the_roof(ui):
+    yield from start(ui)
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    yield from begin(ui, "select", house())
+    ui.look((21, 17, 10), (3.3, 6.2, 2.5))
+    yield from ui.key("NINE", shift=True)
+    yield from ui.type("40")
+    for wall in ((10.1, 1, 1), (1, 9.1, 1)):
+        yield from ui.click(ui.pixel(wall))
+    fields().overhang = "0.4"
+    yield from ui.move((200, 100))
+    yield from picture(ui, "roof")

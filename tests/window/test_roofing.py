@@ -80,6 +80,18 @@ def test_a_roof_goes_on_the_top_storey_and_lifts_the_section(ui):
     assert steps(ui) == ["Select", "Roof"]
 
 
+def test_a_stretch_on_a_gable_that_overhangs_lengthens_the_house(ui):
+    block = api.add_block((6, 4, 3), (0, 0, 1.5))
+    api.roof(block, 45, 0.5, [(3, 0)])
+    ui.look((12, -14, 8), (0, 0, 2))
+    yield from begin(ui, "select", block)
+    yield from ui.move(ui.pixel((3.5, 0, 4)))
+    yield from ui.key("FIVE", shift=True)
+    yield from ui.type("2")
+    yield from ui.key("RET")
+    assert api.shape(block).size == (8, 4, 3)
+
+
 def test_a_cap_is_an_extrusion_whose_square_is_dragged_out(ui):
     pillar = api.add_block((1, 0.6, 3), (0, 0, 1.5))
     ui.look((4, -5, 5), (0, 0, 2.5))
