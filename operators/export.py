@@ -25,6 +25,7 @@ _ROLES = (
 )
 _BLEND_RELATIVE = ("PATH_SUPPORTS_BLEND_RELATIVE",) if bpy.app.version >= (4, 5) else ()
 _MOST_REPORTED = 20
+_RARE_OPTIONS = ("world_uvs", "keep_names", "candela")
 
 
 def _format_of(path: str) -> str | None:
@@ -151,10 +152,17 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
     def draw(self, context: bpy.types.Context) -> None:
         layout = self.layout
         layout.prop(self, "format", text="")
-        column = layout.column()
-        for name in ("selection_only", *_options_of(self.format)):
+        column, options = layout.column(), _options_of(self.format)
+        rare = [name for name in options if name in _RARE_OPTIONS]
+        for name in ("selection_only", *(name for name in options if name not in rare), "on_save"):
             column.prop(self, name)
-        layout.prop(self, "on_save")
+        if rare:
+            header, body = layout.panel("SETOUT_export_more", default_closed=True)
+            # What is on must not be out of sight.
+            chosen = [self.properties.bl_rna.properties[name].name for name in rare if getattr(self, name)]
+            header.label(text=", ".join(chosen) if chosen and not body else "More")
+            for name in rare if body else ():
+                body.prop(self, name)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         path = self.filepath
