@@ -25,6 +25,9 @@ def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
             cure = "Move it back, or edit either with Setout" if is_child else "Parent it to that one, and edit it"
             message = f"'{member.name}' does not meet the stairs or the void of '{lower.member.name}'. {cure}"
             yield Problem(one.object, _KIND, message, others=(lower.member.serial,))
+        elif room := _void_reached(lower.member, member):
+            message = f"The stairs of '{lower.member.name}' end where {room} of '{member.name}' has no floor"
+            yield Problem(one.object, _KIND, message, others=(lower.member.serial,))
     if shape.wells and not lowers:
         message = f"'{member.name}' has a stairwell, but no storey under it. Any edit with Setout closes it"
         yield Problem(one.object, _KIND, message)
@@ -65,6 +68,12 @@ def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:
         # Its wells are for the stairs of another storey.
         return stacks.are_alike(new.voids, below.voids)
     return stacks.are_alike((new.stairs, new.voids, own), (below.stairs, below.voids, shape.wells))
+
+
+def _void_reached(lower: Member, member: Member) -> str | None:
+    upper = stacks.upper_on(lower, member)
+    rooms = (stacks.room_reached(each, upper) for each in _shape(lower).stairs if upper and each.rise is None)
+    return next((room.title for room in rooms if room and not room.floor), None)
 
 
 def _shows_stairs(member: Member) -> bool:

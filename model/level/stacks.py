@@ -3,7 +3,7 @@
 Each is whole by itself, so all of this is worked out in the edit, and stored by value in both.
 """
 
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -16,7 +16,7 @@ from ..solids.shapes.flat.polygons import bounds_of
 from ..solids.shapes.rings import Ring
 from ..solids.shapes.storey import headroom
 from ..solids.shapes.storey.matching import checked_against
-from ..solids.shapes.storey.parts import Stairway, Void, Well
+from ..solids.shapes.storey.parts import RoomSetting, Stairway, Void, Well
 from ..vectors import Array
 from .members import Member
 
@@ -137,13 +137,25 @@ def joined(lower: Storey, uppers: Sequence[Upper]) -> tuple[Storey, list[tuple[W
 
 
 def _above(stairway: Stairway, lower: Storey, uppers: Sequence[Upper]) -> float | None:
+    """Stairs that no room is over come out on a terrace or, if they are outdoors, at the next storey's level."""
+    levels = [upper.seat.height(room.level) for upper in uppers if (room := room_reached(stairway, upper))]
+    if uppers and not levels and not _spaces_at_head(stairway, lower, complex):
+        levels = [upper.seat.height(0) for upper in uppers if upper.shape.walls]
+    return round(levels[0] - lower.top, 8) + 0.0 if levels else None
+
+
+def room_reached(stairway: Stairway, upper: Upper) -> RoomSetting | None:
+    """One with a floor, if there is one."""
+    rooms = [upper.shape.fabric.settings[space] for space in _spaces_at_head(stairway, upper.shape, upper.seat.up)]
+    return max(rooms, key=lambda room: room.floor, default=None)
+
+
+def _spaces_at_head(stairway: Stairway, storey: Storey, place: Callable[[complex], complex]) -> list[int]:
+    """A step beyond it, a step before it, and past a wall that it ends at."""
     *_, before, head = stairway.path
     step = (head - before) / abs(head - before) * stairway.width / 4
-    for _, shape, seat in uppers:
-        spaces = shape.plan.spaces_at([seat.up(head + step), seat.up(head - step)])
-        if rooms := [shape.fabric.settings[space] for space in spaces if space is not None]:
-            return round(seat.height(max(rooms, key=lambda room: room.floor).level) - lower.top, 8) + 0.0
-    return None
+    spaces = storey.plan.spaces_at([place(head + step * count) for count in (1, -1, 2)])
+    return [space for space in spaces if space is not None]
 
 
 def _voids(upper: Upper) -> Iterator[Void]:

@@ -347,3 +347,23 @@ def test_an_engine_gets_the_steps_to_see_and_a_few_convex_pieces_with_ramps(tmp_
     assert len(pieces) < 50 and all(piece.is_convex for piece in pieces)
     steps, whole = 16 * 1.9 / 8 * 2.9 / 16 / 2, api.volume(ground) + api.volume(first)
     assert sum(item.volume for item in items) == pytest.approx(2 * whole - steps, abs=0.02)
+
+
+def test_stairs_that_end_at_a_wall_are_left_sideways_past_their_railing():
+    assert is_sound(house(2, path=[(5, 3), (8.9, 3)], railing=True))
+
+
+def test_stairs_that_end_over_a_void_are_a_problem():
+    _, first = house(2)
+    api.edit_room(first, (5, 5), floor=False)
+    assert [each.message for each in api.check()] == [
+        "The stairs of 'Floor 0' end where 'Room 1' of 'Floor 1' has no floor"
+    ]
+
+
+def test_stairs_reach_the_next_floor_from_outdoors_and_a_terrace_from_indoors():
+    (ground,) = house(1)
+    api.draw_stairs(ground, [(9.6, 0), (9.6, 4)])
+    api.draw_stairs(ground, PATHS["U"])
+    api.add_storey([(0, 0, 3, 0, 0.2), (3, 0, 3, 6, 0.2), (3, 6, 0, 6, 0.2), (0, 6, 0, 0, 0.2)], on=ground)
+    assert [each.rise for each in api.stairs(ground)] == [2.9, 2.75] and api.check() == []

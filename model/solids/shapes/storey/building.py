@@ -68,10 +68,9 @@ def interior_of(storey: "Storey") -> tuple[Soup, Soup]:
     triangles = np.concatenate([room.triangles + start for room, start in zip(rooms, starts, strict=False)])
     cavity = Soup(np.concatenate([room.vertices for room in rooms]), triangles, np.zeros(len(triangles), np.intp))
     columns = []
-    for column, room in fabric.rises:
-        levels = [level for layer in column for level in layer[:2]] + (
-            [room.level, fabric.ceiling_of(room)] if room else []
-        )
+    for column, air in fabric.rises:
+        levels = [level for layer in column for level in layer[:2]]
+        levels += [air.level, fabric.ceiling_of(air)] if air else []
         columns.append((Layer(min(levels), max(levels), Tag("-Z"), Tag("+Z")),) if levels else ())
     with _refusing():
         whole = raised(fabric.cells, columns, fabric.upright_face, _seniority)

@@ -15,8 +15,8 @@ from ...brep.naming import Tag
 from ..flat.arrangement import Arrangement, Cover, Side
 from ..flat.columns import Column, Layer, united, without
 from ..flat.footprints import side_name
-from ..flat.polygons import Outline, rectangle
-from .climbs import Climb, outlines_of
+from ..flat.polygons import Outline, along, rectangle
+from .climbs import Climb, legs_of, outlines_of
 from .doorways import Doorway, doorways_of
 from .parts import PlanWall, RoomSetting, Stairway, Well
 from .plan import ROOM, WALL, FloorPlan
@@ -204,12 +204,21 @@ class Fabric:
         railed = [(index, well) for index, well in enumerate(storey.wells) if well.railing]
         paths = [(SKYLIGHT, id, well.path, well.width, 0.0) for id, well in self.own_wells.items()]
         paths += [(WELL, index, well.path, well.width, 0.0) for index, well in enumerate(storey.wells)]
-        paths += [(RAILING, index, well.path, well.width, well.railing / 20) for index, well in railed]
+        paths += [(RAILING, index, self._railed(well), well.width, well.railing / 20) for index, well in railed]
         paths += [(TREADS, each.id, each.path, each.width, 0.0) for each in storey.stairs if railed]
-        for kind, owner, *along in paths:
-            yield from ((Cover(kind, owner, part), ring) for part, ring in enumerate(outlines_of(*along)))  # type: ignore[arg-type]
+        for kind, owner, *course in paths:
+            yield from ((Cover(kind, owner, part), ring) for part, ring in enumerate(outlines_of(*course)))  # type: ignore[arg-type]
         for index, void in enumerate(storey.voids):
             yield from ((Cover(SKYLIGHT, -index), ring) for ring in void.rings)
+
+    def _railed(self, well: Well) -> list[complex]:
+        """Stairs that end at a wall are left sideways, so their railing stops short of it."""
+        last, reach = legs_of(well.path, well.width)[-1], well.width / 3
+        ahead = last.strip.placed(last.strip.length + reach)
+        facing = (strip for strip in self.plan.strips if abs(along(strip.way, last.strip.way)) < 0.5)
+        if all(strip.gap_to(ahead) > reach + UNSEEN for strip in facing):
+            return well.path
+        return [*well.path[:-1], last.strip.placed(max(last.last - well.width, last.first + 2 * limits.MIN_SIZE))]
 
     @cached_property
     def _divided(self) -> tuple[Arrangement, list[frozenset[Cover]]]:
