@@ -4,14 +4,13 @@ import bpy
 import numpy as np
 import pytest
 from setout import api
-from setout.host import live, views
-from setout.session import display
-from setout.session.marks import Label, box_on_screen
+from setout.host import live
 
 import controls
+from flat import labels
 from harness import each, screen_size
-from stagehand import begin, options, raw, run, show_sidebar, steps
-from test_drawing_in_place import cut, picture
+from stagehand import begin, options, picture, raw, run, show_sidebar, steps
+from test_drawing_in_place import cut
 
 CUT = 1.2
 
@@ -42,13 +41,8 @@ class User:
         yield from self.type(text)
         yield from self.ui.key("RET")
 
-    def labels(self):
-        view = views.view_of(self.ui.region, bpy.context.scene)
-        marks = (mark for mark, _ in display.marks_in(live.state, live.editor.gesture, view))
-        return {mark.text: box_on_screen(mark, view).mean(axis=0) for mark in marks if isinstance(mark, Label)}
-
     def click_text(self, text):
-        return self._do(self.ui.click(tuple(map(int, self.labels()[text]))))
+        return self._do(self.ui.click(labels(self.ui)[text]))
 
 
 def flat(ui, view, tool="select", *, selected=True):
@@ -130,7 +124,7 @@ def test_a_clear_size_is_set_in_3_actions(ui, view):
     yield from picture(ui, f"size-{view}")
     yield from ui.key("RET")
     assert areas() == {"Kitchen": 18.4, "Hall": 12.8} and user.actions <= 3
-    assert {"3.2 m", "Hall\n12.80 m²"} <= user.labels().keys()
+    assert {"3.2 m", "Hall\n12.80 m²"} <= labels(ui).keys()
 
 
 @each("ESC", "RIGHTMOUSE", "WINDOW_DEACTIVATE")
@@ -192,7 +186,8 @@ def test_the_opening_tool_places_arches_and_a_click_flips_a_door(ui, view):
     yield from picture(ui, f"door-{view}")
     yield from user.key("RET")
     old = api.shape(storey()).openings[-1]
-    yield from user.click((5.55 + 0.9 * np.sqrt(0.5), 0.9 * np.sqrt(0.5), 0))
+    yield from user.key("ESC")
+    yield from user.click((6.45 - 0.9 * np.sqrt(0.5), 0.9 * np.sqrt(0.5), 0))
     doors = api.shape(storey()).openings[2:]
     assert [each.outline for each in doors] == ["ARCH"] * 2 and doors[1].swing != old.swing
     assert [each.center[0] for each in api.openings(kind="DOOR")[1:]] == pytest.approx([2, 6])

@@ -31,6 +31,8 @@ KEYS = {
     "RET": ("Return", ""),
     "BACK_SPACE": ("BackSpace", ""),
     "DEL": ("Delete", ""),
+    "PAGE_UP": ("Prior", ""),
+    "PAGE_DOWN": ("Next", ""),
     **{name: (name.title(), "") for name in ("TAB", "HOME", "END", *(f"F{n}" for n in range(1, 13)))},
     **{f"{way}_ARROW": (way.title(), "") for way in ("LEFT", "RIGHT", "UP", "DOWN")},
     "LEFT_SHIFT": ("Shift_L", ""),
