@@ -1,9 +1,8 @@
-"""A two-storey greybox at map coordinates, handed to a game engine and a USD pipeline.
+"""A house of three storeys at map coordinates, handed to a game engine and a USD pipeline.
 
 blender --background --python building.py -- FOLDER
 """
 
-import math
 import sys
 from pathlib import Path
 
@@ -22,52 +21,9 @@ api.set_origin((500000, 5400000, 212))
 api.set_crs("EPSG:25832")
 
 
-def at(x, y, z):
+def at(x, y, z=0):
     """The true position of a point measured from the building's corner."""
     return (CORNER[0] + x, CORNER[1] + y, CORNER[2] + z)
-
-
-slab = api.add_block(size=(10, 8, 0.3), at=at(5, 4, 0.15), name="Slab")
-
-# The ground floor is one block. Cutting its middle out leaves four walls, 0.3 thick.
-walls = api.add_block(size=(10, 8, 2.8), at=at(5, 4, 1.7), name="Walls")
-api.extrude(walls, api.inset(walls, "+Z", 0.3), -2.8)
-api.cut_opening(walls, "-Y", size=(1.2, 2.1), offset=(1.5, 0))
-api.cut_opening(walls, "-Y", size=(2.4, 1.3), offset=(4, 0.8))
-api.cut_opening(walls, "-Y", size=(1.6, 1.3), offset=(7.4, 0.8))
-api.cut_opening(walls, "+X", size=(3, 1.3), offset=(2.5, 0.8))
-
-floor = api.add_block(size=(10, 8, 0.2), at=at(5, 4, 3.2), name="Upper Floor")
-api.cut_opening(floor, "+Z", size=(1.2, 4.5), offset=(8.2, 2))  # the stairwell
-stairs = api.add_stairs(size=(1.2, 4.5, 3), at=at(8.8, 4.25, 1.8), steps=17)
-api.set_collision(stairs, "RAMP")  # an engine's character would stall on the steps
-
-# The upper storey is a closed room on half of the floor, with a door onto the terrace.
-room = api.add_block(size=(5.5, 8, 2.9), at=at(2.75, 4, 4.75), name="Upper Room")
-api.hollow(room, 0.2)
-api.cut_opening(room, "+X", size=(1.2, 2.1), offset=(5.5, 0.2))
-api.cut_opening(room, "-Y", size=(3.5, 1.3), offset=(1, 1))
-api.extrude(room, api.inset(room, "+Z", 0.25), -0.1)
-
-parapet = api.add_prism(
-    [(0, 0), (4.5, 0), (4.5, 8), (0, 8), (0, 7.8), (4.3, 7.8), (4.3, 0.2), (0, 0.2)],
-    0.7,
-    at=at(5.5, 0, 3.3),
-    name="Parapet",
-)
-api.bevel(parapet, "+Z", 0.04)
-ramp = api.add_wedge(size=(1.6, 3.6, 0.3), at=at(2.1, -1.8, 0.15), name="Ramp")
-threshold = api.add_wedge(size=(1.2, 0.8, 0.2), at=at(5.9, 6.1, 3.4), name="Threshold")
-api.rotate(threshold, "Z", 90)
-
-start = api.add_marker("START", at(2.1, -3, 0.05))
-goal = api.add_marker("GOAL", at(2, 4, 3.5), name="Upstairs")
-
-parts = (slab, walls, floor, stairs, room, parapet, ramp, threshold)
-for part in parts:
-    api.set_base_material(part, api.grid_material())
-for part in (*parts, start, goal):
-    api.rotate(part, "Z", 17.5, pivot=CORNER)
 
 
 def paint(name, colour):
@@ -77,14 +33,38 @@ def paint(name, colour):
     return material
 
 
-# Where a player can go: orange.
-route = paint("Route", (0.9, 0.25, 0.03))
-api.set_base_material(stairs, route)
-for slope in (ramp, threshold):
-    api.set_face_material(slope, "slope", route)
+# A flat of 10.4 x 7.8 m outside: a hall, and two rooms at each side of it.
+flat = api.add_storey(height=2.6, at=CORNER, name="Ground Floor")
+api.set_base_material(flat, api.grid_material())
+api.draw_walls(flat, [at(0, 0), at(10.4, 0), at(10.4, 7.8), at(0, 7.8)], 0.3, closed=True, align="LEFT")
+for x1, y1, x2, y2 in ((3.6, 0.3, 3.6, 7.5), (6.85, 0.3, 6.85, 7.5), (0.3, 2.6, 3.6, 2.6), (6.85, 2.6, 10.1, 2.6)):
+    api.draw_walls(flat, [at(x1, y1), at(x2, y2)], 0.1)
+for x, y in ((5.4, 0.15), (3.6, 1.5), (3.6, 3.3), (6.85, 1.5), (6.85, 3.3)):
+    api.add_door(flat, at(x, y))
+for x, y in ((2, 0.15), (8.5, 0.15), (10.25, 5.2), (5.4, 7.65), (0.15, 5.2)):
+    api.add_window(flat, at(x, y), width=1.6)
+api.move_wall(flat, at(3.6, 5), (0.4, 0))  # its doors, the walls that end on it and three rooms follow
+api.edit_room(flat, at(8, 5), name="Bedroom")
+print("Rooms:", ", ".join(f"{room.name} {room.area:.2f} m2" for room in api.rooms(flat)))
+
+# Each new storey is a copy of the one below. It gets a well for the stairs, and takes the roof along.
+api.draw_walls(flat, [at(5.425, 4), at(5.425, 6.2)], 0.15)  # between the two flights
+api.roof(flat, pitch=30, overhang=0.5)
+top = flat
+for name in ("First Floor", "Second Floor"):
+    api.draw_stairs(top, [at(4.7, 4), at(4.7, 6.85), at(6.15, 6.85), at(6.15, 4)], width=1.3, railing=True)
+    top = api.add_storey(on=top, name=name)
+tiles = paint("Tiles", (0.9, 0.25, 0.03))
+for face in api.faces(top):
+    if face.name.startswith("roof") and face.normal[2] > 0:
+        api.set_face_material(top, face, tiles)
+
+path = api.add_block(size=(2, 4, 0.15), at=at(5.4, -2, -0.075), name="Path")
+start, goal = api.add_marker("START", at(5.4, -3)), api.add_marker("GOAL", at(8.5, 5, 5.8), name="Top Bedroom")
+for part in (flat, path, start, goal):  # the upper storeys hang from the ground floor
+    api.rotate(part, "Z", 17.5, pivot=CORNER)
 
 (walked,) = api.walk(start, [goal])
-length = sum(map(math.dist, walked.points, walked.points[1:]))
 problems = api.check()
 
 output = Path(sys.argv[sys.argv.index("--") + 1] if "--" in sys.argv else ".").resolve()
@@ -97,14 +77,14 @@ except api.SetoutError as refusal:  # some Linux distributions build Blender wit
 
 # From here on it is plain Blender: some ground, a sun and a camera for a picture.
 scene = bpy.context.scene
-ground = api.add_block(size=(400, 400, 1), at=at(0, 0, -0.5), name="Ground")
+ground = api.add_block(size=(400, 400, 1), at=at(0, 0, -0.65), name="Ground")
 api.set_base_material(ground, paint("Ground", (0.07, 0.09, 0.11)))
 scene.world = bpy.data.worlds.new("Sky")
 scene.world.use_nodes = True
 scene.world.node_tree.nodes["Background"].inputs["Color"].default_value = (0.3, 0.38, 0.52, 1)
 bpy.ops.object.light_add(type="SUN", rotation=(0.7, 0, -0.65))
 bpy.context.object.data.energy, bpy.context.object.data.color = 2.8, (1, 0.92, 0.8)
-bpy.ops.object.camera_add(location=(21.5, -13.5, 16), rotation=(1.07, 0, 0.765))
+bpy.ops.object.camera_add(location=(27, -16.5, 15), rotation=(1.26, 0, 0.82))
 scene.camera = bpy.context.object
 scene.render.engine, scene.cycles.samples, scene.cycles.max_bounces = "CYCLES", 8, 3
 scene.cycles.use_denoising = bool(scene.cycles.denoiser)  # not every build has one
@@ -115,5 +95,5 @@ bpy.ops.wm.save_as_mainfile(filepath=str(output / "building.blend"))
 bpy.ops.render.render(write_still=True)
 
 # Last, where the render's log does not bury them.
-print("Walk:", f"{goal.name} is reached in {length:.1f} m" if walked.reached else walked.message)
+print("Walk:", f"{goal.name} is reached in {walked.length:.1f} m" if walked.reached else walked.message)
 print("Check:", "; ".join(problem.message for problem in problems) or "no problems")

@@ -26,7 +26,7 @@ points = [[a - b for a, b in zip(point, api.origin())] for point in walked.point
 
 def godot(project, *arguments):
     scratch = dict.fromkeys(("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"), str(project.parent))
-    subprocess.run(["godot3-server", "--path", project, *arguments], env=os.environ | scratch, timeout=60)
+    subprocess.run(["godot3-server", "--path", project, *arguments], env=os.environ | scratch, timeout=240)
 
 
 @pytest.fixture(scope="module")
@@ -48,9 +48,9 @@ def walk_in_godot(project, radius):
     return np.array(route), np.array(json.loads((project / "trace.json").read_text()))
 
 
-def test_a_capsule_follows_the_route_through_the_door_and_up_the_stairs(project):
+def test_a_capsule_follows_the_route_through_the_door_and_up_to_the_top_floor(project):
     route, trace = walk_in_godot(project, 0.3)
-    assert route[-1, 1] - route[0, 1] > 3
+    assert route[-1, 1] - route[0, 1] == pytest.approx(5.8, abs=0.01)
     assert np.linalg.norm(route[:, None] - trace, axis=2).min(axis=1).max() < 0.2
     assert trace[-1] == pytest.approx(route[-1], abs=0.1)
 
