@@ -123,7 +123,7 @@ def _draw_operation(group: Callable[[float], bpy.types.UILayout], context: bpy.t
     # The sidebar has the field, but it is closed in a new file.
     name = "pitch" if "pitch" in operation.feature.values else "amount"
     if name in operation.feature.values and not widgets.sidebar_shows(context):
-        amount = group(6.6)
+        amount = group(7).split(factor=0.42, align=True)
         amount.label(text=operation.feature.kind.title())
         amount.alert = bool(live.refusal())
         amount.prop(context.window_manager.setout_fields, name, text="", placeholder="Through")

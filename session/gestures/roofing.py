@@ -45,7 +45,8 @@ class PitchDrag(DragAlong):
 
     def __init__(self, state: State, press: Press, subject: Subject, way: Array, grabbed: Array, rise: float) -> None:
         super().__init__(state, press, subject, way, grabbed)
-        self._rise, self._pitch = rise, self.before.values["pitch"]
+        assert isinstance(self.before, Roof)
+        self._rise, self._pitch = rise, self.before.pitch
         self._run = rise / math.tan(math.radians(self._pitch))
 
     def update(self) -> None:
