@@ -160,7 +160,7 @@ class SETOUT_OT_export(bpy.types.Operator, ExportHelper):
             header, body = layout.panel("SETOUT_export_more", default_closed=True)
             # What is on must not be out of sight.
             chosen = [self.properties.bl_rna.properties[name].name for name in rare if getattr(self, name)]
-            header.label(text=", ".join(chosen) if chosen and not body else "More")
+            header.label(text=f"More: {', '.join(chosen)}" if chosen and not body else "More")
             for name in rare if body else ():
                 body.prop(self, name)
 

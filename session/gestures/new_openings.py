@@ -26,6 +26,7 @@ from ..world import Subject
 from .gesture import Step
 from .openings import RectangleDrag, apply_first
 from .selecting import Click, select
+from .tabbing import Tabbing
 from .wall_openings import NewWallOpening, wall_pressed
 
 # What a click places before any opening has been made.
@@ -33,7 +34,7 @@ _DOOR_IN_METRES, _HATCH_IN_METRES = (0.9, 2.1), (1.0, 1.0)
 _DIRECTIONS = 16
 
 
-class NewRectangle(RectangleDrag):
+class NewRectangle(Tabbing, RectangleDrag):
     hints = (("0-9", "Type a Size"), ("TAB", "Width, Height"))
 
     def __init__(self, state: State, press: Press, subject: Subject, meeting: list[Workplane]) -> None:
@@ -57,22 +58,6 @@ class NewRectangle(RectangleDrag):
                 if abs(line - pressed) <= 3 * self.reach(axis):
                     return min(max(line, 0.0), self.extent[axis])
         return self.on_grid(pressed, axis)
-
-    @property
-    def has_typed(self) -> bool:
-        return bool(self.typed) or self._sizes.any_kept
-
-    def key(self, key: str) -> bool:
-        if key != "TAB":
-            return super().key(key)
-        try:
-            self._sizes.tab(self.typed)
-        except SetoutError as error:
-            self.problem = str(error)
-        else:
-            self.typed, self.dragging = "", True
-            self.refresh()
-        return False
 
     def update(self) -> None:
         way, typed = self.way(), self._sizes.values(self.typed)

@@ -1,17 +1,17 @@
 """Typing one size for all the openings that Select Similar has taken."""
 
 from ...model import lengths
-from ...model.errors import SetoutError
 from ...model.solids import limits
 from ..marks import Mark
 from ..picking import Press
 from ..state import State
 from ..typed_values import TypedValues
 from ..view import View
-from .gesture import Drag, Step
+from .gesture import Step
+from .tabbing import Tabbing
 
 
-class TypeSizes(Drag):
+class TypeSizes(Tabbing):
     """Only outlines follow the keys. The blocks are cut once, at the end."""
 
     hints = (("ENTER", "Apply"), ("TAB", "Width, Height"))
@@ -25,17 +25,6 @@ class TypeSizes(Drag):
 
     def _read(self, text: str) -> float:
         return limits.length(lengths.parse_length(text, self.world.units), "The size")
-
-    def key(self, key: str) -> bool:
-        if key != "TAB":
-            return super().key(key)
-        try:
-            self._sizes.tab(self.typed)
-        except SetoutError as error:
-            self.problem = str(error)
-        else:
-            self.typed = ""
-        return False
 
     def update(self) -> None:
         self._size = self._sizes.values(self.typed)

@@ -9,7 +9,6 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...model import lengths
-from ...model.errors import SetoutError
 from ...model.geometry.rays import world_normal
 from ...model.geometry.tolerances import NOTICEABLE
 from ...model.solids import Storey, limits
@@ -33,7 +32,8 @@ from ..typed_values import TypedValues
 from ..view import View
 from ..workplanes import Workplane
 from ..world import Subject
-from .gesture import Drag, Gesture, Hint, Step
+from .gesture import Gesture, Hint, Step
+from .tabbing import Tabbing
 from .walls import StoreyDrag
 
 
@@ -115,7 +115,7 @@ def wall_pressed(press: Press, plane: Workplane) -> WallPlace | None:
     return WallPlace(wall, at, z, False) if gap <= storey.plan.strips[wall].half * 2 + slip else None
 
 
-class NewWallOpening(Drag):
+class NewWallOpening(Tabbing):
     """It is only outlined until the release, so that the Opening tool stays in hand."""
 
     hints: tuple[Hint, ...] = (("0-9", "Type a Size"), ("TAB", "Width, Height, Sill"))
@@ -130,22 +130,6 @@ class NewWallOpening(Drag):
         self._usual = edits.next_opening(state)
         self._sizes = TypedValues(*[lambda text: lengths.parse_length(text, self.world.units)] * 3)
         self._new: Storey | None = None
-
-    @property
-    def has_typed(self) -> bool:
-        return bool(self.typed) or self._sizes.any_kept
-
-    def key(self, key: str) -> bool:
-        if key != "TAB":
-            return super().key(key)
-        try:
-            self._sizes.tab(self.typed)
-        except SetoutError as error:
-            self.problem = str(error)
-        else:
-            self.typed, self.dragging = "", True
-            self.refresh()
-        return False
 
     def update(self) -> None:
         track, values = self._track, dict(self._usual)
