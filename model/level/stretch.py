@@ -148,9 +148,14 @@ def _warnings(one: Seen, grown: dict[Hashable, _Grown], plane: Plane, metre: flo
     if grown[member.id].block == member.block and _crosses_only_roof(member.intact, member.local_plane(plane)):
         yield f"The plane crosses only the roof of '{member.name}', so it has not grown"
     old, new = member.solid, build(grown[member.id].block).solid
+    # A storey's stairs and their well are laid out anew between its floors.
     shared = [
-        (index, new.topology.index[name]) for name, index in old.topology.index.items() if name in new.topology.index
+        (index, new.topology.index[name])
+        for name, index in old.topology.index.items()
+        if name in new.topology.index and not name.startswith(("stairs", "well", "railing"))
     ]
+    if not shared:
+        return
     was, now = (
         solid.topology.normals[list(rows)] @ member.inverse
         for solid, rows in zip((old, new), zip(*shared, strict=True), strict=True)

@@ -8,8 +8,9 @@ import numpy as np
 from ..geometry.arrays import face_axes
 from ..geometry.planes import Plane
 from ..geometry.tolerances import SQUARE
-from ..solids import Block, Carve, Face, Opening, Roof, Stairs, build
+from ..solids import Block, Carve, Face, Opening, Roof, Stairs, Storey, build
 from ..solids.features.drift import maker
+from ..solids.shapes.storey import questions
 from ..vectors import Array, Vector, vec3
 from .members import TOUCH, Member
 from .together import plane_of
@@ -38,7 +39,8 @@ def inside_room(lead: Member, face: Face, members: Sequence[Member], metre: floa
     """Just inside the room from one of its faces, inner or outer, and looking out of the room."""
     point, normal = plane_of(lead, face)
     blocks = [member for member in members if member.block]
-    turned, start, end = _room([lead], point, normal) or _room(blocks, point, normal) or _solid(lead, point, normal)
+    own = _room([lead], point, normal, behind=_looks_outdoors(lead, face))
+    turned, start, end = own or _room(blocks, point, normal) or _solid(lead, point, normal)
     outward = np.negative(normal) if turned else np.array(normal)
     spans = [span for member in blocks for span in _spans(member, point, -outward, (start, end), metre)]
     lows, highs = np.reshape(spans, (-1, 2)).T
@@ -57,12 +59,23 @@ def cut_vertices(member: Member) -> Iterator[Array]:
         yield from (topology.corners[makers == id] for id in ids if id in makers)
 
 
-def _room(members: Sequence[Member], point: Vector, normal: Vector) -> tuple[bool, float, float] | None:
+def _looks_outdoors(lead: Member, face: Face) -> bool:
+    """Then another wing of the same storey may face it, but what lies between them is no room."""
+    storey = lead.intact.shape
+    if not isinstance(storey, Storey) or face.normal[2]:
+        return False
+    owners = questions.owners_of(storey, face)
+    return owners.wall is not None and owners.space is None
+
+
+def _room(
+    members: Sequence[Member], point: Vector, normal: Vector, *, behind: bool = False
+) -> tuple[bool, float, float] | None:
     """Whether the room is in front of the face, and how far from the face its open space starts and ends."""
     sides = [_sides(member, point, np.array(normal)).in_line() for member in members]
     levels = np.concatenate([np.empty(0), *(each.levels for each in sides)])
     ahead = np.concatenate([np.empty(0, bool), *(each.ahead for each in sides)])
-    if (facing := levels[~ahead & (levels > TOUCH)]).size:
+    if (facing := levels[~ahead & (levels > TOUCH)]).size and not behind:
         return True, 0.0, float(facing.min())
     for back in np.sort(-levels[~ahead & (levels < -TOUCH)]).tolist():
         beyond = -levels[ahead & (-levels > back - TOUCH)]

@@ -115,8 +115,9 @@ class DrawStorey(DrawInStorey):
 
     def _fitted(self, outline: list[Vec2]) -> list[Vec2]:
         met = self._met(outline, True)
+        below = [storey_below(self.world, each) for each in met] or [self._roof_under(outline)]
         # A room that is traced over one below has its walls on those.
-        for subject in (*filter(None, (storey_below(self.world, each) for each in met)), *met):
+        for subject in (*filter(None, below), *met):
             storey = storey_of(subject)
             assert storey is not None
             outline = on_plane(subject, self.plane, fitted(storey, in_storey(subject, self.plane, outline)))

@@ -1,4 +1,4 @@
-"""A level built, revised and exported by mouse and keys alone, from Blender's default scene. The guide follows it."""
+"""A level built, revised and exported by mouse and keys alone, from Blender's default scene."""
 
 import bpy
 
@@ -10,7 +10,7 @@ SOUTH_EAST = (21, -17, 16), (9, 4.5, 1)
 
 class Job(Hands):
     def whole(self):
-        for part in (self.rooms, self.stairwell, self.openings, self.furniture, self.revisions, self.export):
+        for part in (self.rooms, self.stairs, self.openings, self.furniture, self.revisions, self.export):
             yield from part()
             yield from self.pause(part.__name__)
 
@@ -34,56 +34,43 @@ class Job(Hands):
         yield from self.draw((0, 0, 0), (8, 8, 0), "3")
         yield from self.draw((12, 0, 0), (17, 8, 0))
         ui.look((10, 3.9, 25), (10, 4, 0))
-        yield from self.draw((8.1, 3, 0), (12, 5, 0))
+        yield from self.draw((8.2, 3, 0), (11.8, 5, 0))
         ui.look((4, 16, 25), (6, 6, 0))
-        yield from self.draw((0, 12, 0), (8, 8, 0))
+        yield from self.draw((0, 12, 0), (8, 8.2, 0))
         ui.look(*ABOVE)
-        yield from self.draw((5, 7.9, 3), (0, 0, 3), pause="draw")
+        yield from self.draw((5, 8, 3.15), (0, 0, 3.15), pause="draw")
 
-    def stairwell(self):
-        self.ui.look((3, -3, 18), (4, 4, 3))
-        yield from self.key("C")
-        yield from self.key("EIGHT")
-        yield from self.drag((1.4, 2, 3.2), (0.2, 6, 3.2))
-        yield from self.key("RET")
+    def stairs(self):
+        self.ui.look((3, 3.5, 18), (3, 4, 0))
+        yield from self.key("PAGE_DOWN")
+        yield from self.key("PAGE_DOWN")
+        yield from self.next_shape(2)
+        yield from self.draw((0.5, 1.5, 0), (0.5, 6.5, 0))
 
     def openings(self):
         ui = self.ui
-        ui.look(*ABOVE)
-        yield from self.drag((-0.5, -0.5, 5.75), (-0.5, -0.5, 2.5))
-        ui.look((6, -9, 9), (6, 3, 1))
+        ui.look((8.5, 5.9, 24), (8.5, 6, 0), ortho=True)
         yield from self.key("EIGHT")
-        yield from self.drag((5.5, 0, 2.3), (6.5, 0, 0.2))
-        yield from self.click((6, 7.8, 1.5))
-        ui.look((0, 1, 10), (8, 4, 1))
-        yield from self.click((7.8, 4, 1.5))
-        ui.look((19, 1, 10), (12, 4, 1))
-        yield from self.click((12.2, 4, 1.5))
-        ui.look((11, -14, 9), (9, 2, 1))
-        yield from self.drag((2.5, 0, 2.3), (4, 0, 1.1))
-        yield from self.click((13.5, 0, 1.7))
-        yield from self.click((15.5, 0, 1.7))
-        yield from self.pause("opening")
-        ui.look((9, 26, 9), (9, 9, 1))
-        for place in ((2, 12, 1.7), (6, 12, 1.7), (14.5, 8, 1.7)):
-            yield from self.click(place)
+        for x, y in ((6, -0.1), (6, 8.1), (8.1, 4), (11.9, 4)):
+            yield from self.click((x, y, 0))
+        yield from self.key("TAB")
+        for x, y in ((3, -0.1), (13.5, -0.1), (15.5, -0.1), (2, 12.1), (6, 12.1), (14.5, 8.1)):
+            yield from self.click((x, y, 0))
         yield from self.key("RET")
 
     def furniture(self):
         ui = self.ui
         ui.look((14.5, 3.5, 13), (14.5, 4, 0))
-        yield from self.next_shape(4)
-        yield from self.draw((15.2, 1.2, 0.2), (15.7, 1.7, 0.2), "2.6")
+        yield from self.next_shape(3)
+        yield from self.draw((15.25, 1.25, 0), (15.75, 1.75, 0), "3")
         yield from self.key("TWO")
-        yield from self.along_y((15.45, 1.45, 1.5), "1.25")
+        yield from self.along_y((15.5, 1.5, 1.5), "1.25")
         for _ in range(3):
             yield from self.key("R", shift=True)
         ui.look((2, 3.5, 13), (3, 4, 0))
-        yield from self.next_shape()
-        yield from self.draw((0.25, 1.2, 0.2), (1.4, 6, 0.2), "3")
         yield from self.next_shape(3)
-        yield from self.draw((3.2, 2.2, 0.2), (5.2, 2.7, 0.2), "1.1")
-        yield from self.draw((3.2, 5.2, 0.2), (5.2, 5.7, 0.2))
+        yield from self.draw((3, 2, 0), (5, 2.5, 0), "1.1")
+        yield from self.draw((3, 5, 0), (5, 5.5, 0))
         ui.look(*ABOVE)
 
     def along_y(self, place, distance):
@@ -105,21 +92,19 @@ class Job(Hands):
         ui = self.ui
         ui.look(*SOUTH_EAST)
         yield from self.key("C")
-        yield from self.stretch((8, 1.5, 1.5), "2", "stretch")
-        yield from self.stretch((7, 4, 3), "0.5")
+        yield from self.stretch((8.2, 1.5, 1.5), "2", "stretch")
+        yield from self.stretch((7, 4, 3.15), "0.5")
         ui.look((9, -7, 3), (6, 0, 1.3))
         yield from self.key("ONE")
-        self.done += ["click", "click"]
-        yield from ui.double_click(ui.pixel((5.5, 0.1, 1.2)))
-        yield from self.drag((5.8, 0, 1.8), (7.8, 0, 1.8))
-        yield from self.key("RET")
-        ui.look((29, 4, 28), (15, 4, 0))
-        yield from self.drag((9.4, -1.5, 3.5), (20.5, 9.5, 0))
+        yield from self.click((5.55, -0.1, 1.2))
+        yield from self.drag((5.8, -0.2, 1.8), (7.8, -0.2, 1.8))
+        ui.look((10, 5.9, 34), (10, 6, 0), ortho=True)
+        yield from self.drag((-2, 14, 0), (21, -2, 0))
         ui.look((33, -20, 20), (15, 4, 1))
         yield from self.key("M", ctrl=True)
-        yield from self.point((19, 2, 1.5))
+        yield from self.point((19.2, 2, 1.5))
         yield from self.pause("mirror")
-        yield from self.click((19, 2, 1.5))
+        yield from self.click((19.2, 2, 1.5))
 
     def export(self):
         ui = self.ui

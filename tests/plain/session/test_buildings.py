@@ -5,13 +5,16 @@ import pytest
 from setout.model.commands import SetBlock
 from setout.model.lengths import Units
 from setout.model.solids import Block, Roof, Storey
-from setout.model.solids.shapes.storey import drawing, fitting
+from setout.model.solids.shapes.storey import drawing, fitting, stairways
 from setout.model.walk import Player
+from setout.session.gestures.stretching import Stretch
+from setout.session.inputs import Pointer
 from setout.session.marks import Fill, Tone
 from setout.session.options import Tool
+from setout.session.picking import Press
 from setout.session.storeys import edits
 
-from plain.session.desk import Desk, near, orthographic
+from plain.session.desk import Desk, near, orthographic, perspective
 from plain.session.test_storeys import at_work, click_text, oblique, plan, rooms, storey, two_rooms
 
 L, U = [(0.5, 0.75), (0.5, 3.5), (3, 3.5)], [(0.5, 1.25), (0.5, 3.5), (1.75, 3.5), (1.75, 1.25)]
@@ -175,13 +178,13 @@ def test_the_storey_below_shows_faintly_and_is_traced_into_an_empty_one():
     assert areas(desk.block(upper).shape) == [15.6] and len(desk.world.things) == 2
 
 
-def test_a_room_drawn_on_a_storeys_top_stands_on_it():
+def test_a_room_drawn_on_a_storeys_top_stands_on_it_and_on_its_walls():
     desk = at_work(lambda: oblique(None), "ROOM", Tool.DRAW)
-    desk.drag((1, 1, 2.75), (3, 3, 2.75))
+    desk.drag((3, 3, 2.75), (-0.19, -0.19, 2.75))
     desk.type("3\n")
     made = desk.world.active
     assert desk.world.things[made].parent == desk.id and desk.block(made).shape.height == 3
-    assert desk.extent(made) == near((0.8, 0.8, 2.75, 3.2, 3.2, 6.05))
+    assert desk.extent(made) == near((-0.2, -0.2, 2.75, 3.2, 3.2, 6.05))
 
 
 @pytest.mark.parametrize("roofs", [0, 1, 2])
@@ -199,3 +202,19 @@ def test_a_room_between_two_storeys_joins_them_unless_each_has_more_to_lose(roof
         heights = sorted(own.fabric.ceiling_of(room) for room in own.rooms)
         assert (len(rooms(desk)), len(own.walls), len(own.fabric.gaps)) == (5, 12, 1)
         assert (heights[:2], heights[3:]) == ([2.6] * 2, [3] * 2) and len({room.name for room in own.rooms}) == 5
+
+
+def stretch(desk, place, distance):
+    desk.editor.start(Stretch, Press(desk.world, desk.view, Pointer(desk.pixel(place))))
+    desk.type(f"{distance}\n")
+
+
+def test_a_stretch_from_outside_grows_the_room_though_a_wing_faces_it_and_stairs_follow_unremarked():
+    shape = drawing.with_path(two_rooms(), [1 + 0j, 1 - 4j, 3 - 4j, 3 + 0j], 0.2)
+    shape = drawing.with_path(shape, [6 + 0j, 6 - 4j, 8 - 4j, 8 + 0j], 0.2)
+    desk = Desk(perspective((7, -14, 6), (4, 0, 0)))
+    desk.chosen(stairways.with_stairs(shape, [4.6 + 3.5j, 8 + 3.5j], Player(), 1.0))
+    stretch(desk, (3.1, -3.5, 1), 0.5)
+    assert (1.1, -3.9, 3.4, -0.2) in rooms(desk)
+    stretch(desk, (2, -2, 2.75), 0.2)
+    assert (storey(desk).height, desk.state.notices) == (2.8, [])
