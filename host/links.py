@@ -25,6 +25,9 @@ class Link(NamedTuple):
         return f"{self.name}, {self.ids.index(self.id) + 1} of {len(self.ids)}"
 
 
+_edited: tuple[object, Link | None] = (None, None)
+
+
 def of(obj: bpy.types.Object | None) -> Link | None:
     if obj and (group := groups.of(obj)):
         return Link(group.name, obj.session_uid, _ids(groups.copies(group)), True, groups.is_read_only(group))
@@ -36,8 +39,15 @@ def of(obj: bpy.types.Object | None) -> Link | None:
 
 
 def being_edited() -> Link | None:
+    """The sidebar asks at each step of a drag, so the file is searched only when the copies may be others."""
+    global _edited
     stack = groups.opened()
-    return of(stack[-1].copy) if stack else None
+    if not stack or (copy := stack[-1].copy) is None:
+        return None
+    group = stack[-1].group
+    if _edited[0] != (key := (group.name, group.users, copy.session_uid, copy.name, len(bpy.data.objects))):
+        _edited = key, of(copy)
+    return _edited[1]
 
 
 def boxes(link: Link | None) -> Array:
