@@ -79,9 +79,9 @@ def add_storey(
             raise SetoutError(Reason.BAD_VALUE, f"'{lower.name}' is only stairs, so no storey can stand on it")
         x, y, _ = coordinates(at, "A position")
         tips = [[local(lower, (x + row[end], y + row[end + 1]), "A wall's end") for end in (0, 2)] for row in rows]
-        near = [(a.real, a.imag, b.real, b.imag, row[4]) for (a, b), row in zip(tips, rows, strict=True)]
+        over = [(a.real, a.imag, b.real, b.imag, row[4]) for (a, b), row in zip(tips, rows, strict=True)]
         if given or empty:
-            storey = drawing.with_rows(Storey(height, slab, below.reach), near)
+            storey = drawing.with_rows(Storey(height, slab, below.reach), over)
         else:
             storey = copied(below, height=height, slab=slab)
         return buildings.add_on(lower.id, storey, short_text(name, "A name"))

@@ -133,9 +133,9 @@ def next_name() -> str:
 
 def _paint_as(new: Object, sources: list[Member]) -> None:
     solid, space = build(blocks.read(new)).solid, placements.read(new)
-    if len({material for obj in (each.id for each in sources) for material in obj.data.materials or [None]}) > 1:
-        for member in sources:
-            obj: Object = member.id
+    objects: list[Object] = [each.id for each in sources]
+    if len({material for obj in objects for material in obj.data.materials or [None]}) > 1:
+        for member, obj in zip(sources, objects, strict=True):
             for name, was in joining.origins(solid, space, member).items():
                 commands.paint(new, name, materials.material_of(obj.data, was.name))
 

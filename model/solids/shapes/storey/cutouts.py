@@ -34,7 +34,7 @@ def _cutout(gap: Gap) -> Cutout:
 
 def changed(storey: "Storey", changes: Mapping[Hashable, Cutout | None]) -> "Storey":
     """Those of a row that still are alike and evenly spaced stay one row."""
-    ids, openings, touched = count(storey.first_free_id), list[WallOpening](), set()
+    ids, openings, touched = count(storey.first_free_id), list[WallOpening](), set[int]()
     for opening in storey.openings:
         if all((opening.id, copy) not in changes for copy in range(opening.copies)):
             openings.append(opening)

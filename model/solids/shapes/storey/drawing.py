@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 ALIGNMENTS = ("CENTER", "LEFT", "RIGHT")
 
 
-def with_rows(storey: "Storey", rows: Sequence[Sequence[float]]) -> "Storey":
+def with_rows(storey: "Storey", rows: Sequence[Sequence[Any]]) -> "Storey":
     """With walls just as given: x1, y1, x2, y2, thickness, and perhaps a height. One of no length is left out."""
     check_count(len(rows), "wall")
     walls, ids = list(storey.walls), count(storey.first_free_id)

@@ -148,7 +148,9 @@ class Fabric:
                 low = max((one.high for one in row if one.low < each.low - UNSEEN), default=-limits.MAX_SIZE)
                 high = min((one.low for one in row if one.high > each.high + UNSEEN), default=limits.MAX_SIZE)
                 reaches.append((min(low, each.low), max(high, each.high), each.space))
-        length = self.plan.strips[index].length
+        # A room that only its very end faces needs some length of it to be as high.
+        length, least = self.plan.strips[index].length, wall.thickness
+        reaches = [(min(low, length - least), max(high, least), space) for low, high, space in reaches]
         marks = sorted({0.0, length, *(mark for each in reaches for mark in each[:2] if 0 < mark < length)})
         stations, rises = [], list[Rise]()
         for low, high in pairwise(marks):

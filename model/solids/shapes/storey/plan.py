@@ -69,8 +69,7 @@ class FloorPlan:
         cells = self.cells
         rings = [cells.ring(loop) for loop in cells.loops[cell]]
         if 2 * cells.areas[cell] <= reach * sum(abs(b - a) for ring in rings for a, b in sides_of(ring)):
-            longest = max(cells.loops[cell][0], key=lambda edge: abs(cells.tails[edge] - cells.tails[edge ^ 1]))
-            self.claims[cell] = Cover(WALL, self._side_behind(longest).cover.owner, -cell)
+            self.claims[cell] = Cover(WALL, self._wall_along(cells.loops[cell][0]), -cell)
             return
         kept = [corners_of(ring, cells.flatness) for ring in rings]
         faces = [[self._face_behind(loop[at]) for at in ats] for loop, ats in zip(cells.loops[cell], kept, strict=True)]
@@ -78,6 +77,18 @@ class FloorPlan:
         outlines = [[ring[at] for at in ats] for ring, ats in zip(rings, kept, strict=True)]
         walls = frozenset(self._side_behind(edge).cover.owner for loop in cells.loops[cell] for edge in loop)
         self.spaces.append(Space(cell, outlines, faces, cells.areas[cell], walls))
+
+    def _wall_along(self, crack: list[int]) -> int:
+        """The thickest of those that it runs along. The order in which they were drawn has no say."""
+        shares = defaultdict[int, float](float)
+        for edge in crack:
+            shares[self._side_behind(edge).cover.owner] += abs(self.cells.tails[edge] - self.cells.tails[edge ^ 1])
+
+        def rank(wall: int) -> tuple[float, ...]:
+            strip = self.strips[wall]
+            return strip.half, round(strip.length, 6), (strip.start + strip.end).real, (strip.start + strip.end).imag
+
+        return max((wall for wall, share in shares.items() if share > 0.6 * max(shares.values())), key=rank)
 
     def _side_behind(self, edge: int) -> Side:
         return self.wall_sides.get(edge ^ 1) or self.wall_sides[edge]
