@@ -67,14 +67,18 @@ def _shares(copies: int) -> list[float]:
             lambda turn: api.resize(block, (1, 1, 1 + turn / 100)),
         )
         for edit in edits:
+            # As with a window, where picking keeps one, and asks it again when the drag is over.
+            level.current()
             times = []
             for turn in range(_TURNS):
-                # As with a window, where picking keeps one.
-                catching_up.append(sample(lambda _: level.current(), turn))
                 spent[0] = sample(edit, turn)
                 bpy.context.view_layer.update()
                 times.append(spent[0])
             medians.append(statistics.median(times))
+        for turn in range(_TURNS):
+            edits[0](turn)
+            bpy.context.view_layer.update()
+            catching_up.append(sample(lambda _: level.current(), turn))
     return [*medians, statistics.median(catching_up)]
 
 
