@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from setout.model.vectors import Array, Vec3
 from setout.model.walk import Player
 
 from plain.walk.courses import Course
@@ -23,34 +24,37 @@ PACKAGE = "recast-navigation@0.44.0"
 CELL, LAYER = 0.02, 0.01
 
 
-def for_recast(course: Course) -> dict[str, Any]:
+def for_recast(meshes: list[tuple[Array, Array]], start: Vec3, goal: Vec3) -> dict[str, Any]:
     def y_up(points: Any) -> Any:
-        return np.subtract(points, course.start)[..., (0, 2, 1)] * (1, 1, -1)
+        return np.subtract(points, start)[..., (0, 2, 1)] * (1, 1, -1)
 
-    firsts = np.cumsum([0, *(len(points) for points, _ in course.meshes)])
-    triangles = [each + first for (_, each), first in zip(course.meshes, firsts, strict=False)]
+    firsts = np.cumsum([0, *(len(points) for points, _ in meshes)])
+    triangles = [each + first for (_, each), first in zip(meshes, firsts, strict=False)]
     return {
-        "points": y_up(np.concatenate([points for points, _ in course.meshes])).ravel().tolist(),
+        "points": y_up(np.concatenate([points for points, _ in meshes])).ravel().tolist(),
         "triangles": np.concatenate(triangles).ravel().tolist(),
-        "start": dict(zip("xyz", y_up(course.start).tolist(), strict=True)),
-        "goal": dict(zip("xyz", y_up(course.goal).tolist(), strict=True)),
+        "start": dict(zip("xyz", y_up(start).tolist(), strict=True)),
+        "goal": dict(zip("xyz", y_up(goal).tolist(), strict=True)),
     }
 
 
-def recast_reaches(courses: list[Course], player: Player) -> list[bool]:
+def baked(
+    levels: list[dict[str, Any]], player: Player, cell: float = CELL, layer: float = LAYER
+) -> list[tuple[bool, float]]:
+    """For each, whether the goal is reached, and the milliseconds that the bake took."""
     config = {
-        "cs": CELL,
-        "ch": LAYER,
+        "cs": cell,
+        "ch": layer,
         "walkableSlopeAngle": player.slope,
-        "walkableHeight": round(player.height / LAYER),
-        "walkableClimb": round(player.step / LAYER),
-        "walkableRadius": round(player.radius / CELL),
+        "walkableHeight": round(player.height / layer),
+        "walkableClimb": round(player.step / layer),
+        "walkableRadius": round(player.radius / cell),
         "minRegionArea": 0,
         "maxEdgeLen": 50,
         "detailSampleDist": 20,
         "detailSampleMaxError": 10,
     }
-    job = json.dumps({"levels": [for_recast(course) for course in courses], "config": config})
+    job = json.dumps({"levels": levels, "config": config})
     with tempfile.TemporaryDirectory() as folder:
         subprocess.run(["npm", "install", "--silent", "--no-audit", "--prefix", folder, PACKAGE], check=True)
         script = shutil.copy(Path(__file__).with_suffix(".mjs"), folder)
@@ -62,7 +66,8 @@ def main(count: int) -> None:
     player = replace(Player(), drop=Player().step)
     courses = [Course(seed, player) for seed in range(count)]
     tally: Counter[str] = Counter()
-    for seed, (course, theirs) in enumerate(zip(courses, recast_reaches(courses, player), strict=True)):
+    answers = baked([for_recast(each.meshes, each.start, each.goal) for each in courses], player)
+    for seed, (course, (theirs, _)) in enumerate(zip(courses, answers, strict=True)):
         right, ours = course.fault is None, course.walked().cause is None
         tally.update({"passable": right, "Setout right": ours == right, "Recast right": theirs == right})
         tally["agreed"] += ours == theirs

@@ -32,6 +32,8 @@ class Grid(NamedTuple):
 
     def runs(self, loops: Array, margin: float) -> tuple[Array, Array, Array]:
         """The cells within a margin of each segment or triangle: its index, and a range of cells, for each row."""
+        if not len(loops):
+            return np.empty(0, int), np.empty(0, int), np.empty(0, int)
         loops, margin = self.in_cells(loops), margin / self.cell
         first = np.clip(loops[..., 1].min(axis=1) - margin, 0, self.side).astype(np.int64)
         last = np.clip(loops[..., 1].max(axis=1) + margin + 1, 0, self.side).astype(np.int64)

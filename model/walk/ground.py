@@ -29,7 +29,7 @@ MOST_TRIANGLES, MOST_TILES, MOST_FOOTINGS = 100_000, 40_000, 16_000_000
 SIDE = 128
 # In metres. A passage 5 cm too narrow bars the player's centre for a longer stretch than one hop between such cells.
 _LARGEST_CELL = 0.15
-_LEVELS, _MOST_ON_OPEN_GROUND, _SPOTS = 8, 8, 5
+_LEVELS, _MOST_ON_OPEN_GROUND, _SPOTS, _READ_AT_ONCE = 8, 8, 5, 32
 
 # How many times its side is doubled, and its column and row among those of that size.
 Key = tuple[int, int, int]
@@ -103,25 +103,20 @@ class Ground:
         """Tells it whose meshes have changed, and the two corners of each box that they are now in."""
         if not self._entries or not (owners or boxes):
             return
-        keys, changed = list(self._entries), set(owners)
-        margins = np.array([self._margin(key) for key in keys])[:, None, None] * np.array((-1, 1))[:, None]
-        spans = self._box(np.array(keys)) + margins
+        # What has been split stays so.
+        keys, changed = [key for key, entry in self._entries.items() if not entry.is_split], set(owners)
+        spans = self._box(np.array(keys).reshape(-1, 3)) + self._margin * np.array(((-1,), (1,)))
         met = _overlapping(spans, boxes).tolist()
         stale = [key for key, is_met in zip(keys, met, strict=True) if is_met or changed & self._entries[key].owners]
-        gone, doubted = [], []
+        doubted = []
         for key in stale:
-            entry = self._entries[key]
-            if entry.is_split and len(entry.owners) > _MOST_ON_OPEN_GROUND + len(changed):
-                continue
             del self._entries[key]
             if tile := self._tiles.pop(key, None):
                 self._footings -= len(tile.points)
                 doubted.append(tile)
                 del self._keys[tile]
-            if not entry.is_split:
-                gone.append(self._box(np.array(key)))
         self._doubted = doubted + [each for each in self._doubted if each not in self._keys][: 4 * len(doubted) + 64]
-        self._forget(gone, {key for key in stale if key not in self._entries})
+        self._forget([self._box(np.array(key)) for key in stale])
 
     def tile_at(self, point: Array | Vec3) -> Work[Tile | None]:
         corner = np.array(point[:2])
@@ -191,7 +186,7 @@ class Ground:
             for rows, site, gaps in (yield from self.over(xy))
         ]
 
-    def _forget(self, boxes: list[Array], keys: set[Key]) -> None:
+    def _forget(self, boxes: list[Array]) -> None:
         """What was worked out from the tiles in these boxes."""
         if self._around:
             asked = list(self._around)
@@ -199,8 +194,6 @@ class Ground:
             for row in np.flatnonzero(_overlapping(self._box(np.array([key for key, _ in asked])) + margins, boxes)):
                 self._around.pop(asked[row])
                 self._links.pop(asked[row][0], None)
-        for key in keys:
-            self._links.pop(key, None)
         if self.known:
             names = list(self.known)
             for row in np.flatnonzero(_overlapping(np.array([box for _, box in self.known.values()]), boxes)):
@@ -221,7 +214,8 @@ class Ground:
         low = keys[..., 1:] * width - self.width / 2
         return np.stack((low, low + width), axis=-2)
 
-    def _margin(self, key: Key) -> float:
+    @property
+    def _margin(self) -> float:
         """How far around a tile it looks. One that is open has nothing within a leap of it."""
         return max(self.reach if self.player.leap else 0, self._apron * self.cell + self.player.radius) + self.cell
 
@@ -240,7 +234,7 @@ class Ground:
         while waiting:
             level, x, y = key = waiting.pop()
             if key not in self._entries:
-                self._entries[key] = self._survey(key)
+                self._entries[key] = yield from self._survey(key)
                 yield
             if self._entries[key].is_split:
                 waiting += within(level - 1, range(2 * x, 2 * x + 2), range(2 * y, 2 * y + 2))
@@ -248,20 +242,23 @@ class Ground:
                 found.append(key)
         return found
 
-    def _survey(self, key: Key) -> _Entry:
-        (low, high), margin, is_large = self._box(np.array(key)), self._margin(key), key[0] > 0
+    def _survey(self, key: Key) -> Work[_Entry]:
+        (low, high), margin, is_large = self._box(np.array(key)), self._margin, key[0] > 0
         owners = self.source.owners_in(low - margin, high + margin)
         centre, half = np.append((low + high) / 2, 0), (high - low)[0] / 2
         marks = np.array(sorted(self._marks)).reshape(-1, 3)[:, :2] - centre[:2]
         marks = marks[np.abs(marks).max(axis=1) < half + self._apron * self.cell]
         may_be_open = not len(marks) and len(owners) <= _MOST_ON_OPEN_GROUND
         if not owners or (is_large and not may_be_open):
-            return _Entry(None, bool(owners), frozenset(owners))
-        meshes = self.source.meshes_of(owners)
+            return _Entry(None, bool(owners), frozenset())
+        meshes = []
+        for first in range(0, len(owners), _READ_AT_ONCE):
+            meshes += self.source.meshes_of(owners[first : first + _READ_AT_ONCE])
+            yield
         grid, apron = self._open_grid(meshes, centre, half, margin) if may_be_open else None, 0
         if grid is None:
             if is_large:
-                return _Entry(None, True, frozenset(owners))
+                return _Entry(None, True, frozenset())
             grid, apron = Grid(self.cell, SIDE + 2 * self._apron), self._apron
         margin = apron * self.cell + self.player.radius + self.cell
         corners, index = cut_out(meshes, low - margin, high + margin)
@@ -274,7 +271,9 @@ class Ground:
     def _open_grid(self, meshes: list[Mesh], centre: Array, half: float, margin: float) -> Grid | None:
         """A coarse one, if there is nothing but floor, or but one large slab."""
         corners, index = cut_out(meshes, centre[:2] - half - margin, centre[:2] + half + margin)
-        if len(corners) > 1000:
+        # As a rule, a corner within it is enough to tell.
+        has_corner = (np.abs(corners[..., :2] - centre[:2]) < half).all(axis=2).any()
+        if len(corners) > 1000 or (has_corner and index[0] != index[-1]):
             return None
         if not len(corners) or not has_edges(Triangles(corners - centre, index), Grid((half + margin) / 4, 8)):
             return Grid(half, 2)

@@ -21,8 +21,10 @@ from .meshes import enclosing
 from .rests import SKIN
 from .tiles import Tile
 
-# Tiles: how many scouts are held at once, and how many are searched for one goal, before a way is found and after.
-_MOST_HELD, _MOST_SEARCHED, _MOST_COMPARED = 32, 256, 24
+# How many tiles are searched for one goal, before a way is found and after.
+_MOST_SEARCHED, _MOST_COMPARED = 256, 24
+# In footings. Scouts that have not been asked for longest are let go.
+_MOST_HELD = 1_000_000
 _MOST_GAPS = 200
 
 
@@ -69,7 +71,7 @@ class Scouting:
     def _scout(self, tile: Tile) -> Work[Scout]:
         scouts = self._ground.scouts
         scouts[tile] = scouts.pop(tile) if tile in scouts else (yield from Scout.of(tile, self._ground.cell))
-        if len(scouts) > _MOST_HELD:
+        while len(scouts) > 2 and sum(len(each.points) + 1000 for each in scouts.values()) > _MOST_HELD:
             del scouts[next(iter(scouts))]
         return scouts[tile]
 

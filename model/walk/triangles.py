@@ -54,8 +54,8 @@ class Triangles:
         # Tables with a column for each face, so that many can be looked up in one pass over memory.
         ends, bottoms, tops = self.walls[:3]
         self.wall_table = np.vstack((_lines(ends[:, 0], ends[:, 1]), *_heights(ends, bottoms), *_heights(ends, tops)))
-        self.flat_table = np.vstack((*(self._side(self.flats, side)[:3] for side in range(3)), self.top[self.flats]))
-        self.slope_table = np.vstack((*(self._side(self.slopes, side) for side in range(3)), self._planes()))
+        self.flat_table = np.vstack((*self._sides(self.flats)[:, :3], self.top[self.flats]))
+        self.slope_table = np.vstack((*self._sides(self.slopes), self._planes()))
 
     def plane(self, which: Array, xy: Array) -> Array:
         """The height of each triangle's plane over a point."""
@@ -70,13 +70,16 @@ class Triangles:
         inside = (dots(np.cross(sides, offsets), normals[:, None]) > 0).all(axis=1)
         return np.where(inside[:, None], points - normals * dots(offsets[:, 0], normals)[:, None], on_side)
 
-    def _side(self, which: Array, side: int) -> Array:
-        """Its line, with the triangle on the left; its height and rise; and how far the face leans a ball's touch."""
-        ends = self.corners[which][:, (side, (side + 1) % 3)]
+    def _sides(self, which: Array) -> Array:
+        """For each side: its line, with the face on its left; its height and rise; how far the face leans a touch."""
+        if not len(which):
+            return np.empty((3, 8, 0))
+        ends, which = self.corners[which][:, ((0, 1), (1, 2), (2, 0))].reshape(-1, 2, 3), np.repeat(which, 3)
         ends = np.where(self.normals[which, 2, None, None] < 0, ends[:, ::-1], ends)
         line = _lines(ends[:, 0, :2], ends[:, 1, :2])
         lean = dots(self.gradient[which], line[:2].T) * self.level[which]
-        return np.vstack((line, *_heights(ends[..., :2], ends[..., 2]), lean))
+        rows = np.vstack((line, *_heights(ends[..., :2], ends[..., 2]), lean))
+        return rows.reshape(8, -1, 3).transpose(2, 0, 1)
 
     def _planes(self) -> Array:
         return np.vstack((self.gradient.T, self._at_origin, self.level))[:, self.slopes]

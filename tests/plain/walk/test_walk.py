@@ -179,3 +179,27 @@ def test_too_much_in_one_place_is_refused():
 def test_an_impossible_player_is_refused(values):
     with pytest.raises(SetoutError, match=next(iter(values))):
         Player(**values)
+
+
+@pytest.mark.parametrize("border", [9.6 - 0.9, 9.6 - 0.1, 9.6 + 0.5])
+def test_a_door_on_the_border_of_two_tiles_is_like_any_other(border):
+    def level(width):
+        jambs = [box((border, border + 0.2), y, (0, 3)) for y in ((5, 9.3), (9.3 + width, 13))]
+        return [box((5, 14), (5, 13), (-1, 0)), *jambs]
+
+    assert reason(level(0.65), (6, 7, 0), (13, 12, 0)) is None
+    cause = trail(level(0.55), (6, 7, 0), (13, 12, 0)).cause
+    assert (cause.reason, cause.measure) == ("NARROW", pytest.approx(0.55))
+
+
+def test_a_slide_down_a_steep_face_ends_in_the_next_tile():
+    level = [box((0, 7), (0, 2), (-1, 9)), box((7, 13), (0, 2), (-1, 9), rise=-9), box((13, 16), (0, 2), (-1, 0))]
+    assert reason(level, (2, 1, 9), (15, 1, 0), drop=10) is None
+    assert reason(level, (2, 1, 9), (15, 1, 0)) == "STEEP"
+
+
+def test_a_route_keeps_off_the_open_side_of_a_ramp():
+    level = [box((-3, 0), (-3, 1.2), (-1, 0)), box((0, 4), (0, 1.2), (-1, 0), rise=2), box((4, 7), (-3, 1.2), (1, 2))]
+    points = np.array(trail(level, (-1, -2, 0), (5, -2, 2)).points)
+    feet = np.concatenate([np.linspace(a, b, 20) for a, b in pairwise(points)])
+    assert feet[(feet[:, 0] > 0.3) & (feet[:, 0] < 3.7), 1].min() >= 0
