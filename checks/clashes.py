@@ -101,7 +101,7 @@ def _blocked(level: Snapshot, one: Standing, own: Study, opening: Found) -> Iter
         taken[other] = taken.get(other, 0.0) + (shadow ^ made).area()
     by = sorted((other for other in taken if taken[other] > tunnel.sliver), key=lambda other: -taken[other])
     walker = player() if by and opening.kind == DOOR else None
-    is_tight = walker and not admits(clear, walker.radius, walker.height) and admits(made, walker.radius, walker.height)
+    is_tight = walker and not admits(clear, walker.radius, walker.lowest) and admits(made, walker.radius, walker.lowest)
     if not by or not (is_tight or clear.area() < made.area() / 2 - tunnel.sliver):
         return
     names = " and ".join(f"'{other.name}'" for other in by[:2]) + (" among others" if len(by) > 2 else "")
@@ -110,7 +110,7 @@ def _blocked(level: Snapshot, one: Standing, own: Study, opening: Found) -> Iter
         left, bottom, right, top = max(clear.decompose(), key=lambda part: part.area()).bounds()
         is_rectangle = clear.area() > 0.99 * (right - left) * (top - bottom)
         left_over = f" to {_size(right - left, top - bottom)}" if is_rectangle else ""
-        needed = f"; the player needs {_size(2 * walker.radius, walker.height)}" if walker and is_tight else ""
+        needed = f"; {walker.noun} needs {_size(2 * walker.radius, walker.lowest)}" if walker and is_tight else ""
         what = f"is narrowed{left_over} by {names}{needed}"
     feature, blamed = None if one.inner else opening.cutout.feature, tuple(other.serial for other in by)
     name = (

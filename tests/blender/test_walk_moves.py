@@ -96,3 +96,13 @@ def test_kept_tiles_give_what_new_ones_do_and_only_those_near_an_edit_are_made_a
         api.set_position(moved, (x - chance.choice((0, 9)), 0 if moved == goal else chance.choice((0, 1.5, 3)), z))
         chance.choice(walls).hide_set(chance.random() < 0.3)
         assert asked(keeper)[0] == asked(Keeper())[0]
+
+
+@pytest.mark.parametrize("left", [1.6, 1.3])
+def test_the_check_and_the_walk_agree_on_a_doorway_that_is_crouched_through(left):
+    api.set_player(crouch=1.5)
+    api.add_block((6, 6, 1), (0, 0, -0.5))
+    api.cut_opening(api.add_block((6, 0.2, 3), (0, 0, 1.5)), "-Y", (1, 2.1), (2.5, 0))
+    api.add_block((2, 0.4, 1), (0, -0.3, left + 0.5), "Beam")
+    is_blocked = "BLOCKED_OPENING" in [each.kind for each in api.check()]
+    assert api.walk((0, -2, 0), [(0, 2, 0)])[0].reached == (left > 1.5) != is_blocked
