@@ -35,6 +35,11 @@ class Strip(NamedTuple):
         side = self.way * self.half * 1j
         return [self.start - side, self.end - side, self.end + side, self.start + side]
 
+    @property
+    def rank(self) -> tuple[float, ...]:
+        """Settles a tie between walls, whatever order and direction they were drawn in. The thickest is the highest."""
+        return self.half, round(self.length, 6), (self.start + self.end).real, (self.start + self.end).imag
+
     def gap_to(self, point: complex) -> float:
         """Zero inside it."""
         own = self.local(point)

@@ -53,7 +53,7 @@ class Joints:
         mitred, square = [], set[int]()
         for ends in at_corner.values():
             if pair := self._outermost(ends):
-                mitred.append(pair)
+                mitred.append(pair if strips[pair[0] // 2].rank >= strips[pair[1] // 2].rank else pair[::-1])
             square.update(pair or (ends if len(ends) > 2 else ()))
         self.footprints = Footprints(strips, mitred)
         # For each end, the walls that it ends on or at.

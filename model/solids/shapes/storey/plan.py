@@ -79,16 +79,12 @@ class FloorPlan:
         self.spaces.append(Space(cell, outlines, faces, cells.areas[cell], walls))
 
     def _wall_along(self, crack: list[int]) -> int:
-        """The thickest of those that it runs along. The order in which they were drawn has no say."""
+        """The thickest of those that it runs along."""
         shares = defaultdict[int, float](float)
         for edge in crack:
             shares[self._side_behind(edge).cover.owner] += abs(self.cells.tails[edge] - self.cells.tails[edge ^ 1])
-
-        def rank(wall: int) -> tuple[float, ...]:
-            strip = self.strips[wall]
-            return strip.half, round(strip.length, 6), (strip.start + strip.end).real, (strip.start + strip.end).imag
-
-        return max((wall for wall, share in shares.items() if share > 0.6 * max(shares.values())), key=rank)
+        walls = (wall for wall, share in shares.items() if share > 0.6 * max(shares.values()))
+        return max(walls, key=lambda wall: self.strips[wall].rank)
 
     def _side_behind(self, edge: int) -> Side:
         return self.wall_sides.get(edge ^ 1) or self.wall_sides[edge]
