@@ -9,16 +9,15 @@ import numpy as np
 from ..commands import SetBlock
 from ..errors import Reason, SetoutError
 from ..geometry.rays import first_triangles
-from ..solids import Block, Feature, Opening, Solid, add_feature, build, edits, limits
+from ..solids import Block, Feature, Opening, Solid, add_feature, edits, limits
 from ..solids.cutouts import DOOR, HOLE, WINDOW, Cutout, noun_in_a_wall
 from ..solids.replay import build_first
 from ..vectors import Array, Vec2, Vector
 from . import links
 from .apertures import GAP, Aperture, Part
-from .clearance import Obstacle, Tunnel
+from .crowding import check_free
 from .cutouts import cutouts_of, of_opening
 from .members import Around, Member, Plan
-from .studies import study
 from .through import link_for
 
 _FARTHEST_IN_METRES = 1.0
@@ -155,35 +154,8 @@ def edited(
     for each, move in zip(openings, moves, strict=True):
         if each.cutout.feature is not None and each.member.id in blocks:
             with each.member.editing() as block:
-                _check_free(each.cutout, block, _moved(each, move), blocks[each.member.id], metre)
+                check_free(each.cutout, block, _moved(each, move), blocks[each.member.id], metre, Reason.OFF_FACE)
     return plan
-
-
-def _check_free(old: Cutout, before: Block, new: Cutout, after: Block, metre: float) -> None:
-    """It must not newly run into a wall, the floor or the ceiling of its own block, or into another opening."""
-    if (_lost(new, after) > _lost(old, before) + GAP).any():
-        raise SetoutError(Reason.OFF_FACE, f"The {new.kind.lower()} would run into a wall, the floor or the ceiling")
-    if _met(new, after, metre) > _met(old, before, metre):
-        raise SetoutError(Reason.OFF_FACE, f"The {new.kind.lower()} would run into another opening")
-
-
-def _lost(cutout: Cutout, block: Block) -> Array:
-    """How much of its width and of its height the block itself stands in the way of."""
-    solid, tunnel = build(block).solid, Tunnel(cutout.centre, cutout.axes, cutout.size, -GAP, cutout.depth + GAP)
-    clear = tunnel.clear_of(Obstacle(solid.vertices, solid.triangles))
-    left = np.zeros(2) if clear.is_empty() else np.ptp(np.reshape(clear.bounds(), (2, 2)), axis=0)
-    lost: Array = cutout.size - left
-    return lost
-
-
-def _met(cutout: Cutout, block: Block, metre: float) -> int:
-    """How many of the block's openings it overlaps, itself included."""
-    others = [each for each in study(block, metre).cutouts if abs(each.axes[2] @ cutout.axes[2]) > 0.5]
-    apart = (np.abs(cutout.axes @ (each.centre - cutout.centre)) for each in others)
-    return sum(
-        bool((gaps < (*np.add(each.size, cutout.size) / 2 - GAP, cutout.depth + GAP)).all())
-        for gaps, each in zip(apart, others, strict=True)
-    )
 
 
 def removed(openings: Sequence[Found], around: Around) -> Plan:

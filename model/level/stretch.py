@@ -9,15 +9,17 @@ from ..commands import SetBlock
 from ..errors import Reason, SetoutError
 from ..geometry.planes import Plane
 from ..geometry.tolerances import NOTICEABLE, SQUARE
-from ..solids import Block, Box, Carve, Opening, Roof, Solid, build
+from ..solids import Block, Box, Carve, Roof, build
 from ..solids.edits import with_carried
 from ..solids.features.drift import Carry, maker
 from ..solids.shapes.shape import Centred
 from ..vectors import ZERO, Array, unit, vec3
+from .crowding import check_free
 from .fabric import Fate, Sort, fates, sort_of
 from .facing import Seen, gaps
 from .members import TOUCH, Member, Plan, check_follows, check_some, in_frames
 from .stacks import are_stacked
+from .studies import study
 
 
 class Stretched(NamedTuple):
@@ -42,7 +44,7 @@ def stretch(members: Sequence[Member], plane: Plane, amount: float, metre: float
         return Stretched([], [])
     decided = fates(members, plane, metre)
     grown = {
-        member.id: _grown(member, plane, fate, amount)
+        member.id: _grown(member, plane, fate, amount, metre)
         for member in members
         if (fate := decided[member.id]).grows_at is not None
     }
@@ -54,7 +56,7 @@ def stretch(members: Sequence[Member], plane: Plane, amount: float, metre: float
     return Stretched(plan, [text for each in seen if each.is_crossed for text in _warnings(each, grown, plane, metre)])
 
 
-def _grown(member: Member, world_plane: Plane, fate: Fate, world_amount: float) -> _Grown:
+def _grown(member: Member, world_plane: Plane, fate: Fate, world_amount: float, metre: float) -> _Grown:
     point = world_plane.point + np.multiply(world_plane.normal, fate.grows_at or 0.0)
     plane, way = member.local_plane(world_plane._replace(point=vec3(point))), member.inverse @ world_plane.normal
     with member.editing() as block:
@@ -70,8 +72,8 @@ def _grown(member: Member, world_plane: Plane, fate: Fate, world_amount: float) 
             spread = (low, high) if isinstance(shape, Centred) and not isinstance(shape, Box) else None
         grown = check_follows(block, with_carried(block, shape, Carry(shift, None, plane, amount, fate.tied, spread)))
         solid = build(grown).solid
-        if amount < 0 and not spread and _cut_faces(grown, solid) != _cut_faces(block, member.solid):
-            raise SetoutError(Reason.TOO_LARGE, "That would push its features into each other")
+        if amount < 0 and not spread:
+            _check_uncrowded(block, grown, plane, -amount, metre)
         growth = np.ptp(solid.vertices @ plane.normal) - np.ptp(member.corners @ plane.normal)
         if not is_crossed and abs(growth) < abs(amount) * SQUARE and not _crosses_only_roof(block, plane):
             raise SetoutError(Reason.BAD_VALUE, "The plane crosses a part of it that cannot grow that way")
@@ -87,9 +89,17 @@ def _crosses_only_roof(block: Block, plane: Plane) -> bool:
     return not (heights.min() < -TOUCH and heights.max() > TOUCH)
 
 
-def _cut_faces(block: Block, solid: Solid) -> int:
-    ids = {feature.id for feature in block.features if feature.pushes or isinstance(feature, Opening | Carve)}
-    return sum(maker(face) in ids for face in solid.faces) if ids else 0
+def _check_uncrowded(old: Block, new: Block, plane: Plane, reach: float, metre: float) -> None:
+    """An opening may end flush with a wall. Any other cut must keep all its faces."""
+    was, now = ({each.key: each for each in study(block, metre).cutouts if each.feature} for block in (old, new))
+    ids = {feature.id for feature in old.features if feature.pushes or isinstance(feature, Carve)}
+    ids -= {each.feature for each in was.values()}
+    faces = {sum(maker(face) in ids for face in build(block).solid.faces) if ids else 0 for block in (old, new)}
+    if len(faces) > 1 or was.keys() - now.keys():
+        raise SetoutError(Reason.TOO_LARGE, "That would push its features into each other")
+    for key, each in was.items():
+        if abs(plane.heights(each.centre)) <= reach + max(*each.size, each.depth):
+            check_free(each, old, now[key], new, metre, Reason.TOO_LARGE)
 
 
 def _check_apart(

@@ -164,6 +164,10 @@ class Level:
                 (now,) = world.members([id])
                 frame = Frame(now.placement.placed_at(was.placement.position).translation)
                 world.apply([(id, SetFrame(replace(frame, rotation=now.placement.oriented(turn).rotation)))])
+        # An empty that others hang from is their pivot, which may lie inside a wall.
+        parents = {id for member in self.members for id in member.ancestors}
+        for name in (name for name, id in self.ids.items() if name.startswith("lamp") and id in parents):
+            del self.layout.homes[name]
 
     @property
     def members(self):

@@ -121,8 +121,9 @@ class Opening(Feature):
 
     def carried(self, drift: Drift) -> Self:
         old = placing.find_face(drift.before, self.face)
-        # In a mirror image, each edge still lies on what it touched.
-        reach = self._reach(drift.before) if old and drift.carry.flip is None else None
+        # In a mirror image each edge still lies on what it touched. A well keeps to its stairs, not to a wall.
+        is_free = drift.carry.flip is not None or self.id in dict(drift.carry.tied)
+        reach = self._reach(drift.before) if old and not is_free else None
         if old is None or (found := anchors.carried(old, self.figure, reach, drift, self.id)) is None:
             return self
         face, figure = found
