@@ -44,10 +44,10 @@ def _handlers_timed() -> Iterator[list[float]]:
     spent, handlers = [0.0], bpy.app.handlers.depsgraph_update_post
 
     def before(*_: object) -> None:
-        spent[0] -= time.perf_counter() * 1000
+        spent[0] -= time.thread_time() * 1000
 
     def after(*_: object) -> None:
-        spent[0] += time.perf_counter() * 1000
+        spent[0] += time.thread_time() * 1000
 
     handlers.insert(0, before)
     handlers.append(after)
@@ -56,6 +56,13 @@ def _handlers_timed() -> Iterator[list[float]]:
     finally:
         handlers.remove(before)
         handlers.remove(after)
+
+
+def _busy(work: Callable[[int], object], turn: int) -> float:
+    """Processor time. On a busy machine, the turn that another process gets after Blender's update is longer."""
+    start = time.thread_time()
+    work(turn)
+    return (time.thread_time() - start) * 1000
 
 
 def _shares(copies: int) -> list[float]:
@@ -71,14 +78,14 @@ def _shares(copies: int) -> list[float]:
             level.current()
             times = []
             for turn in range(_TURNS):
-                spent[0] = sample(edit, turn)
+                spent[0] = _busy(edit, turn)
                 bpy.context.view_layer.update()
                 times.append(spent[0])
             medians.append(statistics.median(times))
         for turn in range(_TURNS):
             edits[0](turn)
             bpy.context.view_layer.update()
-            catching_up.append(sample(lambda _: level.current(), turn))
+            catching_up.append(_busy(lambda _: level.current(), turn))
     return [*medians, statistics.median(catching_up)]
 
 

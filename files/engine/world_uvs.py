@@ -42,9 +42,9 @@ def _mapped(surface: Surface, linear: Array, offset: Array, chosen: list[bool], 
     """The faces of a material that is not chosen keep their UVs."""
     points, polygons = surface.points @ linear.T, surface.corner_polygons
     a, b, c = points[surface.corners[surface.triangles.T]]
-    normals = np.zeros((len(surface.starts), 3))
+    normals: Array = np.zeros((len(surface.starts), 3))
     np.add.at(normals, polygons[surface.triangles[:, 0]], crosses(b - a, c - a))
-    normals = unit_normals(normals) * (-1 if np.linalg.det(linear) < 0 else 1)
+    normals = unit_normals(normals) * (-1.0 if np.linalg.det(linear) < 0 else 1.0)
     across = normals @ ((0, 1, 0), (-1, 0, 0), (0, 0, 0))
     across[dots(across, across) < grid_material.LEVEL**2] = (1, 0, 0)
     across = unit_normals(across)

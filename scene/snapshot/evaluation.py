@@ -129,8 +129,8 @@ def _parts(
         key = (group, owner.role, None if owner.baked is None else owner.baked.tobytes())
         if key not in patterns:
             own = [_part(depsgraph, leaf, owner, contents) for leaf in group.leaves.values() if _has_node(leaf)]
-            offsets, axes = [each.translation for each in own], [each.linear for each in own]
-            patterns[key] = own, np.reshape(offsets, (-1, 3)), np.reshape(axes, (-1, 3, 3))
+            offsets = np.reshape([each.translation for each in own], (-1, 3))
+            patterns[key] = own, offsets, np.reshape([each.linear for each in own], (-1, 3, 3))
         own, offsets, axes = patterns[key]
         places = (offsets @ owner.linear.T + owner.position).tolist()
         found += [

@@ -154,12 +154,13 @@ def _updated(depsgraph: bpy.types.Depsgraph) -> list[tuple[bpy.types.ID, bool]]:
     if len(listed) < _MANY:
         motion.note(each for each, _ in listed)
         return listed
-    moved = motion.since_last_asked()
-    if moved is not None and not depsgraph.id_type_updated("SCENE") and (inside := groups.within_reach()):
+    if not depsgraph.id_type_updated("SCENE") and (inside := groups.within_reach()):
         own, is_all = _up_to_copies(chain(listed, map(_one, updates)), inside)
         if not is_all:
             (heard.note_everything if depsgraph.id_type_updated("MESH") else heard.note_missed)()
-        return own + [(obj, True) for obj in moved]
+        motion.note(each for each, _ in own)
+        return own
+    moved = motion.since_last_asked()
     # With nothing moved, it is something else that has changed, and the snapshot has to hear of it.
     if (
         moved is None
@@ -184,15 +185,15 @@ def _up_to_copies(
 ) -> tuple[list[tuple[bpy.types.ID, bool]], bool]:
     """A move inside an open group lists every copy of it, but only after the group's own objects. Also: is it all?"""
     found: list[tuple[bpy.types.ID, bool]] = []
-    copies = 0
+    copies = []
     for each, changed in updated:
         if isinstance(each, bpy.types.Object) and each.instance_collection and each.session_uid not in inside:
-            copies += 1
-            if copies > _MANY // 2 and any(obj.session_uid in inside for obj, _ in found):
+            copies.append((each, changed))
+            if len(copies) > _MANY // 2 and any(obj.session_uid in inside for obj, _ in found):
                 return found, False
         else:
             found.append((each, changed))
-    return found, True
+    return found + copies, True
 
 
 @persistent

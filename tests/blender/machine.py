@@ -13,7 +13,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, precondition,
 from setout import api
 
 from blender import scenes
-from blender.reference import Cuboid, Reference, Thing
+from blender.reference import LAMP, WALL, Cuboid, Reference, Thing
 from blender.scenes import NEAR_SITE, SITE, UNDOABLE, named, select
 
 MOST_OBJECTS = 7
@@ -33,7 +33,6 @@ angles = st.sampled_from((90.0, -90.0, 180.0, 15.0, -33.3, 0.5))
 places = st.sampled_from((SITE, NEAR_SITE, (0.0, 0.0, 0.0)))
 # The origins of the files that are appended from, and where a wall and a lamp stand from there.
 HOMES = {"map": NEAR_SITE, "near": (100.0, 0.0, 0.0), "unset": (0.0, 0.0, 0.0)}
-WALL, LAMP = (10.0, 5.0, 0.0), (11.0, 5.5, 2.0)
 taken = Counter()
 
 

@@ -21,9 +21,7 @@ from blender.machine import (
     CONVERSION,
     DOUBLE,
     HOMES,
-    LAMP,
     SINGLE,
-    WALL,
     angles,
     axes,
     can_copy,
@@ -37,7 +35,7 @@ from blender.machine import (
     taken,
 )
 from blender.machine_level_edits import LevelEdits, made
-from blender.reference import Cuboid, Thing
+from blender.reference import LAMP, WALL, Cuboid, Thing
 from blender.scenes import named, select
 
 NEEDED = {"undo", "redo", "save_and_reload", "move_origin", "grab", "parent"}

@@ -179,7 +179,7 @@ class _Folder:
             if own:
                 properties[own_keys.KEY] = own_keys.text_of({tokens[item]: found for item, found in own.items()})
             placement = standing_as(vec3(map(limits.tidy, self._moved(pivot, way).tolist())), way[0])
-            if vec3(np.float32(placement.scale)) != placement.scale:
+            if vec3(np.array(placement.scale, np.float32)) != placement.scale:
                 properties[keys.SCALE] = spelled(*placement.scale)
             assert copy.home.parent is not None
             item = Item(copy.home.name, placement, groups=(copy.home.parent,), properties=properties)

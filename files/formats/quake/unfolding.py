@@ -24,7 +24,7 @@ def unfolded(level: Level, zero: Array, per_unit: float) -> Level:
         if (group := copy.copy_of) is None:
             continue
         exact = keys.triple(str(copy.properties.pop(keys.SCALE, "")))
-        if exact and np.array_equal(np.float32(exact), np.float32(copy.placement.scale)):
+        if exact and np.array_equal(*np.array((exact, copy.placement.scale), np.float32)):
             copy.placement = replace(copy.placement, scale=exact)
         is_entity = copy.properties.get("classname", keys.GROUPING) != keys.GROUPING
         own = {keys.TYPE: keys.GROUP, keys.LINK: links[group], keys.TRANSFORMATION: _text(copy, zero, per_unit)}
