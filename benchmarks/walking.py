@@ -1,6 +1,7 @@
 """The walk check on 200 blocks, how it grows, what it costs after an edit, and a step of Play."""
 
 import math
+import resource
 import statistics
 import time
 from collections.abc import Callable, Iterator
@@ -52,6 +53,10 @@ def processor_time(work: Callable[[], object]) -> float:
     return (time.process_time() - start) * 1000
 
 
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024
+
+
 def _rooms(columns: int, rows: int) -> None:
     """Each has a door in every wall. The Start and the Goal are in opposite corners."""
     room = add_feature(Block(Box((4, 4, 3))), Hollow(amount=0.25))
@@ -84,19 +89,25 @@ def _small_rows() -> Iterator[Row]:
         yield Row(f"Walk check{name}, beside one second", str(len(parts)), statistics.median(times), 1000, target)
 
 
-def _growth_rows() -> Iterator[Row]:
-    _rooms(20, 10)
-    few = processor_time(lambda: _check(Keeper()))
-    _rooms(50, 40)
+def _first_and_again(columns: int, rows: int) -> tuple[float, float]:
+    """The first check, and one after a crate has moved in a room near the route."""
+    _rooms(columns, rows)
     crate, keeper, edits = api.add_block((1, 1, 1), (1, 1, 0.5)), Keeper(), []
     first = processor_time(lambda: _check(keeper))
-    yield Row("Walk check, beside a tenth of the rooms", "2,000", first, few, 12)
-    for turn in range(7):
-        api.set_position(crate, (29 + 24 * turn, 21 + 20 * turn, 0.5))
+    for turn in range(5):
+        api.set_position(crate, (17 + 4 * turn, 17 + 4 * (turn % 3), 0.5))
         _check(keeper)
         api.move(crate, (0, -0.3, 0))
         edits.append(processor_time(lambda: _check(keeper)))
-    yield Row("Walk check after a local edit, beside the first", "2,000", statistics.median(edits), first, 0.05)
+    return first, statistics.median(edits)
+
+
+def _growth_rows() -> Iterator[Row]:
+    (few, few_again), (first, again) = _first_and_again(20, 10), _first_and_again(50, 40)
+    yield Row("Walk check, beside a tenth of the rooms", "2,000", first, few, 12)
+    yield Row("Walk check after a local edit, beside the first", "2,000", again, first, 0.05)
+    yield Row("The same, beside a tenth of the rooms", "2,000", again, few_again, None)
+    yield Row("Walk check's most memory, with Blender", "2,000", peak_megabytes(), 2000, 1, "MB")
 
 
 def _play(count: int) -> float:

@@ -3,7 +3,6 @@
 Every item, weapon and monster is a goal. Needs npm.
 """
 
-import resource
 import sys
 
 import bpy
@@ -14,7 +13,7 @@ from setout.scene.snapshot import level
 
 from .recast import baked, for_recast
 from .timing import Row
-from .walking import processor_time
+from .walking import peak_megabytes, processor_time
 
 _GOALS = ("item_", "weapon_", "monster_")
 # They move in the game, and would seal most of the map here.
@@ -37,8 +36,7 @@ def main(path: str) -> None:
     cell = walking.kept.ground.cell
     *_, (_, theirs) = baked([for_recast(meshes, start, goals[0])] * 3, player, cell, cell / 3)
     print(Row("Walk check, beside Recast's bake", f"{len(goals)} goals", ours, theirs, 3))
-    megabytes = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-    print(f"{sum(route.reached for route in routes)} reached; {megabytes} MB at most, with Blender")
+    print(f"{sum(route.reached for route in routes)} reached; {peak_megabytes():.0f} MB at most, with Blender")
 
 
 if __name__ == "__main__":

@@ -123,7 +123,9 @@ class Wording:
         if not player.leap:
             return f"{gap} is {width} wide; {player.noun} does not leap"
         rise = "" if is_level else f" and {self._length(abs(cause.rise))} {'up' if cause.rise > 0 else 'down'}"
-        reach = self._length(float(span(player, np.array(min(cause.rise, player.jump)))))
+        if cause.rise > player.jump and not is_level:
+            return f"{gap} is {width} wide{rise}; {player.noun} jumps {self._length(player.jump)}"
+        reach = self._length(float(span(player, np.array(cause.rise))))
         return f"{gap} is {width} wide{rise}; {player.noun} leaps {reach}{'' if is_level else ' there'}"
 
     def _length(self, value: float) -> str:

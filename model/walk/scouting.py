@@ -179,7 +179,8 @@ class Scouting:
         line = is_open.argmax()
         row, place, blamed = kept[line], vec3(other.edge[line]), (int(other.owner[line]), int(one.owner[line]))
         ceilings = np.flatnonzero((air.line == line) & (air.ceiling >= 0))
-        if faults[0][row] > 0 or not (max(faults[1][row], faults[2][row]) > 0 or len(ceilings)):
+        is_out_of_reach = faults[0][row] > 0 or player.jump < rise[row] <= player.step
+        if is_out_of_reach or not (max(faults[1][row], faults[2][row]) > 0 or len(ceilings)):
             cause = Cause(NO_WAY, "GAP", blamed, place, float(gap[row]), float(rise[row]))
         elif faults[1][row] > 0:
             cause = Cause(STEP, "", blamed[:1], place, float(rise[row]))

@@ -23,5 +23,8 @@ def go_to(body, point, move):
             return steps
         jump, has_jumped = in_air and not has_jumped, True
         speed = player.air_speed(1) if in_air and (jump or not body.stands) else player.speed
+        # Up first, in case the ledge overhangs.
+        if move == "JUMP" and body.feet[2] < point[2] - player.radius and steps < 12:
+            way = (0, 0)
         body.step([each / (speed * STEP_SECONDS) for each in way], jump=jump, crouch=move != "WALK")
     raise AssertionError(f"Stuck at {body.feet}, in a {move} to {point}")
