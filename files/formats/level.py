@@ -117,4 +117,4 @@ class Level(Report):
 
     @property
     def all_items(self) -> list[Item]:
-        return [item for holder in (*self.linked, self) for item in holder.items]
+        return [item for group in self.linked for item in group.items] + self.items

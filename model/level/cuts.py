@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..commands import Copy, Reshape, SetBlock, Unshare
+from ..commands import Command, Copy, Reshape, SetBlock, Unshare
 from ..errors import Reason, SetoutError
 from ..geometry.planes import Plane
 from ..geometry.tolerances import FAR_ROUNDING
@@ -33,7 +33,11 @@ def split(member: Member, plane: Plane, keep: str) -> Plan:
         own, *other = (add_feature(block, Split(point, vec3(np.multiply(normal, side) + 0.0))) for side in sides)
     # A twin would get one part without the other.
     alone = [Unshare()] if other and member.shared else []
-    changes = (*alone, SetBlock(own), *(Copy(Reshape(each, member.placement.frame)) for each in other))
+    changes: tuple[Command, ...] = (
+        *alone,
+        SetBlock(own),
+        *(Copy(Reshape(each, member.placement.frame)) for each in other),
+    )
     return [(member.id, change) for change in changes]
 
 

@@ -67,7 +67,7 @@ def in_world(standings: Sequence[Standing], *, whole: bool = False) -> dict[Hash
         linear = node.linear if node.baked is None else node.linear @ node.baked
         for collider in finder.of(node):
             found.setdefault(owner.source, []).append(moved := collider.moved(linear, np.array(node.position)))
-            if node.part is not None:
+            if node.part is not None and owner.source:
                 found.setdefault(part_id(owner.source.session_uid, node.part), []).append(moved)
     return found
 
