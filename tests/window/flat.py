@@ -8,7 +8,7 @@ from setout.session.marks import Label, box_on_screen
 
 from greybox import Hands
 
-PLAN = (4.9, 3.58, 14), (4.9, 3.6, 0)
+PLAN = (5.9, 3.58, 14), (5.9, 3.6, 0)
 # Along the tool header.
 THICKNESS = 420
 
@@ -26,7 +26,6 @@ class Flat(Hands):
     def whole(self):
         for part in (self.outside, self.partitions, self.openings, self.revisions, self.storeys, self.roof):
             yield from part()
-            yield from self.pause(part.__name__)
 
     def enter(self, text):
         yield from self.type(text)
@@ -65,7 +64,7 @@ class Flat(Hands):
         yield from self.key("TAB")
         for x, y in ((2, -0.15), (-0.15, 2), (2, 7.35), (8.2, -0.15), (8.2, 7.35)):
             yield from self.click((x, y, 0))
-        yield from self.pause("windows")
+        yield from self.pause("flat-openings")
         yield from self.key("RET")
 
     def revisions(self):
@@ -78,7 +77,7 @@ class Flat(Hands):
         yield from self.click((9, 3, 0))
         yield from self.click(labels(self.ui)["3.95 m"])
         yield from self.type("3.2")
-        yield from self.pause("size")
+        yield from self.pause("flat-size")
         yield from self.key("RET")
 
     def storeys(self):
@@ -86,7 +85,7 @@ class Flat(Hands):
         for _ in range(2):
             yield from self.drag((4.5, 1.5, 0), (4.5, 5.75, 0))
             yield from self.key("RET")
-            yield from self.pause("stairs")
+            yield from self.pause("flat-stairs")
             yield from self.key("PAGE_UP", shift=True)
 
     def roof(self):
@@ -100,7 +99,7 @@ class Flat(Hands):
         yield from ui.drag((x, y), (x + 8, y - 8), steps=1, release=False)
         yield from self.type("0.5")
         yield from ui.let_go()
-        yield from self.pause("eaves")
+        yield from self.pause("flat-roof")
         yield from self.key("RET")
 
     def view(self):

@@ -1,10 +1,11 @@
-"""The manual's pictures. The level is made the way the guide says, by mouse and keys."""
+"""The manual's pictures. The house is made the way the guide says, by mouse and keys."""
 
 from pathlib import Path
 
 import bpy
 from setout import api
 
+from flat import Flat
 from harness import real_input, timeout
 from harness.screen import save_png
 from stagehand import begin, fields, show_sidebar, start_blender
@@ -15,11 +16,13 @@ from whole_job import Job
 PICTURES = Path(__file__).parents[2] / "docs" / "images"
 # From where each pause is seen, clear of the sidebar.
 VIEWS = {
-    "draw": ((15, -12, 14), (10, 5, 1.5)),
-    "opening": ((15, -13, 10), (10.7, 3.5, 0.5)),
+    "flat-openings": None,
+    "flat-size": None,
+    "flat-stairs": ((13, -5.5, 14), (6.2, 4, 2.5)),
+    "flat-roof": ((21, -15, 12), (6.7, 4.8, 5)),
     "furniture": ((12.5, -7.5, 17), (10.3, 5, 0)),
     "stretch": ((21, -14, 13), (11.5, 5, 1.5)),
-    "mirror": ((27, -17, 16), (17.3, 5, 1.5)),
+    "mirror": ((31, -25, 22), (22, 5, 1.5)),
 }
 
 
@@ -50,24 +53,40 @@ def start(ui):
     yield from dress(ui)
 
 
-class Photographed(Job):
+class Photographed:
     def pause(self, name):
         ui = self.ui
         if name not in VIEWS:
             return
         before = ui.rv3d.view_location.copy(), ui.rv3d.view_rotation.copy(), ui.rv3d.view_distance
-        ui.look(*VIEWS[name])
+        if VIEWS[name]:
+            ui.look(*VIEWS[name])
         yield from ui.tick(2)
         yield from picture(ui, name)
         ui.rv3d.view_location, ui.rv3d.view_rotation, ui.rv3d.view_distance = before
         yield from ui.tick(2)
 
 
+class PhotographedFlat(Photographed, Flat):
+    pass
+
+
+class PhotographedJob(Photographed, Job):
+    pass
+
+
+@real_input
+@timeout(900)
+def test_the_guides_house(ui):
+    yield from start(ui)
+    yield from PhotographedFlat(ui).whole()
+
+
 @real_input
 @timeout(900)
 def test_the_guides_level(ui):
     yield from start(ui)
-    yield from Photographed(ui).whole()
+    yield from PhotographedJob(ui).whole()
 
 
 @real_input
@@ -75,14 +94,15 @@ def test_the_guides_level(ui):
 def test_the_front_page(ui):
     yield from start(ui)
     job = Job(ui)
-    for part in (job.rooms, job.stairwell, job.openings, job.furniture):
+    for part in (job.rooms, job.stairs, job.openings, job.furniture):
         yield from part()
-    api.add_marker("START", (4.5, 1, 0.2))
-    goal = api.add_marker("GOAL", (13.8, 6.5, 0.2))
+    api.add_marker("START", (4.5, 1, 0))
+    goal = api.add_marker("GOAL", (13.8, 6.5, 0))
     ui.look((14, -6.5, 19), (11.3, 5.3, 0))
     yield from job.key("ONE")
-    yield from job.click((7, 0, 1.5))
-    yield from job.point((8, 1.5, 1.5))
+    yield from job.click((7, 6.5, 0))
+    yield from job.key("ESC")
+    yield from job.point((8.2, 1.5, 0.6))
     yield from until(ui, lambda: why_not(goal) == "")
     before = yield from viewport(ui)
     yield from job.key("FIVE", shift=True)

@@ -14,12 +14,10 @@ class Job(Hands):
             yield from part()
             yield from self.pause(part.__name__)
 
-    def draw(self, start, end, height=None, pause=None):
+    def draw(self, start, end, height=None):
         yield from self.drag(start, end)
         if height:
             yield from self.type(height)
-        if pause:
-            yield from self.pause(pause)
         yield from self.key("RET")
 
     def next_shape(self, times=1):
@@ -38,7 +36,7 @@ class Job(Hands):
         ui.look((4, 16, 25), (6, 6, 0))
         yield from self.draw((0, 12, 0), (8, 8.2, 0))
         ui.look(*ABOVE)
-        yield from self.draw((5, 8, 3.15), (0, 0, 3.15), pause="draw")
+        yield from self.draw((5, 8, 3.15), (0, 0, 3.15))
 
     def stairs(self):
         self.ui.look((3, 3.5, 18), (3, 4, 0))
