@@ -28,9 +28,12 @@ def read_slots(mesh: bpy.types.Mesh) -> dict[int, int]:
     slots = {}
     record = mesh[store.KEY]
     remembered, by_name = record.get("materials"), {name: slot for slot, name in reversed(_slot_names(mesh).items())}
-    for key, name in remembered.items() if hasattr(remembered, "items") else ():
-        if key.isdecimal() and isinstance(name, str) and name in by_name:
-            slots[int(key)] = by_name[name]
+    # A material that has been renamed or replaced is found by its slot, unless slots have come or gone.
+    by_place = {_place(mesh, slot): slot for slot in range(len(mesh.materials))}
+    for key, text in remembered.items() if hasattr(remembered, "items") else ():
+        name, place, *_ = *str(text).rsplit("\n", 1), ""
+        if key.isdecimal() and (slot := by_name.get(name, by_place.get(place))) is not None:
+            slots[int(key)] = slot
     keys = mesh.attributes.get(FACE_ATTRIBUTE)
     if keys is not None and (keys.domain, keys.data_type) == ("FACE", "INT"):
         indices = meshes.values(mesh.polygons, "material_index", np.int32)
@@ -60,7 +63,8 @@ def write_slots(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int]) -> di
     chosen = [next((slots[key] for key in lineage if key in slots), 0) for lineage in lineages]
     mesh.polygons.foreach_set("material_index", np.array(chosen, dtype=np.int32)[polygon_faces])
     names = _slot_names(mesh)
-    return {str(key): names[slots[key]] for key in slots.keys() - keys if slots[key] in names}
+    away = (key for key in slots.keys() - keys if slots[key] in names)
+    return {str(key): f"{names[slots[key]]}\n{_place(mesh, slots[key])}" for key in away}
 
 
 def repaint(mesh: bpy.types.Mesh, solid: Solid, slots: dict[int, int], old_names: dict[str, str]) -> None:
@@ -92,3 +96,7 @@ def _slot_names(mesh: bpy.types.Mesh) -> dict[int, str]:
     """Names that outlast the removal of other slots. The first slot is the base, whatever it holds."""
     names = {slot: material.name if material else f"\t{slot}" for slot, material in enumerate(mesh.materials)}
     return names | {0: ""}
+
+
+def _place(mesh: bpy.types.Mesh, slot: int) -> str:
+    return f"{slot}/{len(mesh.materials)}"

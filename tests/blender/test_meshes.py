@@ -130,6 +130,15 @@ def test_a_muted_features_faces_get_their_materials_back(red, blue):
         assert painted_areas(block) == areas
 
 
+def test_a_material_that_is_renamed_while_its_face_is_away_comes_back(red):
+    block = api.add_block()
+    api.set_face_material(block, api.inset(block, "+Z", 0.5), red)
+    api.edit_feature(block, 1, muted=True)
+    red.name = "Brick"
+    api.edit_feature(block, 1, muted=False)
+    assert painted_areas(block) == {"Brick": 1}
+
+
 def test_removing_a_slot_leaves_the_other_materials_on_their_faces(red, blue):
     block = api.add_block()
     api.set_face_material(block, "+X", red)
