@@ -35,6 +35,8 @@ _KEY_NAMES = {"RET": "ENTER", "LEFT_CTRL": "CTRL", "LEFT_ALT": "ALT"}
 _TURN_PER_PIXEL = math.radians(0.15)
 # 90 degrees across, as in most games.
 _LENS = 36
+# Blender goes on calling a view "Top", wherever it is turned, until this is cleared.
+_ALONG_AN_AXIS = "is_orthographic_side_view"
 _FRAME_SECONDS = 1 / 120
 # In player's heights: how far ahead the view turns about, once it is left where the player stood.
 _PIVOT = 2
@@ -57,7 +59,12 @@ class Play:
         self._keys, self._held = _keys(), set[str]()
         self._pointer: tuple[int, int] | None = None
         borrowed: dict[str, dict[str, object]] = {
-            "region_3d": {"view_perspective": "PERSP", "view_distance": 0, "use_clip_planes": False},
+            "region_3d": {
+                "view_perspective": "PERSP",
+                "view_distance": 0,
+                "use_clip_planes": False,
+                _ALONG_AN_AXIS: False,
+            },
             "overlay": {"show_overlays": False},
             "": {"lens": _LENS, "show_gizmo": False, "lock_cursor": False, "clip_start": player.radius / 10},
         }
@@ -109,17 +116,18 @@ class Play:
             return
         area, space = found[1], found[1].spaces.active
         area.header_text_set(None)
-        for (part, name), value in self._settings.items():
-            setattr(_part(space, part), name, value)
         view = space.region_3d
+        if not stay:
+            view.view_location, view.view_rotation = self._place
+            space.lock_object = bpy.data.objects.get(self._lock or "")
+        for (part, name), value in self._settings.items():
+            if not (stay and name == _ALONG_AN_AXIS):
+                setattr(_part(space, part), name, value)
         if stay:
             # A section would cut the room away, and a lock take the eye from there.
             view.view_perspective, view.use_clip_planes, space.lock_cursor = "PERSP", False, False
             view.view_distance = _PIVOT * self.game.body.player.height
             view.view_location += view.view_rotation @ Vector((0, 0, -view.view_distance))
-        else:
-            view.view_location, view.view_rotation = self._place
-            space.lock_object = bpy.data.objects.get(self._lock or "")
         area.tag_redraw()
 
     def _look(self, event: bpy.types.Event, window: bpy.types.Window, region: bpy.types.Region) -> None:

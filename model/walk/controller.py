@@ -14,6 +14,8 @@ from .touches import Surroundings, Touch
 STEP_SECONDS = 1 / 60
 # In radii: how much slimmer it is than it says, so that it is not caught in an exact fit, and its longest stride.
 _SKIN, _STRIDE = 1 / 200, 1 / 4
+# In one time step, so that an absurd speed does not hang Blender.
+_MOST_STRIDES = 64
 
 
 class Room(NamedTuple):
@@ -114,7 +116,7 @@ class Controller:
 
     def _travel(self, x: float, y: float) -> None:
         strides = math.ceil(math.hypot(x, y) / (_STRIDE * self._radius))
-        for _ in range(strides):
+        for _ in range(min(strides, _MOST_STRIDES)):
             if not self._slide(x / strides, y / strides):
                 break
 

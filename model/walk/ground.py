@@ -77,7 +77,7 @@ class Ground:
         self.width = SIDE * self.cell
         self._apron = GATE * math.ceil((player.radius / self.cell + 4) / GATE)
         # The longest leap that is looked for, which is a long way down.
-        self.reach = 2 * max(player.leap, 1.5 * metre) + 2 * player.radius
+        self.reach = 2 * max(player.leap, 5 * player.radius) + 2 * player.radius
         self._marks: frozenset[Vec3] = frozenset()
         self._entries: dict[Key, _Entry] = {}
         self._tiles: dict[Key, Tile] = {}

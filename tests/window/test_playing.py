@@ -7,7 +7,7 @@ from pytest import approx
 from setout import api
 from setout.host import playing, sections
 
-from harness import each
+from harness import each, real_input
 from stagehand import BLUE, begin, count, run, steps
 from test_walking import YELLOW, until, why_not
 
@@ -131,3 +131,34 @@ def test_routes_and_markers_are_not_drawn_through_walls_or_above_a_section(ui):
     image = yield from ui.image()
     assert count(image, YELLOW, 30)
     assert not count(image, BLUE, 30)
+
+
+@each("ESC", "RET")
+def test_from_the_top_view_with_no_start(ui, key):
+    api.add_block((8, 8, 0.2), (0, 0, -0.1))
+    yield from begin(ui, "select")
+    bpy.context.preferences.view.smooth_view = 0
+    run(ui, "view3d.view_axis", type="TOP")
+    yield from ui.tick(2)
+    yield from ui.move(ui.pixel((1, 1, 0)))
+    yield from ui.key("P")
+    assert (*feet(), playing.current.game.heading) == approx((1, 1, 0, 0), abs=0.1)
+    yield from ui.key(key)
+    assert (ui.rv3d.is_orthographic_side_view, ui.rv3d.is_perspective) == (key == "ESC", key == "RET")
+
+
+@real_input
+def test_with_a_real_keyboard_and_a_grabbed_mouse(ui):
+    course()
+    yield from begin(ui, "select")
+    yield from ui.key("P")
+    for x in (300, 320, 400):
+        yield from ui.move((x, 300))
+    before = playing.current.game.heading
+    yield from ui.move((500, 300))
+    assert math.degrees(playing.current.game.heading - before) == approx(-15, abs=1)
+    yield from ui.event("W", "PRESS")
+    yield from until(ui, lambda: math.dist(feet()[:2], (0, -3)) > 0.5)
+    yield from ui.event("W", "RELEASE")
+    yield from ui.key("ESC")
+    assert playing.current is None
