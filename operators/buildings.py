@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, IntProperty
 from .. import api
 from ..host import buildings, inspection, live, sections, undo
 from ..model.level.stacks import storey_in
+from ..model.solids import Storey
 from .base import Edit, reporting
 from .tools import OnAKey, block_under
 
@@ -38,6 +39,7 @@ class SETOUT_OT_stack_storey(OnAStorey, Edit, bpy.types.Operator):
     def change(self, context: bpy.types.Context) -> None:
         lower, name = inspection.primary_object(), buildings.next_name()
         shape = api.shape(lower)
+        assert isinstance(shape, Storey)
         new = api.add_storey(height=shape.height, slab=shape.slab, name=name, on=lower, empty=self.empty)
         live.world.show_in_local_view([new])
         context.view_layer.update()

@@ -3,7 +3,7 @@
 import bpy
 
 from .. import api
-from ..host import feature_rows, inspection, live
+from ..host import feature_rows, inspection, live, storeys
 from ..model.solids.parameters import Angle, Choice, Count, Flag, Length
 from . import length_text, widgets
 
@@ -13,8 +13,9 @@ class SETOUT_PT_operation(widgets.Sidebar, bpy.types.Panel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
+        """While a storey's doors are being placed, the last one has the fields."""
         primary = live.world.primary()
-        return bool(live.state.operation and primary and primary.block)
+        return bool(live.state.operation and primary and primary.block and storeys.title() is None)
 
     def draw_header(self, context: bpy.types.Context) -> None:
         operation = live.state.operation

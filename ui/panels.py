@@ -6,7 +6,7 @@ import bpy
 
 from .. import api
 from ..host import inspection, live
-from ..model.solids import Shape
+from ..model.solids import Shape, Storey
 from ..model.solids.parameters import Choice, Count, Flag, Length
 from ..model.solids.shapes.shape import XYZ
 from . import buildings, features, fields, groups, length_text, shape_edits, similar, storeys, widgets
@@ -111,6 +111,9 @@ def _draw_shape(layout: bpy.types.UILayout, context: bpy.types.Context, shape: S
     row = layout.row(align=True)
     for name, _ in XYZ:
         row.prop(context.window_manager.setout_fields, name, text="")
+    # Any other shape's height is its size along Z.
+    if isinstance(shape, Storey) and not shape.is_stairs_alone:
+        widgets.fields(layout, context, {"shape_height": "Clear Height"}, widgets.LABEL_SHARE)
     for parameter in shape.editable():
         if isinstance(parameter, Flag):
             widgets.flag(layout, context.scene, f"setout_{parameter.name}")

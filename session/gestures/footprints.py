@@ -254,7 +254,7 @@ class Footprint(Drag):
 
     def readout(self) -> str:
         ends = self.points[-2:] if self.by_points else self.outline()[::2]
-        text, (width, depth) = self.state.readout, np.abs(np.subtract(*ends))
+        text, (width, depth) = self.state.readout, np.abs(np.subtract(ends[0], ends[1]))
         if self._distances:
             return "From the walls: " + "   ".join(text(each.of(self.points[0])) for each in self._first.clearances)
         if self.by_points:

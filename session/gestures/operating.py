@@ -1,11 +1,12 @@
 """Dragging the amount of an open operation. Releasing leaves the preview open, so none of this is an undo step."""
 
 from dataclasses import dataclass
+from typing import cast
 
 import numpy as np
 
 from ...model.frames import Placement
-from ...model.solids import Carve, Face, Opening
+from ...model.solids import Carve, Face, Feature, Opening
 from ...model.vectors import AXIS_NAMES, Array, unit
 from ..operation import OpenOperation
 from ..picking import Press
@@ -137,16 +138,20 @@ class DragAlong(OperationDrag):
         return to_step(self.travel(), self.state.grid_step)
 
 
+def _overhang(feature: Feature) -> float:
+    return cast(float, feature.values["overhang"])
+
+
 class OverhangDrag(DragAlong):
     hints = (("0-9", "Type an Overhang"),)
 
     def update(self) -> None:
         if (overhang := self.typed_length()) is None:
-            overhang = max(decimal_sum(self.before.values["overhang"], self.length()), 0.0)
+            overhang = max(decimal_sum(_overhang(self.before), self.length()), 0.0)
         self.operation.change(overhang=overhang)
 
     def readout(self) -> str:
-        return f"Overhang: {self.state.readout(self.operation.feature.values['overhang'])}"
+        return f"Overhang: {self.state.readout(_overhang(self.operation.feature))}"
 
 
 class CarveDrag(DragAlong):

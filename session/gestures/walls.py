@@ -150,7 +150,7 @@ class Push(StoreyDrag):
         """With `is_click` the press is on the wall itself, and selects that unless it moves."""
         super().__init__(state, press, chosen.subject, chosen.part)
         sheet = sheet_of(self.view, chosen.subject)
-        if (push := sheet and push_of(sheet, chosen)) is None:
+        if sheet is None or (push := push_of(sheet, chosen)) is None:
             raise SetoutError(Reason.BAD_VALUE, "Click the wall, floor or ceiling that is to move first")
         self._chosen, (self._foot, self._way), self._is_click = chosen, push, is_click
         self._out, up = on_plan(chosen.subject, self._way)

@@ -1,9 +1,11 @@
 """The wall, room, door or window of a storey that the pointer means. Points of a plan are complex, in its own space."""
 
+from dataclasses import dataclass
 from enum import Enum
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...model.geometry import rays
 from ...model.geometry.tolerances import NOTICEABLE
@@ -40,7 +42,8 @@ class Part(NamedTuple):
     side: int
 
 
-class Chosen(NamedTuple):
+@dataclass(frozen=True)
+class Chosen:
     """A part in a storey as that is now. `index` counts its walls, its spaces, its gaps or its stairs."""
 
     subject: Subject
@@ -90,14 +93,14 @@ def storey_below(world: World, subject: Subject) -> Subject | None:
     return world.subject(subject.ancestors[0]) if len(members) == 2 and upper_on(*members) else None
 
 
-def seen(view: View, subject: Subject, points: Vector | complex, z: Vector | float) -> Array:
+def seen(view: View, subject: Subject, points: ArrayLike, z: ArrayLike) -> Array:
     """Points of the plan at a height, from the eye."""
     flat = np.asarray(points, complex)
     local = np.stack(np.broadcast_arrays(flat.real, flat.imag, z), axis=-1)
     return view.relative(subject.shown.position) + local @ subject.shown.linear.T
 
 
-def on_plan(subject: Subject, offset: Array) -> tuple[complex, float]:
+def on_plan(subject: Subject, offset: Vector) -> tuple[complex, float]:
     """Of a world offset from the storey's position."""
     x, y, z = ((np.linalg.pinv(subject.shown.linear) @ offset).round(8) + 0.0).tolist()
     return complex(x, y), z

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ...model.lengths import Units
 from ...model.level.stacks import Seat
@@ -15,7 +16,7 @@ from ...model.solids.shapes.storey.fabric import Gap
 from ...model.solids.shapes.storey.moving import Rearranged
 from ...model.solids.shapes.storey.parts import tidy_xy
 from ...model.solids.shapes.storey.runs import piece_of
-from ...model.vectors import Array, Vector
+from ...model.vectors import Array
 from ..dimensions import clear_of
 from ..marks import Fill, Label, Line, Mark, Segments, Tone, quad_triangles
 from ..view import View
@@ -39,7 +40,7 @@ class Sheet:
     # Whether the ceilings hide the floors, so that the plan is drawn over them.
     is_roofed: bool
 
-    def seen(self, points: Vector | complex, z: Vector | float) -> Array:
+    def seen(self, points: ArrayLike, z: ArrayLike) -> Array:
         return seen(self.view, self.subject, points, z)
 
     def floor(self, level: float) -> float:

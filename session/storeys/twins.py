@@ -42,7 +42,11 @@ def corner_moved(storey: Storey, end: int, to: complex) -> Edit:
 
 def piece_edited(storey: Storey, wall: int, at: complex, **values: Any) -> Edit:
     """With no values, the piece is removed."""
-    change = partial(drawing.with_piece_edited, **values) if values else drawing.without_piece
+
+    def change(own: Storey, index: int, point: complex) -> Storey:
+        if values:
+            return drawing.with_piece_edited(own, index, point, **values)
+        return drawing.without_piece(own, index, point)
 
     def echo(twin: Twin) -> Storey | None:
         own = twin.wall(wall, at)
@@ -93,7 +97,8 @@ def _stairs_alike(old: Storey, new: Storey, twin: Twin) -> Storey | None:
     stairs = [each for each in twin.storey.stairs if each is not own]
     if now:
         changed = {name: value for name, value in now._asdict().items() if value != getattr(was, name)}
-        stairs.append(own._replace(**changed | {"points": tuple(tidy_xy(twin.point(point)) for point in now.path)}))
+        changed["points"] = tuple(tidy_xy(twin.point(point)) for point in now.path)
+        stairs.append(own._replace(**changed))
     return checked_against(twin.storey, twin.storey.having(stairs=sorted(stairs)))
 
 

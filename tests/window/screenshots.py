@@ -3,14 +3,12 @@
 from pathlib import Path
 
 import bpy
-from setout import api
 
 from flat import Flat
 from harness import real_input, timeout
 from harness.screen import save_png
 from stagehand import begin, fields, show_sidebar, start_blender
 from test_roofing import house
-from test_walking import until, why_not
 from whole_job import Job
 
 PICTURES = Path(__file__).parents[2] / "docs" / "images"
@@ -22,7 +20,7 @@ VIEWS = {
     "flat-roof": ((21, -15, 12), (6.7, 4.8, 5)),
     "furniture": ((12.5, -7.5, 17), (10.3, 5, 0)),
     "stretch": ((21, -14, 13), (11.5, 5, 1.5)),
-    "mirror": ((31, -25, 22), (22, 5, 1.5)),
+    "mirror": ((35, -31, 27), (25, 5, 1.5)),
 }
 
 
@@ -87,31 +85,6 @@ def test_the_guides_house(ui):
 def test_the_guides_level(ui):
     yield from start(ui)
     yield from PhotographedJob(ui).whole()
-
-
-@real_input
-@timeout(900)
-def test_the_front_page(ui):
-    yield from start(ui)
-    job = Job(ui)
-    for part in (job.rooms, job.stairs, job.openings, job.furniture):
-        yield from part()
-    api.add_marker("START", (4.5, 1, 0))
-    goal = api.add_marker("GOAL", (13.8, 6.5, 0))
-    ui.look((14, -6.5, 19), (11.3, 5.3, 0))
-    yield from job.key("ONE")
-    yield from job.click((7, 6.5, 0))
-    yield from job.key("ESC")
-    yield from job.point((8.2, 1.5, 0.6))
-    yield from until(ui, lambda: why_not(goal) == "")
-    before = yield from viewport(ui)
-    yield from job.key("FIVE", shift=True)
-    yield from job.type("2")
-    during = yield from viewport(ui)
-    yield from job.key("RET")
-    yield from ui.wait(3)
-    assert why_not(goal) == "" and api.position(goal)[0] == 15.8
-    save_png(before, PICTURES / "setout.png", then=[during, (yield from viewport(ui))])
 
 
 def test_the_roof(ui):

@@ -12,7 +12,7 @@ import controls
 from flat import Flat, labels
 from greybox import extent, room
 from harness import each, real_input, screen_size, timeout
-from stagehand import begin, options, picture, run, select, selected, show_sidebar, start_blender, steps
+from stagehand import begin, fields, options, picture, run, select, selected, show_sidebar, start_blender, steps
 from test_storeys_by_mouse import flat, part, storey
 
 
@@ -68,6 +68,14 @@ def test_the_page_keys_choose_a_storey_and_set_the_section(ui):
     select()
     yield from ui.key("PAGE_DOWN")
     assert selected() == ["Storey 2"]
+
+
+def test_a_storeys_clear_height_is_typed_and_the_next_goes_up(ui):
+    yield from house(ui, count=2)
+    yield from ui.key("PAGE_DOWN")
+    with ui.override():
+        fields().shape_height = "3"
+    assert {each.height for each in api.rooms(storey())} == {3} and levels()["Storey 2"] == 3.3
 
 
 def test_a_storey_is_added_between_two_and_delete_closes_the_gap_and_keeps_the_roof(ui):

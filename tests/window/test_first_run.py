@@ -5,7 +5,7 @@ import pytest
 from setout import api
 from setout.host import live, sections
 
-from greybox import extent, holes
+from greybox import extent
 from harness import each
 from stagehand import fields, options, pull, run, selected, start_blender
 
@@ -58,7 +58,7 @@ def test_the_site_is_given_as_the_page_on_large_worlds_says(ui):
     assert ui.rv3d.view_distance < 100 and ui.rv3d.view_location.length < 10
 
 
-def test_the_guides_first_steps(ui):
+def test_a_first_room_with_a_door_is_drawn_and_stretched_in_perspective(ui):
     yield from start_blender(ui)
     yield from ui.key("DEL")
     ui.look((9, -11, 9), (0, 0, 1))
@@ -71,18 +71,19 @@ def test_the_guides_first_steps(ui):
     for text, key in (("6", "TAB"), ("4", "RET"), ("3", "RET")):
         yield from ui.type(text)
         yield from ui.key(key)
-    assert extent("Room") == (-3, -2, 0, 3, 2, 3)
+    assert extent("Storey") == (-3.2, -2.2, -0.15, 3.2, 2.2, 3.15)
 
     yield from ui.key("EIGHT")
-    yield from ui.click(ui.pixel((-1.55, -2, 1.5)))
+    yield from ui.click(ui.pixel((-1.55, -2.2, 1.5)))
     yield from ui.key("RET")
-    door = (-2, -2, 0.2, -1.1, -1.8, 2.3)
-    assert holes("Room") == [door]
+    doors = [((-1.55, -2.1, 1.05), 0.9, 2.1)]
+    assert [(each.center, each.width, each.height) for each in api.openings()] == doors
 
     yield from ui.key("C")
-    assert sections.height(ui.space) == pytest.approx(1.4)
-    yield from ui.move(ui.pixel((3, 0, 0.8)))
+    assert sections.height(ui.space) == pytest.approx(1.2)
+    yield from ui.move(ui.pixel((3.2, 0, 0.8)))
     yield from ui.key("FIVE", shift=True)
     yield from ui.type("2")
     yield from ui.key("RET")
-    assert extent("Room") == (-3, -2, 0, 5, 2, 3) and holes("Room") == [door] and api.check() == []
+    assert extent("Storey") == (-3.2, -2.2, -0.15, 5.2, 2.2, 3.15) and api.check() == []
+    assert [(each.center, each.width, each.height) for each in api.openings()] == doors

@@ -157,8 +157,8 @@ def test_a_second_room_takes_a_drag_and_a_click(ui):
     yield from ui.key("RET")
     yield from ui.drag(ui.pixel((-4, -1, 0)), ui.pixel((-1, -3, 0)), steps=1)
     yield from ui.click(ui.pixel((-1, -3, 0)))
-    assert {obj.name: api.size(obj) for obj in bpy.data.objects} == {"Room": (3, 2, 2.7), "Room.001": (3, 2, 2.7)}
-    assert api.volume(bpy.context.object) == pytest.approx(3 * 2 * 2.7 - 2.6 * 1.6 * 2.3)
+    assert [(each.area, each.height) for obj in bpy.data.objects for each in api.rooms(obj)] == [(6, 2.7)] * 2
+    assert api.volume(bpy.context.object) == pytest.approx(3.4 * 2.4 * 3 - 6 * 2.7)
 
 
 @each("show_gizmo", "show_gizmo_tool")

@@ -127,6 +127,8 @@ def test_a_wall_is_moved_and_removed_in_all_selected_storeys_that_have_it():
     assert desk.world.selected() == set(ids) and edits.count_alike(desk.world, desk.state.chosen()) == 2
     desk.drag((4.05, 3, 1.2), (5.05, 3, 1.2))
     assert list(map(areas, shapes())) == [[19.6, 11.6], [11.6, 19.6], [32]] and desk.steps == ["Move Wall"]
+    edits.set_values(desk.state, thickness=0.1)
+    assert [each.walls[-1].thickness for each in shapes()] == [0.1, 0.1, 0.2]
     edits.remove_chosen(desk.state)
     assert list(map(areas, shapes())) == [[32]] * 3
     desk.click((1, 1, 0), double=True)
