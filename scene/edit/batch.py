@@ -198,8 +198,7 @@ class Batch:
 
     def _is_scaled_to_flip(self, obj: Object) -> bool:
         """Other geometry than a block is mirrored as Blender does it."""
-        has_form = obj.type not in ("EMPTY", "LIGHT", "CAMERA", "SPEAKER") or obj.instance_collection is not None
-        return self._recentred[obj] is not None and has_form and obj.data not in self._solids
+        return self._recentred[obj] is not None and has_form(obj) and obj.data not in self._solids
 
     def _plan_frame(self, obj: Object, asked: Frame) -> tuple[Placement, Frame]:
         asked = Frame.checked(asked.translation, asked.rotation)
@@ -218,6 +217,10 @@ class Batch:
             raise _disagreement(other.obj, obj)
         same = block == old and (carry.flip is None or len(obj.data.materials) < 2)
         self._solids[obj.data] = _NewSolid(obj, old, block, None if same else blocks.writable_solid(block), carry)
+
+
+def has_form(obj: Object) -> bool:
+    return obj.type not in ("EMPTY", "LIGHT", "CAMERA", "SPEAKER") or obj.instance_collection is not None
 
 
 def _write_solid(new: _NewSolid) -> None:

@@ -1,7 +1,7 @@
 """Taking objects from one space to another, as between the world and a group. Blocks stay blocks, at a scale of 1."""
 
 from collections.abc import Collection
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 from typing import NamedTuple
 
 import bpy
@@ -9,6 +9,7 @@ import numpy as np
 from bpy.types import Object
 
 from ...model import rotations
+from ...model.commands import Reshape
 from ...model.errors import Reason, SetoutError
 from ...model.frames import WORLD, Frame, Mount, Placement, standing_as
 from ...model.geometry.planes import Plane
@@ -19,9 +20,9 @@ from ...model.vectors import ZERO, Array, Vec3, vec3
 from .. import store
 from ..origin import origins
 from ..snapshot import members
-from ..store import locks
+from ..store import blocks, locks, maps, modifiers
 from ..transform import keyframes, placements, transforms
-from . import commands, creation
+from . import batch, commands, creation
 
 _SAME = np.identity(3)
 
@@ -84,16 +85,19 @@ def unhang(objects: Collection[Object]) -> list[Object]:
     return holders
 
 
-def carry(objects: Collection[Object], way: Way, origin: Vec3, *, reflecting: bool = True) -> list[Object]:
-    """One that hangs from none of the others becomes a root. Returns them, and any empties that were needed."""
+def carry(objects: Collection[Object], way: Way, origin: Vec3, *, afterwards: ExitStack | None = None) -> list[Object]:
+    """One that hangs from none of the others becomes a root. Returns them, and any empties that were needed.
+
+    Closing `afterwards` gives those that were mirrored their own solids back.
+    """
     family = list(objects)
     own = set(family)
     family += unhang([obj for obj in family if obj.parent not in own])
     ways = dict.fromkeys(family, way)
-    if reflecting and np.linalg.det(way.linear) < 0:
+    if np.linalg.det(way.linear) < 0:
         # A block that has a negative scale loses it on the way.
         upright = [obj for obj in family if np.linalg.det(placements.read(placements.lineage(obj)[-1]).linear) > 0]
-        ways |= dict.fromkeys(upright, _mirrored(upright, way) if upright else way)
+        ways |= dict.fromkeys(upright, _mirrored(upright, way, afterwards) if upright else way)
     reader = placements.Reader()
     for obj, was, way in [(obj, reader.read(obj), ways[obj]) for obj in family if not obj.parent]:
         position, linear = way.of(was)
@@ -120,20 +124,48 @@ def renew_children(objects: Collection[Object], origin: Vec3) -> None:
         transforms.write(obj, placement, origin)
 
 
-def _mirrored(family: list[Object], way: Way) -> Way:
+def _mirrored(family: list[Object], way: Way, afterwards: ExitStack | None) -> Way:
     """Returns the rest of the way. If they cannot be reflected that is all of it, and gives a negative scale."""
     axis = int(np.argmin(np.diag(way.linear)))
     locked = list(filter(locks.is_locked, family))
     for obj in locked:
         locks.write(obj, False)
     try:
-        commands.apply(copies.reflect(members.read(family), Plane(way.start, vec3(_SAME[axis])), copy=False))
+        plan = copies.reflect(members.read(family), Plane(way.start, vec3(_SAME[axis])), copy=False)
+        if afterwards:
+            _give_stand_ins(family, afterwards)
+        commands.apply(plan)
+        for obj, image in plan:
+            assert isinstance(image, Reshape) and image.flip is not None
+            if afterwards and (image.block or not batch.has_form(obj)):
+                afterwards.callback(maps.note_mirrored, obj, image.flip)
+                afterwards.callback(modifiers.mirror, obj, image.flip)
     except SetoutError:
         return way
     finally:
         for obj in locked:
             locks.write(obj, True)
     return way._replace(linear=way.linear * (1 - 2 * _SAME[axis]))
+
+
+def _give_stand_ins(family: list[Object], afterwards: ExitStack) -> None:
+    """Their own meshes are left untouched, with any preview that is open on them. No file keeps an unused mesh."""
+    owners: dict[bpy.types.Mesh, list[Object]] = {}
+    for obj in family:
+        if blocks.has_record(obj) and not (obj.data.is_editmode or obj.data.library):
+            owners.setdefault(obj.data, []).append(obj)
+    for mesh, objects in owners.items():
+        stand_in = mesh.copy()
+        afterwards.callback(bpy.data.meshes.remove, stand_in)
+        afterwards.callback(_exchange, objects, stand_in, mesh)
+        _exchange(objects, mesh, stand_in)
+
+
+def _exchange(objects: list[Object], old: bpy.types.Mesh, new: bpy.types.Mesh) -> None:
+    for obj in objects:
+        obj.data = new
+    name, old.name = old.name, f"~{old.session_uid}"
+    new.name = name
 
 
 def _is_tied(obj: Object, placement: Placement) -> bool:

@@ -6,6 +6,7 @@ therefore follows each edit, and opening costs nothing for them.
 """
 
 from collections.abc import Iterable
+from contextlib import ExitStack
 
 import bpy
 import numpy as np
@@ -62,10 +63,10 @@ def check_editable(copy: Object) -> None:
             raise SetoutError(Reason.BAD_VALUE, message)
 
 
-def close(*, for_a_moment: bool = False) -> list[str]:
+def close(*, afterwards: ExitStack | None = None) -> list[str]:
     """The innermost. Returns what the user should be told. It never refuses, as a file may be about to be saved.
 
-    `for_a_moment` changes no solid, and leaves the root, which nothing uses and so no file keeps.
+    With `afterwards` it is only for a moment: that puts solids back, and the root is left, which no file keeps.
     """
     stack = groups.opened()
     if not stack:
@@ -82,7 +83,7 @@ def close(*, for_a_moment: bool = False) -> list[str]:
     for obj in looped:
         move_to([obj], home)
     carrying.unhang([obj for obj in bpy.data.objects if obj not in own and obj.parent and obj.parent in {*own, root}])
-    own = _into_group_space(own, root, reflecting=not for_a_moment)
+    own = _into_group_space(own, root, afterwards)
     carrying.part_data(own)
 
     del group[groups.OPEN_KEY]
@@ -90,7 +91,7 @@ def close(*, for_a_moment: bool = False) -> list[str]:
         _hand_over(stage, group)
     else:
         move_to(own, group)
-    bpy.data.batch_remove([each for each in (stage, not for_a_moment and root, link, link and link.parent) if each])
+    bpy.data.batch_remove([each for each in (stage, not afterwards and root, link, link and link.parent) if each])
     for obj in bpy.data.objects:
         if obj.instance_collection == group and obj.instance_type == "NONE":
             obj.instance_type = "COLLECTION"
@@ -167,7 +168,7 @@ def _open(copy: Object, group: Collection, around: list[Opened], root: Object | 
     return groups.opened()[-1]
 
 
-def _into_group_space(own: set[Object], root: Object | None, *, reflecting: bool) -> set[Object]:
+def _into_group_space(own: set[Object], root: Object | None, afterwards: ExitStack | None) -> set[Object]:
     """Those that hang from the root have their values already. The rest have joined since."""
     if root is None:
         return own
@@ -183,7 +184,7 @@ def _into_group_space(own: set[Object], root: Object | None, *, reflecting: bool
     way = carrying.Way(pivot.position, offset, np.linalg.inv(pivot.linear))
     joined = sorted(own.difference(stayed), key=lambda obj: obj.session_uid)
     carrying.part_data(joined)
-    joined = carrying.carry(joined, way, ZERO, reflecting=reflecting) if joined else []
+    joined = carrying.carry(joined, way, ZERO, afterwards=afterwards) if joined else []
     for obj, was in frames:
         obj.parent = None
         transforms.write(obj, Placement(was.frame, scale=was.scale), ZERO)

@@ -1,7 +1,7 @@
 """Closing the open groups for a moment, and opening them again."""
 
 from collections.abc import Container, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from itertools import dropwhile
 
 import bpy
@@ -50,8 +50,9 @@ class Suspension:
         )
         self._active, self._own = layer.objects.active, own
         self._held = list(map(_Held, own)) if self._is_exact else []
+        self._solids_back = ExitStack()
         for _ in self._stack:
-            open_groups.close(for_a_moment=self._is_exact)
+            open_groups.close(afterwards=self._solids_back if self._is_exact else None)
 
     def resume(self) -> None:
         if not self._stack:
@@ -67,6 +68,7 @@ class Suspension:
         if self._is_exact:
             stage = groups.opened()[0].stage
             needed_meanwhile = set(stage.all_objects if stage else ()) - self._own
+            self._solids_back.close()
             for held in self._held:
                 held.put_back()
             bpy.data.batch_remove(needed_meanwhile)

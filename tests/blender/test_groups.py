@@ -79,6 +79,24 @@ def test_k2_a_block_added_to_a_mirrored_copy_keeps_its_features_and_a_scale_of_1
     assert screen.scale[:] == (1, 1, 1) and len(api.features(screen)) == 1 and len(shown) == 9
 
 
+@pytest.mark.parametrize("name", ["a.blend", "a.setout"])
+def test_k2_a_file_written_meanwhile_has_it_at_a_scale_of_1_too(tmp_path, name):
+    *_, mirrored = booths()
+    with api.edit_group(mirrored):
+        screen = api.add_block((2, 0.2, 2), (-10, 3, 1), "Screen")
+        api.cut_opening(screen, "-Y", (0.2, 0.2), (0.5, 0.5))
+        if name == "a.blend":
+            screen.modifiers.new("Row", "ARRAY").relative_offset_displace = (1.5, 0, 0)
+        shown, before = drawn(), (object_state(screen), screen.data.name, len(bpy.data.meshes))
+        save(tmp_path / name, copy=True) if name == "a.blend" else api.export(tmp_path / name)
+        assert (object_state(screen), screen.data.name, len(bpy.data.meshes)) == before
+        assert_same(drawn(), shown)
+    start_afresh()
+    (load if name == "a.blend" else api.load)(tmp_path / name)
+    assert_same(drawn(), shown)
+    assert named("Screen").scale[:] == (1, 1, 1) and len(api.features(named("Screen"))) == 1
+
+
 def test_k1_groups_nest_and_open_one_inside_the_other():
     first, turned, mirrored = booths()
     row = api.make_group([first, turned], "Row")
