@@ -1,4 +1,4 @@
-"""The README's quick start and the guide's first steps, from the scene that Blender starts with."""
+"""The README's quick start and other first steps, from the scene that Blender starts with."""
 
 import bpy
 import pytest
@@ -18,7 +18,7 @@ def take_setout_select(ui):
 
 
 @each(False, True)
-def test_the_readmes_quick_start(ui, clicks_on_nothing_first):
+def test_a_first_block_is_added_and_extruded(ui, clicks_on_nothing_first):
     yield from start_blender(ui)
     cube = bpy.data.objects["Cube"]
     run(ui, "setout.add_block", invoke=True)
@@ -58,7 +58,7 @@ def test_the_site_is_given_as_the_page_on_large_worlds_says(ui):
     assert ui.rv3d.view_distance < 100 and ui.rv3d.view_location.length < 10
 
 
-def test_a_first_room_with_a_door_is_drawn_and_stretched_in_perspective(ui):
+def test_the_readmes_first_room_is_drawn_and_then_stretched(ui):
     yield from start_blender(ui)
     yield from ui.key("DEL")
     ui.look((9, -11, 9), (0, 0, 1))

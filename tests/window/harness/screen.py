@@ -19,24 +19,14 @@ class Screen:
         return rows[::-1, :, 2::-1]
 
 
-def save_png(pixels, path, then=(), seconds=2):
-    """With further pictures in `then`, an animation that loops. Blender's Python has no library that writes one."""
+def save_png(pixels, path):
+    """Blender's Python has no imaging library."""
 
     def chunk(kind, data):
         return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
-    def packed(picture):
-        return zlib.compress(b"".join(b"\0" + row.tobytes() for row in picture[::-1].astype(np.uint8)))
-
-    def timing(number):
-        return chunk(b"fcTL", struct.pack(">5I2H2B", number, width, height, 0, 0, seconds, 1, 0, 0))
-
     height, width, _ = pixels.shape
-    chunks = [chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0))]
-    if then:
-        chunks += [chunk(b"acTL", struct.pack(">II", 1 + len(then), 0)), timing(0)]
-    chunks.append(chunk(b"IDAT", packed(pixels)))
-    for number, picture in enumerate(then, 1):
-        chunks += [timing(2 * number - 1), chunk(b"fdAT", struct.pack(">I", 2 * number) + packed(picture))]
+    rows = b"".join(b"\0" + row.tobytes() for row in pixels[::-1].astype(np.uint8))
+    chunks = chunk(b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)), chunk(b"IDAT", zlib.compress(rows))
     Path(path).parent.mkdir(parents=True, exist_ok=True)
     Path(path).write_bytes(b"\x89PNG\r\n\x1a\n" + b"".join(chunks) + chunk(b"IEND", b""))
