@@ -20,8 +20,9 @@ def register() -> None:
     for cls in (*operators.CLASSES, *ui.CLASSES):
         bpy.utils.register_class(cls)
     live.start()
-    drawing.start()
+    # First, so that handles and labels are drawn over it.
     walk_overlay.start()
+    drawing.start()
     ui.attach()
     _commands.append(bpy.utils.register_cli_command("setout", main))
     # Blender as a Python module hangs on exit while classes are registered. It unregisters only what it enabled.

@@ -15,6 +15,8 @@ from .leaps import Ends, leaps
 from .tiles import CROUCH, DETOURS, LEAP, MOVES, WALK, Tile
 
 Searched = tuple[Array, Array, Array, Array]
+# In tiles. A way is searched in stages that know nothing of the one before, so that an edit undoes only one.
+_STAGE = 4
 
 
 class Flood:
@@ -22,7 +24,7 @@ class Flood:
 
     def __init__(self, ground: Ground, tile: Tile, node: int, beside: "Flood | None" = None) -> None:
         """It keeps out of where the flood `beside` it has been."""
-        self.ground, self._node = ground, node
+        self.ground, self._node, self._start = ground, node, tile.points[node]
         self._barred = beside._came if beside else {}
         self.regions: dict[Tile, set[int]] = defaultdict(set)
         self._came: dict[Place, tuple[Place, Link] | None] = {}
@@ -63,9 +65,12 @@ class Flood:
         while place:
             chain.append(place)
             place = came[0] if (came := self._came[place]) else None
+        tiles: set[Tile] = set()
         for place in reversed(chain):
+            is_afresh = place.tile not in tiles and len(tiles) % _STAGE == 0
+            tiles.add(place.tile)
             if place not in self._searched:
-                self._searched[place] = yield from place.tile.search(place.region, *self._seeds(place))
+                self._searched[place] = yield from place.tile.search(place.region, *self._seeds(place, is_afresh))
         points, kinds, crouches = [], [], []
         for place in chain:
             nodes, _, before, moves = self._searched[place]
@@ -95,11 +100,12 @@ class Flood:
         apart = lengths(link.to.tile.points[link.heads] - place.tile.points[link.tails])
         return total[np.searchsorted(nodes, link.tails)] + apart
 
-    def _seeds(self, place: Place) -> tuple[Array, Array]:
+    def _seeds(self, place: Place, is_afresh: bool) -> tuple[Array, Array]:
         if not (came := self._came[place]):
             return np.array([self._node]), np.zeros(1)
         # Rounded, so that an edit earlier on the way seldom has this search done again.
-        offers, step = self._offers(*came), self.ground.player.radius
+        offers = lengths(place.tile.points[came[1].heads] - self._start) if is_afresh else self._offers(*came)
+        step = self.ground.player.radius
         return came[1].heads, np.round((offers - offers.min()) / step) * step
 
     def _leaps_from(self, tile: Tile, regions: frozenset[int]) -> Work[list[tuple[int, Link]]]:

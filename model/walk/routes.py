@@ -18,6 +18,8 @@ from .player import CROUCHED_PACE
 from .scouting import Scouting
 from .tiles import CROUCH, DROP, WALK, Tile
 
+Line = tuple[Vec3, Vec3, str]
+
 
 @dataclass(frozen=True)
 class Trail:
@@ -112,25 +114,35 @@ def _are_alike(one: str, other: str) -> bool:
 
 
 def _straighten(ground: Ground, ways: list[tuple[list[Vec3], list[str]]]) -> Work[None]:
-    """Takes out the corners that can be cut, every other one at a time. Most ways begin alike, and share the work."""
-    idle, parity = 0, 0
-    while idle < 2:
-        cuts = [
-            (points, moves, corner, (points[corner - 1], points[corner + 1], moves[corner]))
-            for points, moves in ways
-            for corner in range(1 + parity, len(points) - 1, 2)
-            if _are_alike(moves[corner - 1], moves[corner])
-        ]
+    """Takes out the corners that can be cut. Most ways begin alike, and share the work."""
+    blocked: set[Line] = set()
+    while cuts := [(points, moves, *cut) for points, moves in ways for cut in _next_cuts(points, moves, blocked)]:
         if lines := list(dict.fromkeys(line for *_, line in cuts if line not in ground.known)):
             ends = np.array([line[:2] for line in lines])
             clear = yield from _are_clear(ground, ends, np.array([line[2] == CROUCH for line in lines]))
             ground.known.update(zip(lines, zip(clear.tolist(), box_around(ends), strict=True), strict=True))
-        idle, parity = idle + 1, 1 - parity
         for points, moves, corner, line in reversed(cuts):
             if ground.known[line][0]:
                 del points[corner], moves[corner]
-                idle = 0
+            else:
+                blocked.add(line)
         yield
+
+
+def _next_cuts(points: list[Vec3], moves: list[str], blocked: set[Line]) -> list[tuple[int, Line]]:
+    """No two side by side. Which goes first depends on their places alone, so an edit changes nothing far from it."""
+    lines = zip(points, points[2:], moves[1:], strict=False)
+    untried = {
+        corner: line
+        for corner, line in enumerate(lines, 1)
+        if _are_alike(moves[corner - 1], moves[corner]) and line not in blocked
+    }
+    turns, last = {corner: hash(points[corner]) for corner in untried}, math.inf
+    return [
+        (corner, line)
+        for corner, line in untried.items()
+        if turns.get(corner - 1, last) > turns[corner] <= turns.get(corner + 1, last)
+    ]
 
 
 def _are_clear(ground: Ground, ends: Array, crouched: Array) -> Work[Array]:
