@@ -101,7 +101,7 @@ def _grid_zero(world: World, subject: Subject) -> Vec3:
     return (
         world.origin
         if _is_square(subject.shown.directions)
-        else _corner_of_building(world, world.pick_index(), subject)
+        else _corner_of_building(world, world.pick_index(), subject)  # type: ignore[arg-type]
     )
 
 

@@ -187,7 +187,7 @@ def test_the_opening_tool_places_arches_and_a_click_flips_a_door(ui, view):
     yield from user.key("RET")
     old = api.shape(storey()).openings[-1]
     yield from user.key("ESC")
-    yield from user.click((6.45 - 0.9 * np.sqrt(0.5), 0.9 * np.sqrt(0.5), 0))
+    yield from user.click((5.55 + 0.9 * np.sqrt(0.5), 0.9 * np.sqrt(0.5), 0))
     doors = api.shape(storey()).openings[2:]
     assert [each.outline for each in doors] == ["ARCH"] * 2 and doors[1].swing != old.swing
     assert [each.center[0] for each in api.openings(kind="DOOR")[1:]] == pytest.approx([2, 6])
