@@ -13,9 +13,10 @@ from ..model.solids.cutouts import KINDS
 from ..model.solids.parameters import one_of
 from ..model.vectors import Vec3, Vector, finite_numbers, vec3
 from ..scene.edit import commands
-from ..scene.snapshot import members
+from ..scene.snapshot import level, members
+from ..scene.snapshot.standing import Standing
 from ..scene.snapshot.surroundings import Surroundings
-from ..scene.store import blocks, units
+from ..scene.store import blocks, groups, units
 from .arguments import listed, live_object, live_objects
 
 
@@ -37,16 +38,36 @@ class Passageway:
 def openings(objects: Iterable[bpy.types.Object] | None = None, kind: str | None = None) -> list[Passageway]:
     """Of these blocks, or of all in the scene. One that goes through several blocks is listed once.
 
-    `kind` is "DOOR", "WINDOW" or "HOLE". Each of a row is listed by itself.
+    `kind` is "DOOR", "WINDOW" or "HOLE". Each of a row is listed by itself. For one in a copy of a group the object
+    is the copy, and an edit is refused.
     """
     wanted = KINDS if kind is None else (one_of(kind, KINDS, "The kind"),)
     given = bpy.context.scene.objects if objects is None else live_objects(objects)
-    found = model.find(members.read(filter(blocks.has_record, given)), Surroundings(), units.metre())
+    parts = _parts_of(given)
+    chosen = [*members.read(filter(blocks.has_record, given)), *(each.member for each in parts)]
+    owners = {each.member.id: each.object for each in parts}
     return [
-        Passageway(each.member.id, each.kind, vec3(each.centre.round(9) + 0.0), *each.size, each.sill, each.cutout.key)
-        for each in found
+        Passageway(
+            owners.get(each.member.id, each.member.id),
+            each.kind,
+            vec3(each.centre.round(9) + 0.0),
+            *each.size,
+            each.sill,
+            each.cutout.key,
+        )
+        for each in model.find(chosen, Surroundings(), units.metre())
         if each.kind in wanted
     ]
+
+
+def _parts_of(objects: Iterable[bpy.types.Object]) -> list[Standing]:
+    """An open group's openings are listed once, as its real objects have them."""
+    opened = [each.group for each in groups.opened()]
+    copies = [obj for obj in objects if groups.of(obj) and not any(groups.holds(obj, group) for group in opened)]
+    if not copies:
+        return []
+    snapshot = level.current()
+    return snapshot.standings(part for obj in copies for part in snapshot.copies.parts(obj.session_uid))
 
 
 def edit_openings(

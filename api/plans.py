@@ -2,13 +2,14 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
 from ..model.errors import Reason, SetoutError
 from ..model.frames import coordinates
 from ..model.level.members import Member
+from ..model.level.remains import Remains, remains_of
 from ..model.level.storeys import Twin, edited_alike
 from ..model.solids import Block, Storey, edits, limits
 from ..model.vectors import Vec2, Vector, finite_numbers
@@ -17,6 +18,8 @@ from ..scene.snapshot import members
 from ..scene.store import blocks
 from ..scene.transform import placements
 from .arguments import live_object
+
+_Part = TypeVar("_Part")
 
 
 def edit(lead: Member, rest: Sequence[Member], change: Callable[[Twin], Storey | None]) -> list[str]:
@@ -30,16 +33,17 @@ def read(obj: object) -> tuple[Member, Storey]:
     return member, _storey_in(member.intact, member.name)
 
 
-def shown(obj: object) -> tuple[Storey, Callable[[complex], Vec2]]:
-    """With what takes a point of it to the world."""
+def shown(obj: object) -> tuple[Storey, Remains, Callable[[complex], Vec2]]:
+    """With what is left of it, and what takes a point of it to the world."""
     storey = live_object(obj)
-    shape, placement = _storey_in(blocks.read(storey), storey.name), placements.read(storey)
+    block, placement = blocks.read(storey), placements.read(storey)
+    shape = _storey_in(block, storey.name)
 
     def place(point: complex) -> Vec2:
         x, y, _ = placement.to_world((point.real, point.imag, 0.0))
         return limits.tidy(float(x)), limits.tidy(float(y))
 
-    return shape, place
+    return shape, remains_of(block), place
 
 
 def _storey_in(block: Block, name: str) -> Storey:
@@ -65,6 +69,14 @@ def local(member: Member, point: Vector, what: str = "at") -> complex:
     return complex(*(np.linalg.solve(floor, offset).round(8) + 0.0).tolist())
 
 
-def nothing(member: Member, what: str, at: Vector) -> SetoutError:
+def named(member: Member, what: str, at: Vector, find: Callable[[Storey, complex], _Part | None]) -> _Part:
+    """The part of the storey that is at a true position, unless a split or a carve has taken that away."""
+    point, block = local(member, at), member.intact
+    if (part := find(_storey_in(block, member.name), point)) is None or not remains_of(block).has(point):
+        raise _nothing(member, what, at)
+    return part
+
+
+def _nothing(member: Member, what: str, at: Vector) -> SetoutError:
     x, y = xy(at, "at")
     return SetoutError(Reason.BAD_VALUE, f"'{member.name}': There is no {what} at {x:.10g}, {y:.10g}")

@@ -16,7 +16,7 @@ from ..model.vectors import Vec2, Vector
 from ..scene.edit import commands
 from ..scene.store import markers, units
 from .arguments import listed
-from .plans import edit, local, nothing, read, shown, xy
+from .plans import edit, local, named, read, shown, xy
 
 
 @dataclass(frozen=True)
@@ -61,12 +61,13 @@ def draw_stairs(
 
 def stairs(storey: bpy.types.Object) -> list[Staircase]:
     """The oldest first."""
-    shape, place = shown(storey)
+    shape, left, place = shown(storey)
     return [
         Staircase(
             [*map(place, own.path)], own.width, each.risers, limits.tidy(each.head - each.foot), bool(own.railing)
         )
         for each, own in zip(shape.fabric.climbs, shape.stairs, strict=True)
+        if left.has_stairs(each)
     ]
 
 
@@ -87,9 +88,7 @@ def remove_stairs(storey: bpy.types.Object, at: Vector) -> list[str]:
 
 def _stairs_at(storey: bpy.types.Object, at: Vector) -> tuple[Member, Storey, int]:
     member, shape = read(storey)
-    if (id := questions.stairs_at(shape, local(member, at))) is None:
-        raise nothing(member, "stairway", at)
-    return member, shape, id
+    return member, shape, named(member, "stairway", at, questions.stairs_at)
 
 
 def _path(member: Member, points: object) -> list[complex]:

@@ -22,7 +22,7 @@ from ..scene.store import markers, units
 from .arguments import flag, listed, live_objects
 from .blocks import near_origin
 from .collector import collecting_seldom
-from .plans import edit, local, nothing, read, shown, xy
+from .plans import edit, local, named, read, shown, xy
 
 Storeys: TypeAlias = bpy.types.Object | Iterable[bpy.types.Object]
 
@@ -141,10 +141,8 @@ def move_wall(storey: Storeys, at: Vector, delta: Vector) -> list[str]:
 
 def move_corner(storey: Storeys, at: Vector, to: Vector) -> list[str]:
     """Moves the point where walls' centre lines meet, or a wall's free end."""
-    lead, shape, rest = _read_all(storey)
-    if (end := questions.corner_at(shape, local(lead, at))) is None:
-        raise nothing(lead, "corner", at)
-    place = local(lead, to, "to")
+    lead, _, rest = _read_all(storey)
+    end, place = named(lead, "corner", at, questions.corner_at), local(lead, to, "to")
 
     def change(each: Twin) -> Storey | None:
         own = each.corner(end)
@@ -169,8 +167,7 @@ def edit_room(storey: bpy.types.Object, at: Vector, **values: Any) -> list[str]:
     What stands on the floor goes with it. The ceiling stays, unless a height is given too.
     """
     member, shape = read(storey)
-    if (space := questions.space_at(shape, local(member, at))) is None:
-        raise nothing(member, "room", at)
+    space = named(member, "room", at, questions.space_at)
     return edit(member, [], lambda _: fitting.with_room_edited(shape, space, **values))
 
 
@@ -194,20 +191,21 @@ def add_window(
 
 
 def walls(storey: bpy.types.Object) -> list[Wall]:
-    shape, place = shown(storey)
+    shape, left, place = shown(storey)
     return [
-        Wall(place(wall.start), place(wall.end), wall.thickness, wall.height or shape.height) for wall in shape.walls
+        Wall(place(start), place(end), wall.thickness, wall.height or shape.height) for wall, start, end in left.walls()
     ]
 
 
 def rooms(storey: bpy.types.Object) -> list[Room]:
-    """The oldest first."""
-    shape, place = shown(storey)
+    """The oldest first. Of a storey that has been split or carved, each piece that is left of a room."""
+    shape, left, place = shown(storey)
     found = []
-    for room, space in sorted(zip(shape.fabric.settings, shape.plan.spaces, strict=True), key=lambda pair: pair[0].id):
-        outline, *holes = ([place(point) for point in ring] for ring in space.rings)
-        sizes = limits.tidy(space.area), limits.tidy(shape.fabric.ceiling_of(room) - room.level), room.level
-        found.append(Room(room.name, outline, holes, *sizes, room.floor, room.ceiling, place(complex(room.x, room.y))))
+    for each in sorted(left.rooms, key=lambda each: each.room.id):
+        room, at = each.room, complex(each.room.x, each.room.y) if each.is_whole else left.middle_of(each)
+        outline, *holes = ([place(point) for point in ring] for ring in each.rings)
+        sizes = limits.tidy(each.area), limits.tidy(shape.fabric.ceiling_of(room) - room.level), room.level
+        found.append(Room(room.name, outline, holes, *sizes, room.floor, room.ceiling, place(at)))
     return found
 
 
@@ -216,9 +214,8 @@ def _add_opening(storey: Storeys, kind: str, at: Vector, values: dict[str, Any])
 
 
 def _edit_wall(storey: Storeys, at: Vector, change: Callable[[Twin, int, complex], Storey]) -> list[str]:
-    lead, shape, rest = _read_all(storey)
-    if (wall := questions.wall_at(shape, point := local(lead, at))) is None:
-        raise nothing(lead, "wall", at)
+    lead, _, rest = _read_all(storey)
+    wall, point = named(lead, "wall", at, questions.wall_at), local(lead, at)
 
     def changed(each: Twin) -> Storey | None:
         own = each.wall(wall, point)

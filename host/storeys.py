@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from ..model.level.remains import remains_of
 from ..session.storeys import edits
 from ..session.storeys.parts import Kind
 from ..session.storeys.sheets import area_text
@@ -18,7 +19,8 @@ def title() -> str | None:
 def heading() -> str:
     chosen = edits.chosen_in(live.state)
     if chosen.kind is Kind.ROOM:
-        return f"Room, {area_text(chosen.storey.plan.spaces[chosen.index].area, live.world.units)}"
+        assert chosen.subject.block is not None
+        return f"Room, {area_text(remains_of(chosen.subject.block).area_of(chosen.index), live.world.units)}"
     count = edits.count_alike(live.world, chosen)
     return f"{chosen.title}, in {count} Storeys" if count > 1 else chosen.title
 

@@ -14,6 +14,7 @@ from ..solids.kernel import manifold
 from ..solids.kernel.manifold import Soup
 from ..vectors import Array
 from .members import Member
+from .remains import cuts_of
 
 # In metres. Anything hollow that is smaller is a duct or a tub.
 _LOWEST, _NARROWEST = 2.0, 1.0
@@ -49,7 +50,10 @@ def cavity_bounds(block: Block) -> Array | None:
 
 def interior_of(block: Block) -> Interior | None:
     if own := block.shape.interior():
-        return Interior(*own)
+        if not (cutters := [cutter for _, cutter in cuts_of(block)]):
+            return Interior(*own)
+        left = Interior(*(manifold.soup(manifold.subtract(_body(each), *cutters)) for each in own))
+        return left if len(left.cavity.triangles) else None
     if not _hollows(block):
         return None
     walls, envelope = (_soup(_without(block, kinds)) for kinds in (Opening, Opening | Hollow))

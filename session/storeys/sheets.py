@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...model.lengths import Units
+from ...model.level.remains import Remains, remains_of
 from ...model.level.stacks import Seat
 from ...model.solids import Storey
 from ...model.solids.shapes.flat.polygons import Outline, area_of, rectangle, sides_of
@@ -39,6 +40,11 @@ class Sheet:
     top: float | None
     # Whether the ceilings hide the floors, so that the plan is drawn over them.
     is_roofed: bool
+
+    @property
+    def left(self) -> Remains:
+        assert self.subject.block is not None
+        return remains_of(self.subject.block)
 
     def seen(self, points: ArrayLike, z: ArrayLike) -> Array:
         return seen(self.view, self.subject, points, z)
@@ -83,21 +89,21 @@ def room_labels(
     sheet: Sheet, units: Units, beside: Sequence[Mark] = (), moved: Rearranged | None = None
 ) -> dict[int, Label]:
     """By space. From indoors only the room of the eye has one, as the others would show through its walls."""
-    storey, labels = sheet.storey, {}
-    spaces, rooms = storey.plan.spaces, storey.fabric.settings
-    if not spaces:
+    storey, labels, left = sheet.storey, {}, sheet.left
+    if not (rooms := left.rooms):
         return {}
-    points = sheet.seen([each.middle for each in spaces], [sheet.floor(room.level) for room in rooms])
+    points = sheet.seen([*map(left.middle_of, rooms)], [sheet.floor(each.room.level) for each in rooms])
     shown, others = sheet.in_sight(points), [mark for mark in beside if isinstance(mark, Label)]
     if sheet.top is None:
         eye = on_plan(sheet.subject, -sheet.view.relative(sheet.subject.shown.position))[0]
-        shown = [at for at in shown if at == questions.space_at(storey, eye)] if len(spaces) > 1 else shown
+        shown = [at for at in shown if rooms[at].space == questions.space_at(storey, eye)] if rooms[1:] else shown
     for at in shown[:MOST_MARKS]:
-        rings = moved.outlines.get(rooms[at].id) if moved else None
-        area = sum(map(area_of, rings)) if rings else spaces[at].area
+        space, room, _, _, is_whole = rooms[at]
+        rings = moved.outlines.get(room.id) if moved and is_whole else None
+        area = sum(map(area_of, rings)) if rings else rooms[at].area if is_whole else left.area_of(space)
         if sheet.pixels_to(abs(area) ** 0.5, points[at]) >= _LEAST_ROOM_PIXELS:
-            label = Label(points[at], f"{rooms[at].name}\n{area_text(area, units)}")
-            labels[at] = clear_of(label, others, sheet.view) if others else label
+            label = Label(points[at], f"{room.name}\n{area_text(area, units)}")
+            labels[space] = clear_of(label, others, sheet.view) if others else label
     return labels
 
 
@@ -106,9 +112,9 @@ def outline_marks(sheet: Sheet) -> list[Mark]:
     """What the ceilings hide."""
     if sheet.top is None or not sheet.is_roofed:
         return []
-    rings = [ring for space in sheet.storey.plan.spaces for ring in space.rings]
+    rings = [ring for each in sheet.left.rooms for ring in each.rings]
     marks: list[Mark] = [Segments(_sides(sheet, rings, sheet.top), Tone.BOX, 1.5)] if rings else []
-    if gaps := [_body(gap) for gap in sheet.storey.fabric.gaps]:
+    if gaps := [_body(gap) for gap in sheet.left.gaps()]:
         marks.append(Fill(_quads(sheet, gaps, sheet.top), Tone.BOX, 0.6))
     return marks
 
@@ -116,7 +122,8 @@ def outline_marks(sheet: Sheet) -> list[Mark]:
 @lru_cache(maxsize=8)
 def stairs_marks(sheet: Sheet) -> list[Mark]:
     """On a plan, which would not show them whole."""
-    climbs = sheet.storey.fabric.climbs if sheet.view.is_from_above and sheet.storey.walls else ()
+    shown = sheet.storey.fabric.climbs if sheet.view.is_from_above and sheet.storey.walls else ()
+    climbs = filter(sheet.left.has_stairs, shown)
     return [mark for climb in climbs for mark in flights.step_marks(sheet.view, sheet.subject, climb, Tone.BOX)]
 
 
@@ -149,6 +156,7 @@ def _faint(view: View, below: Subject, subject: Subject) -> list[Mark]:
 def swing_marks(sheet: Sheet) -> dict[int, Line]:
     """Each door's leaf and arc, by its gap."""
     doors = [(at, gap) for at, gap in enumerate(sheet.storey.fabric.gaps) if gap.doorway.opening.kind == "DOOR"]
+    doors = [(at, gap) for at, gap in doors if not sheet.left.gone or sheet.left.has(gap.doorway.middle)]
     if sheet.top is None or not doors:
         return {}
     points = sheet.seen([gap.doorway.middle for _, gap in doors], [sheet.floor(gap.floor) for _, gap in doors])
@@ -169,7 +177,8 @@ def chosen_marks(sheet: Sheet, chosen: Chosen) -> list[Mark]:
         room = storey.fabric.settings[chosen.index]
         is_ceiling = chosen.part.side > 0 and sheet.top is None
         z = storey.fabric.ceiling_of(room) if is_ceiling else sheet.floor(room.level)
-        return [Segments(_sides(sheet, storey.plan.spaces[chosen.index].rings, z), Tone.CHOSEN, 2.0)]
+        rings = [ring for each in sheet.left.rooms if each.space == chosen.index for ring in each.rings]
+        return [Segments(_sides(sheet, rings, z), Tone.CHOSEN, 2.0)] if rings else []
     if chosen.kind is Kind.STAIRS:
         return flights.step_marks(sheet.view, sheet.subject, chosen.climb, Tone.CHOSEN)
     if chosen.kind is Kind.WALL:

@@ -316,6 +316,31 @@ def test_each_half_of_a_split_storey_has_its_own_openings():
     assert api.check() == []
 
 
+def test_each_half_of_a_split_storey_has_what_is_left_of_its_rooms_walls_and_stairs(tmp_path):
+    ground, _ = house(2)
+    whole = [room.area for room in api.rooms(ground)]
+    front, back = api.split(ground, (2, 0, 0), (1, 0, 0))
+    assert [room.area for room in api.rooms(back)] == [pytest.approx(1.9 * 5.8)]
+    assert sorted(room.area for room in api.rooms(front)) == pytest.approx([0.95 * 5.8, max(whole)])
+    assert max(x for wall in api.walls(back) for x, _ in (wall.start, wall.end)) == 2 and len(api.walls(back)) == 3
+    assert (len(api.stairs(front)), api.stairs(back)) == (1, [])
+    with pytest.raises(api.SetoutError, match="no wall at 7, 0"):
+        api.add_door(back, (7, 0))
+    api.export(tmp_path / "plan.svg", [back])
+    assert (tmp_path / "plan.svg").read_text().count("m²") == 1 and "11.0" in (tmp_path / "plan.svg").read_text()
+    api.move(back, (-1, 0, 0))
+    assert api.check() == []
+
+
+def test_a_carve_takes_from_a_room_only_where_it_takes_floor_and_ceiling():
+    (ground,) = house(1)
+    whole = sum(room.area for room in api.rooms(ground))
+    api.carve([ground], api.add_block((1, 1, 1), (1, 1, 0)))
+    api.carve([ground], api.add_block((1, 2, 9), (6, 3, 0)))
+    assert sum(room.area for room in api.rooms(ground)) == pytest.approx(whole - 2)
+    assert sorted(len(room.holes) for room in api.rooms(ground)) == [0, 1]
+
+
 def is_in(brush, points):
     return (points @ np.array([face.normal for face in brush]).T <= [face.offset + 1e-6 for face in brush]).all(axis=1)
 

@@ -300,6 +300,21 @@ def test_a_door_through_a_copy_and_a_block_is_not_edited_from_outside():
         api.edit_feature(lining, 1, size=(1.2, 2.1))
 
 
+def test_k3_the_doors_of_copies_are_listed_and_edited_only_from_inside():
+    wall = api.add_block((4, 0.2, 3), (0, 0, 1.5))
+    api.cut_through([wall], (1, -3, 1.05), (0, 1, 0), (0.9, 2.1))
+    first = api.make_group([wall])
+    (image,) = api.reflect([first], (5, 0, 0), (1, 0, 0))
+    outer = api.make_group([image])
+    assert {(each.object, each.center) for each in api.openings()} == {(first, (1, 0, 1.05)), (outer, (9, 0, 1.05))}
+    for edit in (lambda found: api.edit_openings(found, width=1.2), api.remove_openings):
+        with refused(Reason.GROUPED, "Open the group"):
+            edit(api.openings())
+    with api.edit_group(first):
+        api.edit_openings(api.openings(), width=1.2)
+    assert [each.width for each in api.openings([outer], "DOOR")] == [1.2]
+
+
 def test_k3_problems_see_into_copies_and_the_list_keeps_up():
     first, turned, _ = booths()
     ledger = Ledger()

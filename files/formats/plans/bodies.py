@@ -10,6 +10,7 @@ import numpy as np
 
 from ....model.geometry.tolerances import SLIGHT
 from ....model.level.cutouts import cutouts_of
+from ....model.level.remains import Remains, remains_of
 from ....model.solids import Block, Stairs, Storey
 from ....model.solids.cutouts import HOLE
 from ....model.solids.shapes.flat.polygons import Outline, hull_of, rectangle
@@ -83,6 +84,11 @@ class Body:
     def storey(self) -> Storey | None:
         return self.shape if isinstance(self.shape, Storey) else None
 
+    @property
+    def left(self) -> Remains:
+        assert self.block is not None
+        return remains_of(self.block)
+
     def placed(self, ring: Outline) -> Outline:
         (xx, xy), (yx, yy) = self.linear[:2, :2].tolist()
         zero = complex(*self.position[:2])
@@ -93,9 +99,9 @@ class Body:
 
     def rooms(self) -> Iterator[Room]:
         if storey := self.storey:
-            for room, space in zip(storey.fabric.settings, storey.plan.spaces, strict=True):
+            for _, room, rings, *_ in self.left.rooms:
                 levels = self.level(room.level), self.level(storey.fabric.ceiling_of(room))
-                yield Room(room.name, [self.placed(ring) for ring in space.rings], *levels)
+                yield Room(room.name, [self.placed(ring) for ring in rings], *levels)
 
     def walls(self) -> Iterator[tuple[Outline, float | None]]:
         """A storey's footprints, and the tops of those that do not reach the ceiling."""
@@ -105,10 +111,10 @@ class Body:
                 if top is not None:
                     floors = (storey.fabric.settings[space].level for space in storey.plan.bounded[index])
                     top = self.level(max(floors, default=0.0) + top)
-                yield self.placed(ring), top
+                yield from ((self.placed(piece), top) for piece in self.left.within(ring))
 
     def gaps(self) -> Iterator[Gap]:
-        for gap in self.storey.fabric.gaps if self.storey else ():
+        for gap in self.left.gaps() if self.storey else ():
             way, own = gap.doorway, gap.doorway.opening
             jambs = (way.low.real, way.high.real)[:: 1 if own.hinge == "START" else -1]
             front, back = (way.high.imag, way.low.imag)[:: 1 if own.swing == "LEFT" else -1]
@@ -133,7 +139,7 @@ class Body:
             treads = [self.placed(rectangle(complex(left, low), complex(right, high))) for low, high in edges]
             path = [complex((left + right) / 2, end) for end in (near, far)]
             yield Flight(treads, self.placed(path), self.level(foot), self.level(head))
-        for climb in self.storey.fabric.climbs if self.storey else ():
+        for climb in filter(self.left.has_stairs, self.storey.fabric.climbs) if self.storey else ():
             treads = []
             for leg, count in zip(climb.legs, climb.counts, strict=True):
                 edges = pairwise(np.linspace(leg.first, leg.last, max(count, leg.run > 0) + 1).tolist())

@@ -63,13 +63,17 @@ class Carve(Feature):
         return tuple(np.ptp(np.array(self.points), axis=0).tolist())
 
     def apply(self, solid: Solid) -> Outcome:
-        points, rows = np.add(self.points, self.offset), np.array(self.triangles)
+        cutter, rows = self.cutter(solid), np.array(self.triangles)
         twin_edges(rows[:, :3].ravel(), rows[:, (1, 2, 0)].ravel())  # Raises unless it is closed.
-        a, b, c = points[rows[:, :3].T]
+        a, b, c = cutter.vertices[rows[:, :3].T]
         normals = np.zeros((rows[:, 3].max() + 1, 3))
         np.add.at(normals, rows[:, 3], crosses(b - a, c - a))
         names = [f"{self.stem}.{face + 1}" for face in range(len(normals))]
-        return without(solid, Soup(points, rows[:, :3], rows[:, 3]), names, units(normals), self.id)._replace(face=None)
+        return without(solid, cutter, names, units(normals), self.id)._replace(face=None)
+
+    def cutter(self, solid: Solid) -> Soup:
+        rows = np.array(self.triangles)
+        return Soup(np.add(self.points, self.offset), rows[:, :3], rows[:, 3])
 
     def carried(self, drift: Drift) -> Self:
         """It keeps its size and goes with its middle, unless only growing keeps it open at both ends."""

@@ -27,6 +27,10 @@ def _direction(value: object) -> Vec3:
     return given if abs(np.linalg.norm(given) - 1) < LAST_DIGITS else Plane.checked(ZERO, given, "The normal").normal
 
 
+def _axes(normal: Array) -> Array:
+    return np.vstack((face_axes(normal[None])[0], normal))
+
+
 @dataclass(frozen=True)
 class Split(Feature):
     """Takes away all that lies in front of a plane: the one through `point`, moved by `amount` along its normal."""
@@ -48,23 +52,26 @@ class Split(Feature):
         return (self.amount,) if self.amount else ()
 
     def apply(self, solid: Solid) -> Outcome:
+        normal = np.array(self.normal)
+        normals = np.roll(Box((1, 1, 1)).solid().topology.normals, 1, axis=0) @ _axes(normal)
+        names = [self.stem, *(f"{self.stem}.{side}" for side in range(5))]
+        return without(solid, self.cutter(solid), names, normals, self.id)
+
+    def cutter(self, solid: Solid) -> Soup:
+        """A box around all of the solid that is in front of the plane."""
         middle, normal = np.mean(solid.bounds, axis=0), np.array(self.normal)
         heights, reach = self.plane.heights(solid.vertices), 1.125 * float(np.linalg.norm(np.ptp(solid.bounds, axis=0)))
         # A plane that nearly passes through a corner would leave a crumb there.
         nearest = float(heights[np.abs(heights).argmin()])
         level = (nearest if abs(nearest) < limits.NEAR_MISS else 0.0) - float(self.plane.heights(middle))
-        box, axes = Box((1, 1, 1)).solid(), np.vstack((face_axes(normal[None])[0], normal))
+        box, axes = Box((1, 1, 1)).solid(), _axes(normal)
         corners = (
             middle
             + level * normal
             + ((box.vertices + np.array((0, 0, 0.5))) * (reach, reach, reach + abs(level))) @ axes
         )
         # The underside comes first, as the resulting face.
-        labels = (box.triangle_faces + 1) % 6
-        names = [self.stem, *(f"{self.stem}.{side}" for side in range(5))]
-        return without(
-            solid, Soup(corners, box.triangles, labels), names, np.roll(box.topology.normals, 1, axis=0) @ axes, self.id
-        )
+        return Soup(corners, box.triangles, (box.triangle_faces + 1) % 6)
 
     def carried(self, drift: Drift) -> Self:
         """It goes with the side that holds the middle of the cut. A slope that a stretch crosses keeps both ends."""
