@@ -141,6 +141,16 @@ def stretched(layout, axis, place, amount):
     return after
 
 
+def has_two_answers(layout, axis, place):
+    """A door from floor to ceiling grows by N2 and not by V2. What is half on the top step may go with the stairs."""
+    if axis == 2:
+        tops = ((cut.box[1, 2], layout.boxes[name][1, 2]) for cut in layout.cuts for name in cut.sides)
+        return any(abs(top - WALL - head) < 1e-6 for head, top in tops)
+    stairs, step = layout.boxes["stairs"], filled(layout, "stairs")[-1] + ((0, 0, 0), (0, 0, 0.01))
+    on_step = any(overlap(step, layout.boxes[name]) for name in layout.homes if name != "stairs")
+    return on_step and stairs[0, axis] < place < stairs[1, axis]
+
+
 class Level:
     """A layout in a world. `site` and `axes` take the layout's coordinates to the world's."""
 
@@ -200,6 +210,8 @@ class Level:
         box = rng.choice([*self.layout.boxes.values(), *(cut.box for cut in self.layout.cuts)])
         place = rng.uniform(low + WALL, high - WALL) if rng.random() < 0.5 else rng.uniform(*box[:, axis])
         if any(np.abs(room[:, axis] - place).min() < WALL + 0.03 for room in rooms) or not np.ptp(box[:, axis]):
+            return self.stretch()
+        if has_two_answers(self.layout, axis, place):
             return self.stretch()
         amount = rng.choice((-1.5, -0.4, -0.1, 0.3, 0.6, 2))
         plane = self.plane(AXES[axis] * place, AXES[axis])
