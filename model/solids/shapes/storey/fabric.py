@@ -191,7 +191,8 @@ class Fabric:
     def _outlines(self) -> Iterator[tuple[Cover, Outline]]:
         for index, (stations, _) in enumerate(self._zones):
             strip = self.plan.strips[index]
-            side, far = strip.half + 2 * self.storey.reach, strip.length + 25 * strip.half + 2 * self.storey.reach
+            # Wide enough for any crack beside it, which counts as part of it.
+            side, far = strip.half + 4 * self.storey.reach, strip.length + 25 * strip.half + 2 * self.storey.reach
             for part, (low, high) in enumerate(pairwise([*stations, far]), 1):
                 yield (
                     Cover(ZONE, index, part),
