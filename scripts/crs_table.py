@@ -47,17 +47,20 @@ def describe(crs: pyproj.CRS) -> tuple[str, float, float]:
 
 
 def _geographic(crs: pyproj.CRS) -> str:
+    geod = crs.get_geod()
+    assert crs.prime_meridian and crs.ellipsoid and geod
     if crs.prime_meridian.longitude or not math.isclose(crs.axis_info[0].unit_conversion_factor, math.radians(1)):
         return "UNUSABLE"
     if crs.ellipsoid.semi_major_metre != EQUATOR:
         return "OLD_DEGREES"
     middle = [each[len(each) // 2] for each in _samples(crs)]
     shifted = pyproj.Transformer.from_crs(crs, 4326, always_xy=True).transform(*middle)
-    return "OLD_DEGREES" if crs.get_geod().inv(*middle, *shifted)[2] > NEAR else "DEGREES"
+    return "OLD_DEGREES" if geod.inv(*middle, *shifted)[2] > NEAR else "DEGREES"
 
 
 def _projected(crs: pyproj.CRS) -> str:
     operation = crs.coordinate_operation
+    assert operation
     is_mercator = any(word in operation.method_name for word in ("Pseudo Mercator", "Mercator (1SP) (Spherical)"))
     if is_mercator and not any(parameter.value for parameter in operation.params):
         return "WEB_MERCATOR"
