@@ -22,7 +22,7 @@ def room_with_windows():
 def test_the_header_fits_at_1280_pixels(ui, doing):
     is_tool = doing not in ("extrude", "opening")
     yield from begin(ui, doing if is_tool else "move", room_with_windows())
-    options().shape = "ROOM"
+    options().shape = "WALLS"
     run(ui, "setout.section")
     if not is_tool:
         run(ui, f"setout.{doing}", invoke=True)
