@@ -7,13 +7,13 @@ from ..checks import problems
 from ..model import rotations
 from ..model.errors import SetoutError
 from ..model.frames import standing_as
+from ..model.level.members import Member
 from ..model.solids import kernel_problem
 from ..model.vectors import Vec3, vec3
 from ..scene import store
 from ..scene.origin import origins
 from ..scene.store import blocks, identity, units
 from ..scene.sync import selection
-from ..session.world import Subject
 
 as_typed = units.as_typed
 primary_object = selection.primary
@@ -38,11 +38,11 @@ def is_under_another_origin(obj: bpy.types.Object) -> bool:
     return record.origin != origins.of_scene(bpy.context.scene).stored
 
 
-def coarseness(subject: Subject) -> float | None:
+def coarseness(subject: Member) -> float | None:
     return problems.coarseness(identity.find(subject.id))
 
 
-def euler_degrees(subject: Subject) -> Vec3:
+def euler_degrees(subject: Member) -> Vec3:
     """Under a mirror, the least turn that explains it. Blender's would have a block in a mirrored copy upside down."""
     shown = subject.shown
     if np.linalg.det(shown.mount.linear) < 0:

@@ -1,6 +1,7 @@
 """The session's `World`, on Blender's data. What it reads is cached until something changes."""
 
 from collections.abc import Callable, Collection, Iterable, Sequence
+from dataclasses import replace
 from typing import Any, TypeVar
 
 import bpy
@@ -20,13 +21,11 @@ from ..scene.edit.journal import Journal
 from ..scene.origin import origins
 from ..scene.snapshot import level, members
 from ..scene.snapshot.standing import Standing
-from ..scene.store import blocks, grid_material, groups, identity, locks, markers, roles, units
+from ..scene.store import grid_material, groups, identity, locks, markers, roles, units
 from ..scene.sync import selection
-from ..scene.transform import placements
-from ..scene.transform.instancing import Layouts
 from ..session.pick_index import PickIndex
 from ..session.view import View
-from ..session.world import Change, Subject
+from ..session.world import Change
 from . import links, pick_reader, sections, views
 
 _Value = TypeVar("_Value")
@@ -73,14 +72,14 @@ class BlenderWorld:
     def is_in_group(self) -> bool:
         return self.inside() is not None
 
-    def subject(self, id: int) -> Subject | None:
+    def subject(self, id: int) -> Member | None:
         cache = self._fresh()
         if id not in cache and is_part(id):
             cache[id] = next(map(_part, self._level().standings([id])), None)
         elif id not in cache:
             obj = identity.find(id)
-            cache[id] = None if obj is None else _subject(obj)
-        subject: Subject | None = cache[id]
+            cache[id] = None if obj is None else members.as_it_is(obj)
+        subject: Member | None = cache[id]
         return subject
 
     def members(self, ids: Iterable[int], *, parts: bool = False) -> list[Member]:
@@ -91,7 +90,7 @@ class BlenderWorld:
         cache |= {("member", member.id): member for member in members.read(unread, identity.of)}
         return [cache["member", id] for id in wanted if ("member", id) in cache]
 
-    def primary(self) -> Subject | None:
+    def primary(self) -> Member | None:
         obj = selection.primary()
         return self.subject(identity.of(obj)) if obj is not None and obj.mode == "OBJECT" else None
 
@@ -102,7 +101,7 @@ class BlenderWorld:
         selected: frozenset[int] = cache["selected"]
         return selected
 
-    def out_of_reach(self) -> Sequence[Subject]:
+    def out_of_reach(self) -> Sequence[Member]:
         ids = [id for id in self.selected() if self.is_locked(id)]
         active = bpy.context.view_layer.objects.active
         if active is not None and not active.visible_get():
@@ -255,24 +254,9 @@ def _existing(id: int) -> bpy.types.Object:
     return obj
 
 
-def _subject(obj: bpy.types.Object) -> Subject:
-    placement = placements.read(obj)
-    try:
-        block = blocks.read_intact(obj) if blocks.has_record(obj) else None
-    except SetoutError:
-        block = None
-    bounds = Layouts().bounds(obj)
-    ancestors = tuple(each.session_uid for each in placements.lineage(obj.parent))
-    shown = placements.shown(obj) if obj.constraints else placement
-    return Subject(obj.session_uid, placement, shown, block, bounds, locks.is_locked(obj), ancestors)
-
-
-def _part(standing: Standing) -> Subject:
-    member = standing.member
-    ancestors = tuple(each for each in member.ancestors if isinstance(each, int))
-    return Subject(
-        member.serial, member.shown, member.shown, member.block, member.bounds, True, ancestors, member.part_of
-    )
+def _part(standing: Standing) -> Member:
+    """No tool may take hold of it."""
+    return replace(standing.member, placement=standing.member.shown, locked=True)
 
 
 def _in_selectable_collections() -> set[int] | None:

@@ -196,10 +196,10 @@ class SETOUT_OT_face_menu(InViewport, bpy.types.Operator):
     def invoke(self, context: bpy.types.Context, event: bpy.types.Event) -> set[str]:
         press = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region))
         primary = live.world.primary()
-        if not (primary and primary.solid and press.body and press.body.id == primary.id) or primary.locked:
+        if not (primary and primary.shown_solid and press.body and press.body.id == primary.id) or primary.locked:
             return {"PASS_THROUGH"}
         if live.state.operation is None:
-            face = face_under(primary.solid, primary.shown, press.view, press.pointer.pixel)
+            face = face_under(primary.shown_solid, primary.shown, press.view, press.pointer.pixel)
             live.state.choose_face(face.name if face else None)
             live.changed()
         bpy.ops.wm.call_menu(name="SETOUT_MT_face")

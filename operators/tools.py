@@ -8,6 +8,7 @@ from bpy.props import BoolProperty, EnumProperty
 
 from ..host import live, sections, tools, views
 from ..model.commands import SetFrame
+from ..model.level.members import Member
 from ..session.inputs import typed_on
 from ..session.movers import Movers
 from ..session.options import Tool
@@ -15,11 +16,10 @@ from ..session.picking import Press
 from ..session.sections import first_height, survey
 from ..session.snapping import tidied
 from ..session.targets import snap_points
-from ..session.world import Subject
 from .base import Edit
 
 
-def block_under(context: bpy.types.Context, event: bpy.types.Event, *, or_copy: bool = False) -> Subject | None:
+def block_under(context: bpy.types.Context, event: bpy.types.Event, *, or_copy: bool = False) -> Member | None:
     if context.region is None or context.region.type != "WINDOW" or context.region_data is None:
         return None
     hit = Press(live.world, views.view_of(context.region, context.scene), views.pointer_of(event, context.region)).body

@@ -7,6 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..model.geometry.rays import BOX_EDGES, box_corners
+from ..model.level.members import Member
 from ..model.solids import Face, Hollow, Opening, Solid, build
 from ..model.vectors import Array, Vec3
 from .dimensions import GAP_PIXELS, dimension, uncrowded
@@ -23,7 +24,6 @@ from .state import State
 from .storeys import sheets
 from .storeys.edits import is_placing
 from .view import View
-from .world import Subject
 
 Shown = tuple[Mark, Emphasis]
 
@@ -57,8 +57,8 @@ def _all_marks(state: State, gesture: Gesture | None, view: View) -> list[Shown]
     primary = state.world.primary()
     if state.similar:
         shown += [(mark, Emphasis.NORMAL) for mark in state.similar.marks(view)]
-    elif primary and primary.solid and not primary.locked and state.world.is_visible(primary.id, view):
-        shown += _block_marks(state, view, primary, primary.solid)
+    elif primary and primary.shown_solid and not primary.locked and state.world.is_visible(primary.id, view):
+        shown += _block_marks(state, view, primary, primary.shown_solid)
         shown += [(mark, Emphasis.NORMAL) for mark in _storey_marks(state, view, primary)]
     shown += [(mark, Emphasis.HOVERED) for mark in _hovered_face(state, view)]
     shown += [(mark, Emphasis.NORMAL) for mark in _dimensions(state, view)]
@@ -86,7 +86,7 @@ def _link_marks(state: State, view: View) -> list[Mark]:
     return [Segments(nearest[:, BOX_EDGES].reshape(-1, 2, 3), Tone.LINK, 1.25, opacity=0.8)] if len(boxes) else []
 
 
-def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> Iterator[Shown]:
+def _block_marks(state: State, view: View, primary: Member, solid: Solid) -> Iterator[Shown]:
     operation, selected = state.operation, state.face
     if operation:
         solid, selected = operation.solid, operation.face
@@ -110,7 +110,7 @@ def _block_marks(state: State, view: View, primary: Subject, solid: Solid) -> It
         yield from ((mark, emphasis) for mark in _face_marks(view, primary, face, True))
 
 
-def _storey_marks(state: State, view: View, primary: Subject) -> list[Mark]:
+def _storey_marks(state: State, view: View, primary: Member) -> list[Mark]:
     """In Select, the names and most of the plan are handles, which show themselves."""
     marks = [*sheets.below_marks(state.world, view, primary)]
     if (sheet := sheets.sheet_of(view, primary)) is None or (state.operation and not is_placing(state)):
@@ -123,7 +123,7 @@ def _storey_marks(state: State, view: View, primary: Subject) -> list[Mark]:
     return marks
 
 
-def _outlined_stem(state: State, primary: Subject) -> str | None:
+def _outlined_stem(state: State, primary: Member) -> str | None:
     """The feature that is pointed at in the list or reopened from it, or a Hollow, which shows nothing outside."""
     operation = state.operation
     id = state.highlighted or (operation.feature.id if operation else None)
@@ -139,13 +139,13 @@ def _hovered_face(state: State, view: View) -> list[Mark]:
     if hover.block == state.owner and hover.face == (state.operation.face if state.operation else state.face):
         return []
     subject = world.subject(hover.block)
-    face = subject.solid.find(hover.face) if subject and subject.solid and not subject.locked else None
+    face = subject.shown_solid.find(hover.face) if subject and subject.shown_solid and not subject.locked else None
     return _face_marks(view, subject, face, False) if face else []
 
 
 # These return the same marks for the same arguments, so that the overlay can keep their triangles.
 @lru_cache(maxsize=8)
-def _box_marks(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> list[Mark]:
+def _box_marks(view: View, subject: Member, bounds: tuple[Vec3, Vec3]) -> list[Mark]:
     """The far edges are faint. Drawn alike, they would make the block look like glass."""
     edges = _box_edges(view, subject, bounds)
     corners = np.empty((8, 3))
@@ -163,7 +163,7 @@ def _box_marks(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> list[
 
 
 @lru_cache(maxsize=8)
-def _face_marks(view: View, subject: Subject, face: Face, selected: bool) -> list[Mark]:
+def _face_marks(view: View, subject: Member, face: Face, selected: bool) -> list[Mark]:
     position, linear = view.relative(subject.shown.position), subject.shown.linear
     tone = nearest_axis_tone(face.normal)
     lines = [Line(position + loop @ linear.T, tone, 2.5 if selected else 1.5, closed=True) for loop in face.loops]
@@ -171,7 +171,7 @@ def _face_marks(view: View, subject: Subject, face: Face, selected: bool) -> lis
 
 
 @lru_cache(maxsize=8)
-def _feature_marks(view: View, subject: Subject, solid: Solid, stem: str | None) -> list[Mark]:
+def _feature_marks(view: View, subject: Member, solid: Solid, stem: str | None) -> list[Mark]:
     """The edges of the faces that a feature made or, where it made none of its own, of the one that it moved."""
     if stem is None or subject.block is None:
         return []
@@ -184,7 +184,7 @@ def _feature_marks(view: View, subject: Subject, solid: Solid, stem: str | None)
     return [Segments(ends, Tone.FEATURE, 2.0)] if len(ends) else []
 
 
-def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array:
+def _box_edges(view: View, subject: Member, bounds: tuple[Vec3, Vec3]) -> Array:
     position = view.relative(subject.shown.position)
     if bounds[0] == bounds[1]:
         half = np.full(3, view.length_of(_BARE_BOX_PIXELS, position))
@@ -195,9 +195,9 @@ def _box_edges(view: View, subject: Subject, bounds: tuple[Vec3, Vec3]) -> Array
 def _dimensions(state: State, view: View) -> Iterator[Mark]:
     """A dimension line for each axis, beside the edge of the primary's box that is furthest out on the screen."""
     primary = state.world.primary() if state.options.show_dimensions else None
-    if primary is None or primary.solid is None or not state.world.is_visible(primary.id, view):
+    if primary is None or primary.shown_solid is None or not state.world.is_visible(primary.id, view):
         return
-    edges = _box_edges(view, primary, (state.operation.solid if state.operation else primary.solid).bounds)
+    edges = _box_edges(view, primary, (state.operation.solid if state.operation else primary.shown_solid).bounds)
     if not view.in_front(edges).all():
         return
     pixels, _ = view.project(edges)

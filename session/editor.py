@@ -158,9 +158,9 @@ class Editor:
             return Hover()
         body = Press(world, view, pointer).body
         subject = world.subject(body.id) if body and body.id in world.selected() else None
-        if subject is None or subject.solid is None or subject.locked:
+        if subject is None or subject.shown_solid is None or subject.locked:
             return Hover()
-        face = face_under(subject.solid, subject.shown, view, pixel)
+        face = face_under(subject.shown_solid, subject.shown, view, pixel)
         return Hover(view.id, block=subject.id, face=face.name) if face else Hover()
 
 

@@ -10,9 +10,10 @@ import numpy as np
 from ..model.geometry.arrays import units
 from ..model.geometry.rays import box_corners
 from ..model.geometry.tolerances import NOTICEABLE
+from ..model.level.members import Member
 from ..model.solids import Face, Solid
 from ..model.vectors import Array, Vec3, vec3
-from .world import Subject, World
+from .world import World
 
 # As on a plan: through doors and windows, and over most furniture.
 CUT_IN_METRES = 1.2
@@ -31,11 +32,11 @@ def is_wide(width: float, height: float, metre: float) -> bool:
     return width >= min(_WIDE_IN_METRES * metre, max(_NARROW_IN_METRES * metre, 2 * height))
 
 
-def floors_of(subject: Subject, metre: float) -> list[Floor]:
+def floors_of(subject: Member, metre: float) -> list[Floor]:
     """Lowest first. The roof of a room is one."""
-    if subject.solid is None:
+    if subject.shown_solid is None:
         return []
-    found = _floors(subject.solid, tuple(map(vec3, subject.shown.linear)), metre)
+    found = _floors(subject.shown_solid, tuple(map(vec3, subject.shown.linear)), metre)
     return [Floor(round(subject.shown.position[2] + height, 9), face) for height, face in found]
 
 
@@ -53,34 +54,36 @@ def _floors(solid: Solid, linear: tuple[Vec3, ...], metre: float) -> list[Floor]
     return sorted((Floor(float(heights[index]), solid.faces[index]) for index in wide), key=lambda each: each.height)
 
 
-def box_of(subject: Subject) -> Array:
+def box_of(subject: Member) -> Array:
     """The low and the high corner of the world's box around it."""
-    corners = subject.shown.to_world(box_corners(*(subject.solid.bounds if subject.solid else subject.bounds)))
+    corners = subject.shown.to_world(
+        box_corners(*(subject.shown_solid.bounds if subject.shown_solid else subject.bounds))
+    )
     return np.array((corners.min(axis=0), corners.max(axis=0)))
 
 
-def floor_under(subjects: Iterable[Subject], height: float, metre: float) -> float | None:
+def floor_under(subjects: Iterable[Member], height: float, metre: float) -> float | None:
     """What most of them have under a height: a floor of their own, or else their foot."""
     votes = Counter(round(_footing(subject, height, metre), 8) for subject in subjects)
     return max(votes, key=lambda each: (votes[each], each), default=None)
 
 
-def _footing(subject: Subject, height: float, metre: float) -> float:
+def _footing(subject: Member, height: float, metre: float) -> float:
     below = [floor.height for floor in floors_of(subject, metre) if floor.height < height]
     return below[-1] if below else float(box_of(subject)[0, 2])
 
 
-def floor_of(world: World, subject: Subject) -> float:
+def floor_of(world: World, subject: Member) -> float:
     """The floor that an object is, has or stands on. For a ceiling slab it is that of the rooms below."""
     metre = 1 / world.units.metres_per_unit
     box, floors = box_of(subject), floors_of(subject, metre)
     (foot, top), slab = box[:, 2].tolist(), _THICKEST_SLAB_IN_METRES * metre
     if inner := [floor for floor in floors if floor.height < top - slab]:
         return max(inner, key=lambda floor: floor.face.area).height
-    ids = world.pick_index().touching([subject.id]) - {subject.id}
+    ids = world.pick_index().extents.touching([subject.id]) - {subject.id}
     others = [(other, box_of(other)) for id in ids if not world.is_hidden(id) and (other := world.subject(id))]
 
-    def across(height: float) -> list[tuple[Subject, Array]]:
+    def across(height: float) -> list[tuple[Member, Array]]:
         return [(other, span) for other, span in others if span[0, 2] <= height < span[1, 2]]
 
     fallback, height = foot, foot + NOTICEABLE * metre

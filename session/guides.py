@@ -63,19 +63,19 @@ def guides_around(world: World, view: View, plane: Workplane, at: Vector) -> Gui
     index, lift = world.pick_index(), NOTICEABLE / world.units.metres_per_unit
     own = [plane.block.id] if plane.block else []
     if plane.is_level:
-        ids = index.crossing(plane.height + lift, vec3(view.eye + plane.relative(view, (at[0], at[1], 0))))
+        ids = index.extents.crossing(plane.height + lift, vec3(view.eye + plane.relative(view, (at[0], at[1], 0))))
     else:
-        ids = sorted(index.touching(own)) if own else []
+        ids = sorted(index.extents.touching(own)) if own else []
     walls, corners = [np.empty((0, 2, 2))], [np.empty((0, 2))]
     if plane.outline is not None:
         walls.append(plane.outline)
         runs = np.abs(plane.outline[:, 1] - plane.outline[:, 0])
         corners.append(plane.outline[runs.min(axis=1) < COINCIDENT].reshape(-1, 2))
     for id in dict.fromkeys([*own, *ids[:_MOST_BLOCKS]]):
-        if world.is_visible(id, view) and (subject := world.subject(id)) and subject.solid:
+        if world.is_visible(id, view) and (subject := world.subject(id)) and subject.shown_solid:
             position = plane.coordinates(subject.shown, np.zeros(3))
             linear = tuple(map(vec3, plane.axes @ subject.shown.linear))
-            rim, sharp = _sliced(subject.solid, linear, lift - float(position[2]))
+            rim, sharp = _sliced(subject.shown_solid, linear, lift - float(position[2]))
             walls.append(rim + position[:2])
             corners.append(sharp + position[:2])
     return Guides(plane, np.concatenate(walls).round(8) + 0.0, np.concatenate(corners).round(8) + 0.0)

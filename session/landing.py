@@ -56,7 +56,7 @@ def _counts_as(state: State, plane: Workplane, floor: float) -> bool:
 def _floor_at(state: State, view: View, plane: Workplane, hit: Hit) -> Workplane | None:
     """The surface itself if it is a floor, or else the floor that its own block has lower down."""
     subject = state.world.subject(hit.id)
-    if subject is None or subject.solid is None:
+    if subject is None or subject.shown_solid is None:
         # Terrain and other meshes have no faces to tell apart, so their box decides. An instancer has none.
         x, y, z = np.ptp(box_of(subject), axis=0) if subject else np.zeros(3)
         return plane if not (x or y) or is_wide(min(x, y), z, state.metre) else None

@@ -3,15 +3,16 @@
 from collections.abc import Iterable
 
 from ..model.commands import SetFrame
+from ..model.level.members import Member
 from ..model.rigid import turned_together
 from ..model.rotations import Quat
 from ..model.vectors import Vector
 from .snapping import tidied
-from .world import Change, Subject, World
+from .world import Change, World
 
 
 class Movers:
-    def __init__(self, world: World, lead: Subject, others: Iterable[int] = ()) -> None:
+    def __init__(self, world: World, lead: Member, others: Iterable[int] = ()) -> None:
         self.lead = lead
         found = (world.subject(id) for id in sorted(others) if id != lead.id)
         self.members = [lead, *(subject for subject in found if subject and not subject.locked)]

@@ -12,7 +12,7 @@ from ..model.geometry.rays import Ray
 from ..model.geometry.tolerances import TINY, UNSEEN
 from ..model.level.extents import Extents
 from ..model.level.parts import owner_of, owners_of
-from ..model.vectors import Array, Vec2, Vec3
+from ..model.vectors import Array, Vec2
 from .view import View
 
 POINT_PIXELS = 10
@@ -135,16 +135,6 @@ class PickIndex:
         margins = reach / min(view.zoom) * (far if view.perspective else 1.0)
         passed, enters = rays.through_boxes(ray, lows - margins, highs + margins, *view.clip)
         return list(dict.fromkeys(self.extents.ids[entries[passed[np.argsort(enters)]]].tolist()))
-
-    @property
-    def bounds(self) -> tuple[Vec3, Vec3] | None:
-        return self.extents.bounds
-
-    def crossing(self, height: float, near: Vec3) -> list[int]:
-        return self.extents.crossing(height, near)
-
-    def touching(self, ids: Collection[int]) -> set[int]:
-        return self.extents.touching(ids)
 
     def _shown(self, view: View) -> Array:
         """The boxes that no cut takes away whole."""

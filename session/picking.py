@@ -61,11 +61,11 @@ def cut_under(world: World, view: View, pixel: Vec2, eligible: Callable[[int], b
         return None
     index, cut = world.pick_index(), []
     along = set(index.nearest_around(view, pixel, 0))
-    for id in along & set(index.crossing(view.section, view.eye)):
-        if eligible(id) and (subject := world.subject(id)) and subject.solid:
-            shown, (low, high) = subject.shown, subject.solid.bounds
+    for id in along & set(index.extents.crossing(view.section, view.eye)):
+        if eligible(id) and (subject := world.subject(id)) and subject.shown_solid:
+            shown, (low, high) = subject.shown, subject.shown_solid.bounds
             at = rays.into_object(rays.Ray(point, point), shown.linear, view.relative(shown.position)).origin
-            if (low <= at).all() and (at <= high).all() and first_face(subject.solid, shown, view, pixel)[1]:
+            if (low <= at).all() and (at <= high).all() and first_face(subject.shown_solid, shown, view, pixel)[1]:
                 cut.append(id)
     return Hit(max(cut, key=rank), point, np.array((0.0, 0.0, 1.0))) if cut else None
 

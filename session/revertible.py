@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from .world import Change, Subject, World
+from ..model.level.members import Member
+from .world import Change, World
 
 
 class Revertible:
-    def __init__(self, world: World, subjects: Sequence[Subject]) -> None:
+    def __init__(self, world: World, subjects: Sequence[Member]) -> None:
         self._world, self._originals, self._journal = world, subjects, world.journal()
 
     def apply(self, changes: Sequence[Change], *, yielding: bool = False) -> None:

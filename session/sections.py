@@ -6,13 +6,13 @@ import numpy as np
 
 from ..model.geometry import slices
 from ..model.geometry.tolerances import SLIGHT
+from ..model.level.members import Member
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec3, vec3
 from .floors import CUT_IN_METRES, floor_of, floor_under, floors_of
 from .marks import Fill, Mark, Segments, Tone, edges_of
 from .state import Sectioned, State
 from .view import View
-from .world import Subject
 
 _FRAME_MARGIN_IN_METRES = 0.5
 # Each is read again for every redraw of a drag.
@@ -21,7 +21,7 @@ _MOST_CAPS = 100
 _MOST_VOTERS = 16
 
 
-def first_height(state: State, subject: Subject | None) -> float:
+def first_height(state: State, subject: Member | None) -> float:
     """Above the locked floor, the floor of an object, or else the 3D cursor."""
     floor = state.locked_floor
     if floor is None:
@@ -63,17 +63,21 @@ def frame_of(state: State, view: View) -> Array | None:
 def survey(state: State, height: float, near: Vec3) -> None:
     world, usual = state.world, round(height - state.in_units(CUT_IN_METRES), 6)
     index = world.pick_index()
-    ids = index.crossing(height, near)[:_MOST_CAPS]
+    ids = index.extents.crossing(height, near)[:_MOST_CAPS]
 
-    def blocks(among: list[int]) -> list[Subject]:
-        return [each for id in among[:_MOST_VOTERS] if (each := world.subject(id)) and each.solid]
+    def blocks(among: list[int]) -> list[Member]:
+        return [each for id in among[:_MOST_VOTERS] if (each := world.subject(id)) and each.shown_solid]
 
     # A floor that lies just where C would have taken it from wins, such as a gallery in a hall.
-    heights = (each.height for block in blocks(index.crossing(usual, near)) for each in floors_of(block, state.metre))
+    heights = (
+        each.height for block in blocks(index.extents.crossing(usual, near)) for each in floors_of(block, state.metre)
+    )
     floor = next((each for each in heights if abs(each - usual) < SLIGHT * state.metre), None)
     if floor is None:
         floor = floor_under(blocks(ids), height, state.metre)
-    state.cut = index.bounds and Sectioned(index.bounds, frozenset(ids), height, usual if floor is None else floor)
+    state.cut = index.extents.bounds and Sectioned(
+        index.extents.bounds, frozenset(ids), height, usual if floor is None else floor
+    )
 
 
 def section_marks(state: State, view: View) -> list[Mark]:
@@ -86,9 +90,9 @@ def section_marks(state: State, view: View) -> list[Mark]:
         return marks
     caps, rims = [], []
     for id in {*state.cut.ids, state.owner or 0}:
-        if (subject := world.subject(id)) and subject.solid and world.is_visible(id, view):
+        if (subject := world.subject(id)) and subject.shown_solid and world.is_visible(id, view):
             solid, shown = (
-                state.operation.solid if state.operation and id == state.owner else subject.solid,
+                state.operation.solid if state.operation and id == state.owner else subject.shown_solid,
                 subject.shown,
             )
             cap, rim = _cap(solid, tuple(map(vec3, shown.linear)), view.section - shown.position[2])

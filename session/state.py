@@ -11,6 +11,7 @@ from ..model import lengths
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Placement
 from ..model.geometry.tolerances import NEGLIGIBLE
+from ..model.level.members import Member
 from ..model.level.parts import closed
 from ..model.level.places import place_of
 from ..model.solids import Block, Carve, Feature, Opening, build
@@ -27,7 +28,7 @@ from .reshaping import pointed_shape, points_of
 from .snapping import decimal_sum, to_step
 from .storeys.parts import Chosen, Part, found
 from .workplanes import Workplane
-from .world import Subject, World
+from .world import World
 
 # Enough for a millimetre, by the unit that is shown.
 _READOUT_DECIMALS = {"km": 6, "cm": 1, "mm": 0, "µm": 0, "mi": 6, "in": 2, "thou": 0}
@@ -191,20 +192,20 @@ class State:
         units = self.world.units
         return lengths.format_length(length, units, _READOUT_DECIMALS.get(units.symbol, 3))
 
-    def group_led_by(self, lead: Subject) -> Movers:
+    def group_led_by(self, lead: Member) -> Movers:
         return Movers(self.world, lead, self.world.selected() if self.options.affect == "SELECTION" else ())
 
     def leaves_others_behind(self) -> bool:
         return self.options.affect == "PRIMARY" and len(self.world.selected()) > 1
 
-    def to_pivot(self, primary: Subject) -> Array:
+    def to_pivot(self, primary: Member) -> Array:
         """From the primary to the point that Rotate turns about."""
         if self.options.pivot == "CURSOR":
             return np.subtract(self.world.cursor, primary.shown.position)
-        if self.options.pivot == "CORNER" and primary.solid:
-            vertices = primary.solid.vertices
+        if self.options.pivot == "CORNER" and primary.shown_solid:
+            vertices = primary.shown_solid.vertices
             # The nearest one, so that the choice survives a resize.
-            wanted = primary.solid.bounds[0] if self.corner is None else self.corner
+            wanted = primary.shown_solid.bounds[0] if self.corner is None else self.corner
             return primary.shown.linear @ vertices[np.argmin(np.linalg.norm(vertices - wanted, axis=1))]
         return np.zeros(3)
 
@@ -222,7 +223,9 @@ class State:
             self.similar = None
         if primary is None or (self.face is None and self.point is None):
             return
-        if self.face is not None and (primary.locked or not (primary.solid and primary.solid.find(self.face))):
+        if self.face is not None and (
+            primary.locked or not (primary.shown_solid and primary.shown_solid.find(self.face))
+        ):
             self.face = None
         shape = pointed_shape(primary)
         if self.point is not None and (shape is None or self.point >= len(points_of(shape))):
@@ -271,8 +274,8 @@ class State:
         self.open_feature(feature.having(face=self._default_face()) if defaulted else feature)
         if defaulted and not feature.needs_placing:
             primary = self.world.primary()
-            assert primary and primary.solid
-            place = place_of(primary.solid.face(self._default_face()), primary.shown.linear)
+            assert primary and primary.shown_solid
+            place = place_of(primary.shown_solid.face(self._default_face()), primary.shown.linear)
             self.notices.append(f"No face was selected, so {kind.title()} takes the {place}")
 
     def open_feature(self, feature: Feature) -> None:

@@ -8,12 +8,13 @@ import numpy as np
 from ..model.frames import Placement
 from ..model.geometry import rays
 from ..model.geometry.tolerances import SQUARE, TINY
+from ..model.level.members import Member
 from ..model.solids import Solid
 from ..model.vectors import Array, Vec2, unit
 from .marks import Dot, Mark, Tone
 from .picking import face_under
 from .view import View
-from .world import Subject, World
+from .world import World
 
 CORNER_PIXELS = 12
 _MIDPOINT_PIXELS, EDGE_PIXELS = 8, 6
@@ -66,7 +67,7 @@ class Snapper:
     def __init__(self, world: World, view: View, moving: Collection[int] = ()) -> None:
         # The index is kept from the press: all that changes during the drag is left out of it anyway.
         self._world, self._view, self._moving, self._pick_index = world, view, set(moving), world.pick_index()
-        self._still: dict[int, Subject | None] = {}
+        self._still: dict[int, Member | None] = {}
         self._wires: dict[int, _Wire | None] = {}
 
     def target(self, pixel: Vec2) -> Target | None:
@@ -82,7 +83,7 @@ class Snapper:
                     return target
         return self._face(pixel)
 
-    def _subject(self, id: int) -> Subject | None:
+    def _subject(self, id: int) -> Member | None:
         if id not in self._still:
             subject = self._world.subject(id) if self._world.is_visible(id, self._view) else None
             self._still[id] = subject if subject and self._moving.isdisjoint((id, *subject.ancestors)) else None
@@ -96,7 +97,9 @@ class Snapper:
             self._wires[id] = None
             if subject := self._subject(id):
                 vertices, edges = (
-                    (subject.solid.vertices, edges_in(subject.solid)) if subject.solid else self._world.wire(id)
+                    (subject.shown_solid.vertices, edges_in(subject.shown_solid))
+                    if subject.shown_solid
+                    else self._world.wire(id)
                 )
                 offsets = vertices @ subject.shown.linear.T
                 points = self._view.relative(subject.shown.position) + offsets
@@ -138,9 +141,9 @@ class Snapper:
     def _face(self, pixel: Vec2) -> Target | None:
         hit = self._pick_index.pick_surface(self._view, pixel, self._is_still)
         subject = self._subject(hit.id) if hit else None
-        if subject is None or subject.solid is None:
+        if subject is None or subject.shown_solid is None:
             return None
-        face = face_under(subject.solid, subject.shown, self._view, pixel)
+        face = face_under(subject.shown_solid, subject.shown, self._view, pixel)
         if face is None:
             return None
         normal = rays.world_normal(subject.shown.linear, face.normal)
@@ -159,6 +162,6 @@ def edges_in(solid: Solid) -> Array:
     return pairs[pairs[:, 0] < pairs[:, 1]]
 
 
-def snap_points(subject: Subject) -> Array:
+def snap_points(subject: Member) -> Array:
     """What of a moving object is brought to a target: a block's corners, or any other object's origin."""
-    return subject.solid.vertices @ subject.shown.linear.T if subject.solid else np.zeros((1, 3))
+    return subject.shown_solid.vertices @ subject.shown.linear.T if subject.shown_solid else np.zeros((1, 3))

@@ -10,6 +10,7 @@ from ..model import rotations
 from ..model.frames import Frame, Placement
 from ..model.geometry import rays
 from ..model.geometry.tolerances import SQUARE
+from ..model.level.members import Member
 from ..model.solids import Face, Shape, limits
 from ..model.vectors import ZERO, Array, Vec2, Vec3, Vector, cross, unit, vec3
 from .marks import edges_of
@@ -17,7 +18,7 @@ from .pick_index import Hit, PickIndex
 from .picking import face_under, surface_under
 from .snapping import decimal_sum, tidied
 from .view import View
-from .world import Subject, World
+from .world import World
 
 # A block that touches more than this is its building's main one, and reading them all would stall the pointer.
 _MOST_NEIGHBOURS = 100
@@ -32,7 +33,7 @@ class Workplane:
     # Rows: right, up and the normal.
     axes: Array
     # For a block's face: the block, the face, and its edges on the plane, (n, 2, 2).
-    block: Subject | None = None
+    block: Member | None = None
     face: Face | None = None
     outline: Array | None = None
     # Whether it is the floor being worked on, carried on to where that has no slab.
@@ -77,7 +78,7 @@ def level_plane(world: World, height: float) -> Workplane:
     return Workplane(Placement(Frame(world.origin)), corner, np.identity(3))
 
 
-def workplane_of(world: World, subject: Subject, face: Face) -> Workplane:
+def workplane_of(world: World, subject: Member, face: Face) -> Workplane:
     """Level and upright faces share one grid. A slope's starts at its lower left."""
     shown, linear = subject.shown, subject.shown.linear
     normal, right = rays.world_normal(linear, face.normal), unit(linear @ face.u)
@@ -97,7 +98,7 @@ def _is_square(directions: Array) -> bool:
     return bool((np.minimum(np.abs(directions), 1 - np.abs(directions)) < SQUARE).all())
 
 
-def _grid_zero(world: World, subject: Subject) -> Vec3:
+def _grid_zero(world: World, subject: Member) -> Vec3:
     return (
         world.origin
         if _is_square(subject.shown.directions)
@@ -107,12 +108,12 @@ def _grid_zero(world: World, subject: Subject) -> Vec3:
 
 # A move of the pointer asks several times.
 @lru_cache(maxsize=8)
-def _corner_of_building(world: World, index: PickIndex, subject: Subject) -> Vec3:
+def _corner_of_building(world: World, index: PickIndex, subject: Member) -> Vec3:
     """Of its main block, which is found by stepping to larger ones that are turned alike."""
     directions, main = subject.shown.directions, None
     while subject is not main:
         main = subject
-        touching = index.touching([main.id])
+        touching = index.extents.touching([main.id])
         near = map(
             world.subject, {*(touching if len(touching) <= _MOST_NEIGHBOURS else ()), *main.ancestors} - {main.id}
         )
@@ -125,14 +126,14 @@ def _corner_of_building(world: World, index: PickIndex, subject: Subject) -> Vec
     return vec3((x, y, world.origin[2]))
 
 
-def _footprint(subject: Subject) -> tuple[float, Vec3]:
+def _footprint(subject: Member) -> tuple[float, Vec3]:
     assert subject.block is not None
     return subject.block.shape.size[0] * subject.block.shape.size[1], vec3(np.negative(subject.shown.position))
 
 
 def workplane_at(world: World, view: View, pixel: Vec2, hit: Hit) -> Workplane:
     subject = world.subject(hit.id)
-    if subject and subject.solid and (face := face_under(subject.solid, subject.shown, view, pixel)):
+    if subject and subject.shown_solid and (face := face_under(subject.shown_solid, subject.shown, view, pixel)):
         return workplane_of(world, subject, face)
     normal = hit.normal
     assert normal is not None

@@ -1,48 +1,20 @@
 """What a session needs from the scene. Objects are known by an identity that is neither a name nor an index."""
 
 from collections.abc import Collection, Iterable, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Protocol
 
 from ..model.commands import Command
-from ..model.errors import SetoutError
-from ..model.frames import Frame, Placement
+from ..model.frames import Frame
 from ..model.lengths import Units
 from ..model.level.members import Member
-from ..model.solids import Block, Solid, Storey, build
-from ..model.vectors import ZERO, Array, Vec3
+from ..model.solids import Block, Storey
+from ..model.vectors import Array, Vec3
 from ..model.walk import Player
 from .operation import PreviewMesh
 from .pick_index import PickIndex
 from .view import View
 
 Change = tuple[int, Command]
-
-
-@dataclass(frozen=True, eq=False)
-class Subject:
-    """An object as it was when read."""
-
-    id: int
-    placement: Placement
-    # Where it is seen. A constraint can make that differ from `placement`.
-    shown: Placement
-    # None for any other object, and for a block whose mesh no longer shows its record.
-    block: Block | None = None
-    bounds: tuple[Vec3, Vec3] = (ZERO, ZERO)
-    locked: bool = False
-    ancestors: tuple[int, ...] = ()
-    # The name of the copy that it is a part of. A part counts as locked.
-    part_of: str = ""
-
-    @cached_property
-    def solid(self) -> Solid | None:
-        """None, too, for a block that cannot be built here: it is still selected and moved like any object."""
-        try:
-            return build(self.block).solid if self.block else None
-        except SetoutError:
-            return None
 
 
 class Undoable(Protocol):
@@ -70,16 +42,16 @@ class World(Protocol):
     def is_in_group(self) -> bool:
         """Whether a group is open."""
 
-    def subject(self, id: int) -> Subject | None: ...
+    def subject(self, id: int) -> Member | None: ...
 
     def members(self, ids: Iterable[int], *, parts: bool = False) -> list[Member]:
         """The parts of copies, which no edit changes, are left out unless they are asked for."""
 
-    def primary(self) -> Subject | None: ...
+    def primary(self) -> Member | None: ...
 
     def selected(self) -> frozenset[int]: ...
 
-    def out_of_reach(self) -> Sequence[Subject]:
+    def out_of_reach(self) -> Sequence[Member]:
         """The selected objects that are locked, and the active one if it is hidden."""
 
     def pick_index(self) -> PickIndex: ...

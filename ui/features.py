@@ -82,7 +82,7 @@ class SETOUT_PT_features(widgets.Sidebar, bpy.types.Panel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         primary = live.world.primary()
-        return bool(primary and primary.solid and primary.block and primary.block.features)
+        return bool(primary and primary.shown_solid and primary.block and primary.block.features)
 
     def draw(self, context: bpy.types.Context) -> None:
         column = self.layout.box().column(align=True)

@@ -25,12 +25,13 @@ TOUCH = limits.MIN_SIZE / 10
 
 @dataclass(frozen=True, eq=False)
 class Member:
-    id: Hashable
+    # An object to the API, and its session id to the viewport.
+    id: Any
     name: str
     placement: Placement
     block: Block | None = None
     # Its parent's id, then that one's parent's, and so on.
-    ancestors: tuple[Hashable, ...] = ()
+    ancestors: tuple[Any, ...] = ()
     # Why a block cannot be reshaped. It is then moved like any other object.
     trouble: SetoutError | None = None
     # Whether an Alt+D twin shares its solid.
@@ -66,6 +67,14 @@ class Member:
     @cached_property
     def solid(self) -> Solid:
         return build(self.intact).solid
+
+    @cached_property
+    def shown_solid(self) -> Solid | None:
+        """None for a block that cannot be built here, too: it is still selected and moved like any object."""
+        try:
+            return self.solid if self.block else None
+        except SetoutError:
+            return None
 
     @property
     def intact(self) -> Block:

@@ -6,7 +6,7 @@ import bpy
 
 from ...model.errors import SetoutError
 from ...model.level.members import Member
-from ..store import blocks, groups, locks, maps, modifiers
+from ..store import blocks, groups, identity, locks, maps, modifiers
 from ..transform import placements
 from ..transform.instancing import Layouts
 
@@ -20,6 +20,12 @@ def read(
     reader = placements.Reader()
     layouts = Layouts(reader)
     return [_member(obj, reader, layouts, id_of) for obj in objects]
+
+
+def as_it_is(obj: bpy.types.Object) -> Member:
+    """For drawing, during which Blender must not be asked to update the scene."""
+    reader = placements.Reader()
+    return _member(obj, reader, Layouts(reader), identity.of)
 
 
 def _member(

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from ...model.level.members import Member
 from ...model.vectors import AXIS_NAMES, Array, unit, vec3
 from ..grids import grid_marks
 from ..marks import AXIS_TONES, Mark, Segments
@@ -14,7 +15,6 @@ from ..targets import snap_points
 from ..tracks import AxisTrack, PlaneTrack
 from ..view import View
 from ..workplanes import Workplane
-from ..world import Subject
 from .gesture import ONLY_THE_ACTIVE, EditDrag, Step
 from .selecting import click
 
@@ -22,7 +22,7 @@ from .selecting import click
 class Move(EditDrag):
     """What the moves share: the group, and leaving the originals behind once Alt is held."""
 
-    def __init__(self, state: State, press: Press, lead: Subject) -> None:
+    def __init__(self, state: State, press: Press, lead: Member) -> None:
         super().__init__(state, press)
         self.lead = lead
         self.delta = np.zeros(3)
@@ -78,7 +78,7 @@ class Move(EditDrag):
 class AxisMove(Move):
     hints = (("CTRL", "Snap to Grid"), ("ALT", "Duplicate"), ("0-9", "Type a Distance"))
 
-    def __init__(self, state: State, press: Press, lead: Subject, axis: int, direction: Array) -> None:
+    def __init__(self, state: State, press: Press, lead: Member, axis: int, direction: Array) -> None:
         super().__init__(state, press, lead)
         self._axis, self._direction = axis, direction
         self._track = AxisTrack(self.view, self.view.relative(lead.shown.position), direction, self.start.pixel)
@@ -113,7 +113,7 @@ class PlaneMove(Move):
 
     hints = (("CTRL", "Snap to Grid"), ("SHIFT", "Lock to Axis"), ("ALT", "Duplicate"), ("0-9", "Type a Distance"))
 
-    def __init__(self, state: State, press: Press, lead: Subject, axes: Array, across: int, grabbed: Array) -> None:
+    def __init__(self, state: State, press: Press, lead: Member, axes: Array, across: int, grabbed: Array) -> None:
         super().__init__(state, press, lead)
         self._in_plane = [axis for axis in range(3) if axis != across]
         self._axes, self._normal = axes[self._in_plane], axes[across]
@@ -169,7 +169,7 @@ class PlaneMove(Move):
 class Slide(PlaneMove):
     """Until the pointer has moved, this is a click."""
 
-    def __init__(self, state: State, press: Press, lead: Subject, hit: Hit) -> None:
+    def __init__(self, state: State, press: Press, lead: Member, hit: Hit) -> None:
         super().__init__(state, press, lead, np.identity(3), 2, hit.point)
         self._hit = hit
 

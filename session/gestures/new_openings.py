@@ -8,6 +8,7 @@ import numpy as np
 from ...model import lengths
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.tolerances import NOTICEABLE, SLIGHT
+from ...model.level.members import Member
 from ...model.solids import Face, Opening, limits
 from ...model.vectors import Array, Vec2
 from ..amounts import last_values
@@ -22,7 +23,6 @@ from ..targets import EDGE_PIXELS, Snapper
 from ..typed_values import TypedValues
 from ..view import View
 from ..workplanes import Workplane, workplane_at, workplane_under
-from ..world import Subject
 from .gesture import Step
 from .openings import RectangleDrag, apply_first
 from .selecting import Click, select
@@ -37,7 +37,7 @@ _DIRECTIONS = 16
 class NewRectangle(Tabbing, RectangleDrag):
     hints = (("0-9", "Type a Size"), ("TAB", "Width, Height"))
 
-    def __init__(self, state: State, press: Press, subject: Subject, meeting: list[Workplane]) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, meeting: list[Workplane]) -> None:
         """`meeting` are the faces that meet where the press is. The rectangle starts exactly on them."""
         super().__init__(state, press, subject)
         self._sizes = TypedValues(self._read_size, self._read_size)
@@ -198,9 +198,9 @@ class StartOpening(Click):
     def _face_now(self, id: int, face: Face) -> Face:
         """The opening that has just been applied may have divided it."""
         subject = self.world.subject(id)
-        if subject and subject.solid:
-            under = face_under(subject.solid, subject.shown, self.view, self.start.pixel)
-            if found := under if under and face.name in under.sources else subject.solid.find(face.name):
+        if subject and subject.shown_solid:
+            under = face_under(subject.shown_solid, subject.shown, self.view, self.start.pixel)
+            if found := under if under and face.name in under.sources else subject.shown_solid.find(face.name):
                 return found
         raise SetoutError(Reason.OFF_FACE, "The last opening has taken that part of the face away")
 

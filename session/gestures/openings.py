@@ -4,6 +4,7 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.rays import world_normal
+from ...model.level.members import Member
 from ...model.solids import Opening
 from ...model.vectors import Array, Vec2
 from ..grids import grid_marks
@@ -16,7 +17,6 @@ from ..targets import EDGE_PIXELS
 from ..tracks import PlaneTrack
 from ..view import View
 from ..workplanes import workplane_of
-from ..world import Subject
 from .gesture import Step, exactly
 from .operating import OperationDrag
 
@@ -30,7 +30,7 @@ def apply_first(state: State) -> None:
 class RectangleDrag(OperationDrag):
     """Works in the face's own coordinates: right and up from its lower left."""
 
-    def __init__(self, state: State, press: Press, subject: Subject) -> None:
+    def __init__(self, state: State, press: Press, subject: Member) -> None:
         super().__init__(state, press, subject)
         face, placement = self.operation.draft.face, subject.shown
         assert face is not None and isinstance(self.before, Opening)
@@ -129,7 +129,7 @@ class SlideRectangle(RectangleDrag):
 class MoveSide(RectangleDrag):
     hints = (("0-9", "Type a Size"),)
 
-    def __init__(self, state: State, press: Press, subject: Subject, axis: int, side: int) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, axis: int, side: int) -> None:
         super().__init__(state, press, subject)
         self._axis, self._side = axis, side
 

@@ -6,6 +6,7 @@ from typing import cast
 import numpy as np
 
 from ...model.frames import Placement
+from ...model.level.members import Member
 from ...model.solids import Carve, Face, Feature, Opening
 from ...model.vectors import AXIS_NAMES, Array, unit
 from ..operation import OpenOperation
@@ -13,7 +14,6 @@ from ..picking import Press
 from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..tracks import AxisTrack
-from ..world import Subject
 from .gesture import Drag, Step
 
 # A push this close to the opposite face goes all the way, in pixels.
@@ -42,7 +42,7 @@ def arrow_of(operation: OpenOperation, placement: Placement) -> Arrow | None:
 
 
 class OperationDrag(Drag):
-    def __init__(self, state: State, press: Press, subject: Subject) -> None:
+    def __init__(self, state: State, press: Press, subject: Member) -> None:
         super().__init__(state, press)
         assert state.operation is not None
         self.operation, self.subject = state.operation, subject
@@ -74,7 +74,7 @@ class OperationDrag(Drag):
 class AmountDrag(OperationDrag):
     hints = (("0-9", "Type an Amount"),)
 
-    def __init__(self, state: State, press: Press, subject: Subject, arrow: Arrow, grabbed: Array) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, arrow: Arrow, grabbed: Array) -> None:
         super().__init__(state, press, subject)
         self._arrow, self._amount = arrow, self.operation.amount
         self._track = AxisTrack(self.view, grabbed, arrow.direction, self.start.pixel)
@@ -124,7 +124,7 @@ class AmountDrag(OperationDrag):
 class DragAlong(OperationDrag):
     """`way` is a unit vector of the block's own, and `grabbed` is relative to the eye."""
 
-    def __init__(self, state: State, press: Press, subject: Subject, way: Array, grabbed: Array) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, way: Array, grabbed: Array) -> None:
         super().__init__(state, press, subject)
         shown = subject.shown.linear @ way
         self._track = AxisTrack(self.view, grabbed, unit(shown), self.start.pixel)
@@ -159,7 +159,7 @@ class CarveDrag(DragAlong):
 
     hints = (("0-9", "Type a Distance"),)
 
-    def __init__(self, state: State, press: Press, subject: Subject, axis: int, grabbed: Array) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, axis: int, grabbed: Array) -> None:
         super().__init__(state, press, subject, np.identity(3)[axis], grabbed)
         self._axis, self._distance = axis, 0.0
 

@@ -4,6 +4,7 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.rays import world_normal
+from ...model.level.members import Member
 from ...model.solids.edits import warnings
 from ...model.solids.shapes.convex import Convex
 from ...model.solids.shapes.outlined import Outlined
@@ -13,7 +14,6 @@ from ..reshaping import pointed_shape, points_of, reshape
 from ..snapping import decimal_sum
 from ..state import State
 from ..tracks import PlaneTrack, rise
-from ..world import Subject
 from .gesture import Step
 from .resizing import ShapeDrag
 
@@ -32,7 +32,7 @@ def remove_chosen_point(state: State) -> None:
 class PointDrag(ShapeDrag):
     hints = (("CTRL", "Snap to Grid"), ("SHIFT", "Lock to Axis"), ("0-9", "Type a Distance"))
 
-    def __init__(self, state: State, press: Press, subject: Subject, index: int, at: Array, *, adding: bool) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, index: int, at: Array, *, adding: bool) -> None:
         """Takes the point at `index`, or adds one after it. `at` is the handle's place in the block."""
         super().__init__(state, press, subject)
         shape, self._chosen_before, self._added = pointed_shape(subject), state.point, adding

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...model.errors import Reason, SetoutError
+from ...model.level.members import Member
 from ...model.level.through import links_of
 from ...model.solids import Block, Shape, limits
 from ...model.solids.edits import warnings
@@ -18,7 +19,7 @@ from ..snapping import to_step
 from ..state import State
 from ..tracks import AxisTrack, points_at_eye, rise
 from ..view import View
-from ..world import Change, Subject
+from ..world import Change
 from .gesture import ONLY_THE_ACTIVE, EditDrag, Hint, Step, exactly
 from .selecting import click
 
@@ -26,7 +27,7 @@ from .selecting import click
 class ShapeDrag(EditDrag):
     """It says which features it skips or marks: in the header as it goes, and in a report at the end."""
 
-    def __init__(self, state: State, press: Press, subject: Subject) -> None:
+    def __init__(self, state: State, press: Press, subject: Member) -> None:
         super().__init__(state, press)
         assert subject.block is not None
         self.subject, self.block = subject, subject.block
@@ -70,7 +71,7 @@ class ShapeDrag(EditDrag):
 class Resize(ShapeDrag):
     hints: tuple[Hint, ...] = (("0-9", "Type a Size"),)
 
-    def __init__(self, state: State, press: Press, subject: Subject, axis: int, side: int, offset: Array) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, axis: int, side: int, offset: Array) -> None:
         """`side` is 0 for the low one and 1 for the high one. `offset` leads from the block to the handle."""
         super().__init__(state, press, subject)
         self._press, self._axis, self._side, self._offset = press, axis, side, offset
@@ -131,7 +132,7 @@ class MoveSides(ShapeDrag):
 
     def __init__(self, state: State, press: Press) -> None:
         subject = state.world.primary()
-        face = subject.solid.find(state.face) if subject and subject.solid else None
+        face = subject.shown_solid.find(state.face) if subject and subject.shown_solid else None
         if subject is None or face is None:
             raise SetoutError(Reason.BAD_VALUE, "Click the wall, floor or ceiling that is to move first")
         super().__init__(state, press, subject)

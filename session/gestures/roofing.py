@@ -3,13 +3,13 @@
 import math
 
 from ...model import lengths
+from ...model.level.members import Member
 from ...model.solids import Face, Roof
 from ...model.solids.features.roof import PITCH
 from ...model.vectors import Array
 from ..operation import OpenOperation
 from ..picking import Press, face_under
 from ..state import State, Step
-from ..world import Subject
 from .operating import DragAlong, OperationDrag
 
 
@@ -43,7 +43,7 @@ def side_under(state: State, press: Press) -> str | None:
 class PitchDrag(DragAlong):
     hints = (("0-9", "Type a Pitch"),)
 
-    def __init__(self, state: State, press: Press, subject: Subject, way: Array, grabbed: Array, rise: float) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, way: Array, grabbed: Array, rise: float) -> None:
         super().__init__(state, press, subject, way, grabbed)
         assert isinstance(self.before, Roof)
         self._rise, self._pitch = rise, self.before.pitch
@@ -63,7 +63,7 @@ class PitchDrag(DragAlong):
 
 
 class GableClick(OperationDrag):
-    def __init__(self, state: State, press: Press, subject: Subject, wall: str | None) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, wall: str | None) -> None:
         super().__init__(state, press, subject)
         self._wall = wall
 

@@ -53,12 +53,12 @@ def click(state: State, view: View, pointer: Pointer, hit: Hit | None) -> Step |
         return None if pointer.shift or pointer.ctrl else select(state, (), pointer)
     step = select(state, (hit.id,), replace(pointer, shift=True) if _keeps_storeys(state, pointer, hit) else pointer)
     primary = state.world.primary()
-    if primary is None or primary.id != hit.id or primary.solid is None:
+    if primary is None or primary.id != hit.id or primary.shown_solid is None:
         return step
     operation = state.operation
     if operation and (operation.feature.id or (operation.changes_solid and operation.feature != state.offered)):
         return step
-    face = face_under(operation.solid if operation else primary.solid, primary.shown, view, pointer.pixel)
+    face = face_under(operation.solid if operation else primary.shown_solid, primary.shown, view, pointer.pixel)
     state.choose_face(face.name if face else None)
     state.follow_scene()
     if pointer.double:

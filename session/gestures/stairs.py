@@ -3,6 +3,7 @@
 from contextlib import suppress
 
 from ...model.errors import SetoutError
+from ...model.level.members import Member
 from ...model.level.storeys import Twin
 from ...model.solids import Block, Storey, build, limits
 from ...model.solids.shapes.flat.polygons import along
@@ -19,7 +20,6 @@ from ..storeys.parts import Chosen, on_plan, stairs_part, storey_of
 from ..storeys.sheets import Sheet
 from ..storeys.twins import Edit
 from ..view import View
-from ..world import Subject
 from .gesture import Hint, Step
 from .in_storeys import DrawInStorey
 from .selecting import click
@@ -43,7 +43,7 @@ class DrawStairs(DrawInStorey):
             return (("ENTER", "Finish"), ("0-9", "Type a Rise"))
         return (("LMB", "Add a Turn"), *super().hints[1:])
 
-    def _host(self, outline: list[Vec2]) -> Subject | None:
+    def _host(self, outline: list[Vec2]) -> Member | None:
         return next(iter(self.met(outline, False, self._width / 2)), None)
 
     def aimed(self, point: Vec2) -> Vec2:
@@ -73,7 +73,7 @@ class DrawStairs(DrawInStorey):
     def _rise(self, height: float) -> float | None:
         return height if self.typed or self.into is None else None
 
-    def _storey(self, into: Subject | None, outline: list[Vec2], rise: float | None) -> Storey:
+    def _storey(self, into: Member | None, outline: list[Vec2], rise: float | None) -> Storey:
         metre, path = self.state.metre, self.path(into, outline)
         storey = storey_of(into) or Storey.empty(metre)
         return stairways.with_stairs(storey, path, self._player, metre, **self._values, rise=rise)
@@ -120,7 +120,7 @@ class DrawStairs(DrawInStorey):
     def solid_marks(self, view: View, height: float) -> list[Mark]:
         return self._stair_marks(view, self.into, self.footprint, self._rise(height))
 
-    def _stair_marks(self, view: View, into: Subject | None, outline: list[Vec2], rise: float | None) -> list[Mark]:
+    def _stair_marks(self, view: View, into: Member | None, outline: list[Vec2], rise: float | None) -> list[Mark]:
         """Their steps or, while there can be none, the floor that they take."""
         subject = into or self.stand_in(outline)
         with suppress(SetoutError):

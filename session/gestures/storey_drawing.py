@@ -8,6 +8,7 @@ import numpy as np
 
 from ...model.errors import SetoutError
 from ...model.geometry.tolerances import UNSEEN
+from ...model.level.members import Member
 from ...model.level.stacks import storey_in
 from ...model.level.storeys import Twin
 from ...model.solids import Block, Storey, build, limits
@@ -24,7 +25,6 @@ from ..storeys.landing import carries_a_storey, in_storey, is_met, on_plane
 from ..storeys.parts import seen, storey_below, storey_of
 from ..storeys.twins import Edit
 from ..view import View
-from ..world import Subject
 from .drawing import Draw, DrawHole
 from .footprints import Footprint
 from .gesture import Hint, Step
@@ -49,7 +49,7 @@ class DrawStorey(DrawInStorey):
         self._blank = Storey.empty(state.metre)
         last = options.last_clear_height_in_metres if options.start_from_last else None
         # The other storeys that it meets, and whether it starts one on top of `into`.
-        self._others: list[Subject] = []
+        self._others: list[Member] = []
         self._is_on_top = False
         self.last_height = state.in_units(last) if last else self._blank.height
 
@@ -61,7 +61,7 @@ class DrawStorey(DrawInStorey):
             return (*super().hints, ("J", "Left, Right or Centred"))
         return super().hints if self.by_points else (*super().hints, ("SHIFT", "Click On for Any Outline"))
 
-    def _met(self, outline: list[Vec2], closed: bool) -> list[Subject]:
+    def _met(self, outline: list[Vec2], closed: bool) -> list[Member]:
         return self.met(outline, closed, self._thickness)
 
     def aimed(self, point: Vec2) -> Vec2:
@@ -133,7 +133,7 @@ class DrawStorey(DrawInStorey):
             self.last_height = storey.height
         return super().take(outline, closed=closed)
 
-    def _roof_under(self, outline: list[Vec2]) -> Subject | None:
+    def _roof_under(self, outline: list[Vec2]) -> Member | None:
         """The storey on whose top it is drawn."""
         subject = self.plane.block
         if subject is None or (storey := storey_in(subject.block)) is None:
@@ -142,13 +142,13 @@ class DrawStorey(DrawInStorey):
         is_over = is_top and is_met(storey, in_storey(subject, self.plane, outline), False, 0.0)
         return subject if is_over else None
 
-    def _can_be_absorbed(self, subject: Subject) -> bool:
+    def _can_be_absorbed(self, subject: Member) -> bool:
         """By the storey that a drawing joins it to. One with features, or in a building, has more to lose."""
         (member,) = self.world.members([subject.id])
         is_tied = subject.locked or subject.ancestors or member.shared or carries_a_storey(self.world, member)
         return not (is_tied or member.intact.features)
 
-    def _absorbed(self) -> list[Subject]:
+    def _absorbed(self) -> list[Member]:
         floor = self.into.shown.position[2] if self.into else 0.0
         level = (each for each in self._others if abs(each.shown.position[2] - floor) < limits.NEAR_MISS)
         return list(filter(self._can_be_absorbed, level))
@@ -168,7 +168,7 @@ class DrawStorey(DrawInStorey):
         is_on_a_block = self.plane.block is not None and not self.plane.in_the_open
         return self._blank.slab if is_on_a_block and (self.closed or storey_of(self.plane.block)) else 0.0
 
-    def _addition(self, into: Subject | None, outline: list[Vec2], closed: bool) -> Addition:
+    def _addition(self, into: Member | None, outline: list[Vec2], closed: bool) -> Addition:
         path = self.path(into, outline)
         if self._is_room and closed:
             return Addition.room(path, self._thickness)
@@ -210,7 +210,7 @@ class DrawStorey(DrawInStorey):
             state.options.last_clear_height_in_metres = state.in_metres(storey.height)
         return self.commit(Storey.title, Edit(storey, echo))
 
-    def _restructure(self, into: Subject, storey: Storey) -> Step:
+    def _restructure(self, into: Member, storey: Storey) -> Step:
         world, id, gone = self.world, into.id, self._absorbed()
         if self._is_on_top:
             id = world.add_storey_on(id, storey)
@@ -222,7 +222,7 @@ class DrawStorey(DrawInStorey):
         self.state.choose_face(None)
         return Step("Draw")
 
-    def _apart(self, others: list[Subject]) -> str:
+    def _apart(self, others: list[Member]) -> str:
         name = self.world.members([others[0].id])[0].name
         return f"'{name}' stays a storey of its own, so a door into it has to be made in both"
 
@@ -243,7 +243,7 @@ class DrawStorey(DrawInStorey):
         return self._wall_marks(view, None if self._is_on_top else self.into, self.footprint, self.closed, height)
 
     def _wall_marks(
-        self, view: View, into: Subject | None, outline: list[Vec2], closed: bool, height: float = 0.0
+        self, view: View, into: Member | None, outline: list[Vec2], closed: bool, height: float = 0.0
     ) -> list[Mark]:
         """The walls that would be new. One that is shared is not among them."""
         rings: list[Outline] = []

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from ...model import lengths, rotations
+from ...model.level.members import Member
 from ...model.vectors import AXIS_NAMES, Array, cross
 from ..marks import AXIS_TONES, Fill, Mark, Segments
 from ..picking import Press
@@ -13,7 +14,6 @@ from ..snapping import to_step
 from ..state import State
 from ..tracks import RingTrack
 from ..view import View
-from ..world import Subject
 from .gesture import ONLY_THE_ACTIVE, EditDrag, Hint, Step
 
 RING_PIXELS = 90
@@ -22,7 +22,7 @@ RING_PIXELS = 90
 class Turn(EditDrag):
     hints: tuple[Hint, ...] = (("CTRL", "Snap to Angle"), ("0-9", "Type an Angle"))
 
-    def __init__(self, state: State, press: Press, primary: Subject, axis: int, direction: Array) -> None:
+    def __init__(self, state: State, press: Press, primary: Member, axis: int, direction: Array) -> None:
         super().__init__(state, press)
         self._axis, self._direction, self._local = axis, direction, state.options.local
         self._position, self._to_pivot = primary.shown.position, state.to_pivot(primary)

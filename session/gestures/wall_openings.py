@@ -11,6 +11,7 @@ import numpy as np
 from ...model import lengths
 from ...model.geometry.rays import world_normal
 from ...model.geometry.tolerances import NOTICEABLE
+from ...model.level.members import Member
 from ...model.solids import Storey, limits
 from ...model.solids.shapes.flat.footprints import Strip
 from ...model.solids.shapes.flat.polygons import along
@@ -31,7 +32,6 @@ from ..tracks import PlaneTrack
 from ..typed_values import TypedValues
 from ..view import View
 from ..workplanes import Workplane
-from ..world import Subject
 from .gesture import Gesture, Hint, Step
 from .tabbing import Tabbing
 from .walls import StoreyDrag
@@ -48,7 +48,7 @@ class WallPlace(NamedTuple):
 class WallTrack:
     """The pointer on a wall's face or, from above, along the wall alone."""
 
-    def __init__(self, state: State, press: Press, subject: Subject, place: WallPlace) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, place: WallPlace) -> None:
         storey, (wall, at, z, flat) = storey_of(subject), place
         assert storey is not None
         self._subject, self._storey, self._step, self.is_flat = subject, storey, state.grid_step, flat
@@ -121,7 +121,7 @@ class NewWallOpening(Tabbing):
     hints: tuple[Hint, ...] = (("0-9", "Type a Size"), ("TAB", "Width, Height, Sill"))
     _NAMES = ("width", "height", "sill")
 
-    def __init__(self, state: State, press: Press, subject: Subject, place: WallPlace) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, place: WallPlace) -> None:
         super().__init__(state, press)
         storey = storey_of(subject)
         assert storey is not None
@@ -278,7 +278,7 @@ class MoveJamb(OpeningDrag):
 class FlipDoor(Gesture):
     """A click on a door's arc hangs it the next of its four ways."""
 
-    def __init__(self, state: State, press: Press, subject: Subject, part: Part) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, part: Part) -> None:
         super().__init__(state, press)
         self._subject, self._part = subject, part
 

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.geometry.rays import world_normal
+from ...model.level.members import Member
 from ...model.solids import limits
 from ...model.solids.shapes.flat.polygons import along
 from ...model.solids.shapes.storey import fitting, moving
@@ -28,7 +29,6 @@ from ..storeys.sizes import Size, sizes_of
 from ..storeys.twins import Edit
 from ..tracks import PlaneTrack, points_at_eye, rise
 from ..view import View
-from ..world import Subject
 from .gesture import Gesture, Hint, Step
 from .resizing import ShapeDrag
 from .selecting import click
@@ -41,7 +41,7 @@ class StoreyDrag(ShapeDrag):
     stands_alone = True
     step_name = ""
 
-    def __init__(self, state: State, press: Press, subject: Subject, part: Part | None) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, part: Part | None) -> None:
         state.close_operation()
         super().__init__(state, press, subject)
         storey = storey_of(subject)
@@ -245,7 +245,7 @@ class CornerDrag(StoreyDrag):
     hints = (("SHIFT", "Lock to Axis"), ("0-9", "Type a Distance"), ("CTRL", "Grid Only"))
     step_name = "Move Corner"
 
-    def __init__(self, state: State, press: Press, subject: Subject, end: int, z: float) -> None:
+    def __init__(self, state: State, press: Press, subject: Member, end: int, z: float) -> None:
         super().__init__(state, press, subject, None)
         corners = sheets.corners_of(self.storey)
         self._end, self._z = end, z

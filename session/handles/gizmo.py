@@ -6,6 +6,7 @@ import numpy as np
 
 from ...model import rotations
 from ...model.geometry.rays import box_corners
+from ...model.level.members import Member
 from ...model.vectors import Vec3, vec3
 from ..arrows import arrow_marks
 from ..gestures.gesture import Gesture, Step
@@ -17,7 +18,6 @@ from ..picking import Press
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
-from ..world import Subject
 from .handle import Handle
 
 _ANGLES = np.linspace(0, 2 * np.pi, 72, endpoint=False)[:, None]
@@ -27,7 +27,7 @@ _MOST_CORNERS = 32
 _PLANE_PIXELS = np.array(((34, 34), (52, 34), (52, 52), (34, 52)))
 
 
-def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
+def arrows(state: State, view: View, primary: Member) -> list[Handle]:
     foot = view.relative(primary.shown.position)
     if state.tool is not Tool.MOVE or state.operation or not view.in_front(foot):
         return []
@@ -43,7 +43,7 @@ def arrows(state: State, view: View, primary: Subject) -> list[Handle]:
     ]
 
 
-def planes(state: State, view: View, primary: Subject) -> list[Handle]:
+def planes(state: State, view: View, primary: Member) -> list[Handle]:
     foot = view.relative(primary.shown.position)
     if state.tool is not Tool.MOVE or not state.options.plane_handles or state.operation or not view.in_front(foot):
         return []
@@ -58,7 +58,7 @@ def planes(state: State, view: View, primary: Subject) -> list[Handle]:
     return handles
 
 
-def rings(state: State, view: View, primary: Subject) -> list[Handle]:
+def rings(state: State, view: View, primary: Member) -> list[Handle]:
     if state.tool is not Tool.ROTATE or state.operation:
         return []
     pivot = view.relative(primary.shown.position) + state.to_pivot(primary)
@@ -77,12 +77,17 @@ def rings(state: State, view: View, primary: Subject) -> list[Handle]:
     return handles
 
 
-def corners(state: State, view: View, primary: Subject) -> list[Handle]:
-    if state.tool is not Tool.ROTATE or state.operation or state.options.pivot != "CORNER" or primary.solid is None:
+def corners(state: State, view: View, primary: Member) -> list[Handle]:
+    if (
+        state.tool is not Tool.ROTATE
+        or state.operation
+        or state.options.pivot != "CORNER"
+        or primary.shown_solid is None
+    ):
         return []
-    vertices = primary.solid.vertices
+    vertices = primary.shown_solid.vertices
     if len(vertices) > _MOST_CORNERS:
-        gaps = np.linalg.norm(vertices[None] - box_corners(*primary.solid.bounds)[:, None], axis=2)
+        gaps = np.linalg.norm(vertices[None] - box_corners(*primary.shown_solid.bounds)[:, None], axis=2)
         vertices = vertices[np.unique(gaps.argmin(axis=1))]
     position, chosen = view.relative(primary.shown.position), state.to_pivot(primary)
     handles = []

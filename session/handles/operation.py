@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...model.level.members import Member
 from ...model.solids import Carve, Opening
 from ...model.vectors import Array
 from ..arrows import arrow_marks
@@ -13,13 +14,12 @@ from ..marks import AXIS_TONES, Dot, Fill, Line, Mark, Tone, nearest_axis_tone, 
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
-from ..world import Subject
 from .handle import Handle
 
 _UNIT_SQUARE = np.array(((0, 0), (1, 0), (1, 1), (0, 1)))
 
 
-def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
+def arrow(state: State, view: View, primary: Member) -> list[Handle]:
     found = arrow_of(state.operation, primary.shown) if state.operation else None
     if found is None:
         return []
@@ -30,7 +30,7 @@ def arrow(state: State, view: View, primary: Subject) -> list[Handle]:
     return [Handle("amount", marks, partial(AmountDrag, subject=primary, arrow=found, grabbed=foot))]
 
 
-def carve_arrows(state: State, view: View, primary: Subject) -> list[Handle]:
+def carve_arrows(state: State, view: View, primary: Member) -> list[Handle]:
     carve = state.operation and state.operation.feature
     if not isinstance(carve, Carve):
         return []
@@ -47,7 +47,7 @@ def carve_arrows(state: State, view: View, primary: Subject) -> list[Handle]:
     ]
 
 
-def sides(state: State, view: View, primary: Subject) -> list[Handle]:
+def sides(state: State, view: View, primary: Member) -> list[Handle]:
     corners = _rectangle(state, view, primary)
     if corners is None:
         return []
@@ -62,7 +62,7 @@ def sides(state: State, view: View, primary: Subject) -> list[Handle]:
     ]
 
 
-def interior(state: State, view: View, primary: Subject) -> list[Handle]:
+def interior(state: State, view: View, primary: Member) -> list[Handle]:
     corners = _rectangle(state, view, primary)
     if corners is None:
         return []
@@ -74,7 +74,7 @@ def interior(state: State, view: View, primary: Subject) -> list[Handle]:
     return [Handle("rectangle", marks, partial(SlideRectangle, subject=primary))]
 
 
-def _rectangle(state: State, view: View, primary: Subject) -> Array | None:
+def _rectangle(state: State, view: View, primary: Member) -> Array | None:
     operation = state.operation
     if not (operation and operation.placed and isinstance(operation.feature, Opening) and operation.draft.face):
         return None

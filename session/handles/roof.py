@@ -6,6 +6,7 @@ from functools import partial
 import numpy as np
 
 from ...model.geometry.arrays import following, lengths, units
+from ...model.level.members import Member
 from ...model.solids import Extrude
 from ...model.vectors import Array, unit
 from ..arrows import arrow_marks
@@ -16,13 +17,12 @@ from ..marks import Dot, Tone, nearest_axis_tone
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
-from ..world import Subject
 from .handle import Handle
 
 _UP = np.array((0.0, 0.0, 1.0))
 
 
-def pitch(state: State, view: View, primary: Subject) -> list[Handle]:
+def pitch(state: State, view: View, primary: Member) -> list[Handle]:
     if state.operation is None or (roof := roof_of(state.operation)) is None:
         return []
     solid, eaves = state.operation.solid, roof.top_on(state.operation.draft.before).face.center[2]
@@ -36,7 +36,7 @@ def pitch(state: State, view: View, primary: Subject) -> list[Handle]:
     return _arrow("pitch", partial(PitchDrag, rise=float(peak[2] - eaves)), view, primary, peak, _UP)
 
 
-def overhang(state: State, view: View, primary: Subject) -> list[Handle]:
+def overhang(state: State, view: View, primary: Member) -> list[Handle]:
     if (operation := state.operation) is None:
         return []
     feature, face = operation.feature, operation.draft.face
@@ -58,7 +58,7 @@ def overhang(state: State, view: View, primary: Subject) -> list[Handle]:
 
 
 def _arrow(
-    key: str, drag: Callable[..., Gesture], view: View, primary: Subject, at: Array, way: Array, as_dot: bool = False
+    key: str, drag: Callable[..., Gesture], view: View, primary: Member, at: Array, way: Array, as_dot: bool = False
 ) -> list[Handle]:
     linear = primary.shown.linear
     foot, direction = view.relative(primary.shown.position) + linear @ at, unit(linear @ way)

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...model.level.members import Member
 from ...model.solids import Block, build
 from ...model.solids.shapes.convex import Convex
 from ...model.solids.shapes.outlined import Outlined
@@ -16,11 +17,10 @@ from ..reshaping import pointed_shape, points_of
 from ..state import State
 from ..tracks import points_at_eye
 from ..view import View
-from ..world import Subject
 from .handle import Handle
 
 
-def handles(state: State, view: View, primary: Subject) -> list[Handle]:
+def handles(state: State, view: View, primary: Member) -> list[Handle]:
     if state.tool is not Tool.SELECT or state.operation or state.face is not None or state.chosen():
         return []
     shape, sides = pointed_shape(primary), _sides(state, view, primary)
@@ -28,7 +28,7 @@ def handles(state: State, view: View, primary: Subject) -> list[Handle]:
     return (_points(state, view, primary, shape, sides) if shape else []) + sides
 
 
-def _shown_points(view: View, subject: Subject, shape: Outlined | Convex) -> tuple[Array, Array]:
+def _shown_points(view: View, subject: Member, shape: Outlined | Convex) -> tuple[Array, Array]:
     """In the block, and from the eye. An outline's are on the top, or on the bottom for an eye that is below it."""
     position, linear, points = view.relative(subject.shown.position), subject.shown.linear, np.array(points_of(shape))
     if isinstance(shape, Outlined):
@@ -37,17 +37,17 @@ def _shown_points(view: View, subject: Subject, shape: Outlined | Convex) -> tup
     return points, position + points @ linear.T
 
 
-def locked_points(view: View, subject: Subject) -> list[Dot]:
+def locked_points(view: View, subject: Member) -> list[Dot]:
     """They cannot be dragged, but swallow a press."""
     shape = pointed_shape(subject) if subject.locked else None
     return [Dot(point, Tone.LOCK, 3.5) for point in _shown_points(view, subject, shape)[1]] if shape else []
 
 
-def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
-    if primary.solid is None:
+def _sides(state: State, view: View, primary: Member) -> list[Handle]:
+    if primary.shown_solid is None:
         return []
     # On the box that is shown: the base shape's own side may be buried under an extrusion.
-    bounds, linear = np.array(primary.solid.bounds), primary.shown.linear
+    bounds, linear = np.array(primary.shown_solid.bounds), primary.shown.linear
     position = view.relative(primary.shown.position)
     middle, shape = bounds.mean(axis=0), pointed_shape(primary)
     # The middle of an L's bounds is its inner corner, which has a handle of its own.
@@ -67,7 +67,7 @@ def _sides(state: State, view: View, primary: Subject) -> list[Handle]:
     return found
 
 
-def _points(state: State, view: View, primary: Subject, shape: Outlined | Convex, sides: list[Handle]) -> list[Handle]:
+def _points(state: State, view: View, primary: Member, shape: Outlined | Convex, sides: list[Handle]) -> list[Handle]:
     local, points = _shown_points(view, primary, shape)
     squares = [mark for side in sides for mark in side.marks]
     found = []

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...model.level.members import Member
 from ..arrows import arrow_marks
 from ..dimensions import uncrowded
 from ..gestures.stairs import StairsDrag
@@ -20,14 +21,13 @@ from ..storeys.sheets import MOST_MARKS, Sheet, sheet_of
 from ..storeys.sizes import sizes_of
 from ..tracks import points_at_eye
 from ..view import View
-from ..world import Subject
 from .handle import Handle
 
 # Corners are offered while a wall of this length would be so many pixels long.
 _WALL_IN_METRES, _LEAST_WALL_PIXELS = 1.0, 10
 
 
-def _sheet(state: State, view: View, primary: Subject) -> Sheet | None:
+def _sheet(state: State, view: View, primary: Member) -> Sheet | None:
     is_free = is_placing(state) if state.operation else state.tool is Tool.SELECT
     return sheet_of(view, primary) if is_free else None
 
@@ -37,7 +37,7 @@ def _chosen(state: State) -> Chosen | None:
     return chosen if chosen and (state.operation is None or chosen.kind is Kind.OPENING) else None
 
 
-def labels(state: State, view: View, primary: Subject) -> list[Handle]:
+def labels(state: State, view: View, primary: Member) -> list[Handle]:
     """The selected part's dimensions, and the rooms' names."""
     if (sheet := _sheet(state, view, primary)) is None:
         return []
@@ -58,7 +58,7 @@ def labels(state: State, view: View, primary: Subject) -> list[Handle]:
     return [handle for handle in found if handle.marks[-1] in kept]
 
 
-def of_part(state: State, view: View, primary: Subject) -> list[Handle]:
+def of_part(state: State, view: View, primary: Member) -> list[Handle]:
     sheet, chosen = _sheet(state, view, primary), _chosen(state)
     if sheet is None or chosen is None:
         return []
@@ -85,7 +85,7 @@ def of_part(state: State, view: View, primary: Subject) -> list[Handle]:
     return [Handle("push", arrow_marks(view, *push, Tone.CHOSEN, gap=0), partial(Push, chosen=chosen))]
 
 
-def of_plan(state: State, view: View, primary: Subject) -> list[Handle]:
+def of_plan(state: State, view: View, primary: Member) -> list[Handle]:
     if (sheet := _sheet(state, view, primary)) is None:
         return []
     chosen, gaps, found = _chosen(state), sheet.storey.fabric.gaps, []

@@ -17,7 +17,6 @@ from ...model.vectors import AXIS_NAMES, Vec2
 from ..reshaping import reshape
 from ..snapping import decimal_sum
 from ..state import State
-from ..world import Subject
 from . import reach
 from .neighbours import Neighbours
 from .reach import Reach
@@ -58,16 +57,15 @@ def repeat_opening(state: State, neighbours: Neighbours, id: int, count: int, de
     state.notices += dict.fromkeys(notices)
 
 
-def resized(subject: Subject, others: Sequence[Member], side: str, length: float) -> tuple[Block, Plan]:
+def resized(subject: Member, others: Sequence[Member], side: str, length: float) -> tuple[Block, Plan]:
     """A side such as "+X" moves until the block has this length, and so do the others' sides in its plane."""
     assert subject.block is not None
     shape, axis = subject.block.shape, AXIS_NAMES.index(side[1])
     block, plan = reshape(subject, *shape.resized_from(axis, side[0] == "+", length))
     if not others:
         return block, plan
-    lead = Member(subject.id, "", subject.placement, subject.block)
     amount = (length - shape.size[axis]) * float(np.linalg.norm(subject.placement.linear[:, axis]))
-    return block, [*plan, *sides_moved(others, side_plane(lead, side), amount)]
+    return block, [*plan, *sides_moved(others, side_plane(subject, side), amount)]
 
 
 def crossed(whom: Reach, plane: Plane) -> Reach:
@@ -88,7 +86,7 @@ def carving(state: State) -> tuple[Member, Reach, Plan]:
     if primary is None:
         raise SetoutError(Reason.NOT_A_BLOCK, "Select the block to carve with")
     (cutter,) = world.members([primary.id])
-    others = world.selected() - {primary.id} or world.pick_index().touching([primary.id])
+    others = world.selected() - {primary.id} or world.pick_index().extents.touching([primary.id])
     whom = reach.of(world, sorted(others)).where(lambda member: member.block or member.trouble)
     whom = Reach(whom.members, [member for member in whom.left if len(joined_to(cutter, [member])) > 1])
     if not (whom.members or whom.left):

@@ -71,7 +71,7 @@ class Neighbours:
 
     def _around(self, ids: set[Any]) -> Reach:
         self._index = self._index or self._world.pick_index()
-        return reach.of(self._world, sorted((self._index.touching(ids) | ids) - {self._id}))
+        return reach.of(self._world, sorted((self._index.extents.touching(ids) | ids) - {self._id}))
 
     def _through(self, block: Block, feature_id: int) -> tuple[Plan, Reach]:
         """Only what touches a block that is cut is read, and then what touches those."""

@@ -11,7 +11,7 @@ from ...model.level.together import side_plane, sides_moved
 from ...model.solids import Block, Face, Hollow, limits
 from ...model.vectors import AXIS_NAMES, vec3
 from ..reshaping import reshape
-from ..world import Subject, World
+from ..world import World
 from . import edits, reach
 
 SIDES = [sign + axis for axis in AXIS_NAMES for sign in "+-"]
@@ -29,15 +29,14 @@ def side_of(block: Block, face: Face) -> str:
 class SharedSide:
     """Selected blocks that share the side from beyond it give way. If `together`, those beside it go along."""
 
-    def __init__(self, world: World, subject: Subject, side: str, *, together: bool) -> None:
+    def __init__(self, world: World, subject: Member, side: str, *, together: bool) -> None:
         assert subject.block is not None
         self._subject, self._shape, self._side = subject, subject.block.shape, side
-        lead = Member(subject.id, "", subject.placement, subject.block)
-        self.plane = side_plane(lead, side)
-        self.scale = 1 / float(np.linalg.norm(lead.inverse @ self.plane.normal))
+        self.plane = side_plane(subject, side)
+        self.scale = 1 / float(np.linalg.norm(subject.inverse @ self.plane.normal))
         others = reach.of(world, world.selected() - {subject.id})
         self._beside = others.members if together else ()
-        movers = [lead, *(each for each in self._beside if abs(self._heights(each).max()) < TOUCH)]
+        movers = [subject, *(each for each in self._beside if abs(self._heights(each).max()) < TOUCH)]
         self._beyond = {each: plane for each in (*others.members, *others.left) if (plane := self._met(each, movers))}
         self.whom = others if together else others.where(self._beyond.get)
 

@@ -79,7 +79,7 @@ def found_in(world: World, members: Sequence[Member]) -> list[Found]:
 def pointed_out(world: World, id: int, feature: int | None, face: str | None) -> Found:
     """The opening that a feature of the block makes, or else the one that has this face for a jamb."""
     subject, found = world.subject(id), found_in(world, world.members([id]))
-    jamb = subject.solid.find(face) if subject and subject.solid else None
+    jamb = subject.shown_solid.find(face) if subject and subject.shown_solid else None
     matches: Iterable[Found] = (each for each in found if feature and each.cutout.feature == feature)
     if subject and jamb and not feature:
         points = subject.shown.to_world(jamb.points)

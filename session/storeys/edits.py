@@ -5,6 +5,7 @@ from typing import Any
 
 from ...model.commands import SetBlock
 from ...model.errors import Reason, SetoutError
+from ...model.level.members import Member
 from ...model.level.stacks import storey_in
 from ...model.level.storeys import Twin
 from ...model.solids import Block, Opening, Storey, limits
@@ -13,7 +14,7 @@ from ...model.solids.shapes.storey import drawing, fitting, questions, stairways
 from ...model.solids.shapes.storey.parts import WallOpening
 from ..level import reach
 from ..state import State
-from ..world import Change, Subject, World
+from ..world import Change, World
 from . import twins
 from .landing import carries_a_storey
 from .parts import Chosen, Kind, storey_below
@@ -23,7 +24,7 @@ REMEMBERED = ("width", "height", "sill", "outline")
 _WINDOW_IN_METRES = {"width": 1.2, "height": 1.2, "sill": 0.9}
 
 
-def rebuilt(subject: Subject, edit: Edit, others: Sequence[Twin]) -> tuple[Block, list[Change]]:
+def rebuilt(subject: Member, edit: Edit, others: Sequence[Twin]) -> tuple[Block, list[Change]]:
     """The storey's new block, and the commands for it and for its twins."""
     assert subject.block is not None
     block = reshaped(subject.block, edit.storey(), follow=True)
@@ -35,7 +36,7 @@ def rebuilt(subject: Subject, edit: Edit, others: Sequence[Twin]) -> tuple[Block
     return block, changes
 
 
-def twins_to_edit(world: World, subject: Subject) -> tuple[list[Twin], list[str]]:
+def twins_to_edit(world: World, subject: Member) -> tuple[list[Twin], list[str]]:
     """The other selected storeys, and a word about those that are locked."""
     selected = world.selected()
     if subject.id not in selected or len(selected) < 2:
@@ -62,7 +63,7 @@ def is_placing(state: State) -> bool:
     return bool(state.operation and isinstance(state.operation.feature, Opening) and not state.operation.placed)
 
 
-def rebuild(state: State, subject: Subject, edit: Edit) -> bool:
+def rebuild(state: State, subject: Member, edit: Edit) -> bool:
     """Returns whether that is a change. The Opening tool stays in hand."""
     assert subject.block is not None
     if edit.storey() == subject.block.shape:

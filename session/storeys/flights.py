@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from ...model.errors import SetoutError
+from ...model.level.members import Member
 from ...model.solids import Storey, limits
 from ...model.solids.shapes.flat.polygons import Outline, sides_of
 from ...model.solids.shapes.storey import stairways
@@ -15,7 +16,6 @@ from ...model.solids.shapes.storey.climbs import Climb, Leg, outlines_of
 from ...model.vectors import Array
 from ..marks import Fill, Line, Mark, Segments, Tone
 from ..view import View
-from ..world import Subject
 from .parts import seen
 
 # A gap to a wall of less than this share of their width is not meant.
@@ -31,11 +31,11 @@ def beside_walls(storey: Storey, point: complex, width: float) -> complex:
     return complex(limits.tidy(point.real), limits.tidy(point.imag))
 
 
-def path_points(view: View, subject: Subject, climb: Climb) -> Array:
+def path_points(view: View, subject: Member, climb: Climb) -> Array:
     return seen(view, subject, climb.stairway.path, climb.levels)
 
 
-def step_marks(view: View, subject: Subject, climb: Climb, tone: Tone) -> list[Mark]:
+def step_marks(view: View, subject: Member, climb: Climb, tone: Tone) -> list[Mark]:
     """The nosings, the sides, and an arrow that points up them. A section would leave only the first few steps."""
     treads, legs = stairways.treads_of(climb), climb.legs
     nosings = seen(view, subject, [each[:2] for each in treads], [[each[2]] for each in treads])
@@ -57,7 +57,7 @@ def _edge(leg: Leg, side: int) -> Outline:
     return [leg.corner(0, side), leg.at(leg.first, side), leg.at(leg.last, side), leg.corner(1, side)]
 
 
-def path_marks(view: View, subject: Subject, path: Sequence[complex], width: float) -> list[Mark]:
+def path_marks(view: View, subject: Member, path: Sequence[complex], width: float) -> list[Mark]:
     distinct = [point for at, point in enumerate(path) if not at or abs(point - path[at - 1]) >= limits.MIN_SIZE]
     with suppress(SetoutError):
         if len(distinct) > 1:

@@ -21,7 +21,7 @@ from ..state import State
 from ..targets import EDGE_PIXELS, Target
 from ..view import View
 from ..workplanes import Workplane, level_plane, workplane_of
-from ..world import Subject, World
+from ..world import World
 from .parts import on_plan, spot_under, storey_below, storey_of
 
 # Each is read again for every move of the pointer.
@@ -45,18 +45,20 @@ def plane_for_walls(state: State, view: View, pixel: Vec2) -> Workplane:
     return floor_plane(state.world, met[0]) if met and met[0] is not plane.block else plane
 
 
-def floor_plane(world: World, subject: Subject) -> Workplane:
-    assert subject.solid is not None
-    plane = workplane_of(world, subject, subject.solid.faces[int(subject.solid.topology.normals[:, 2].argmax())])
+def floor_plane(world: World, subject: Member) -> Workplane:
+    assert subject.shown_solid is not None
+    plane = workplane_of(
+        world, subject, subject.shown_solid.faces[int(subject.shown_solid.topology.normals[:, 2].argmax())]
+    )
     corner = np.array((0.0, 0.0, plane.host.offset_to(subject.shown)[2]))
     return replace(plane, corner=corner, face=None, outline=None, in_the_open=True)
 
 
-def storeys_at(world: World, view: View, plane: Workplane, at: Vec2) -> list[Subject]:
+def storeys_at(world: World, view: View, plane: Workplane, at: Vec2) -> list[Member]:
     """Those whose floor the plane is, the selected one first and then the nearest."""
     metre = 1 / world.units.metres_per_unit
     near = vec3(view.eye + plane.relative(view, (*at, 0)))
-    ids = world.pick_index().crossing(plane.height + SLIGHT * metre * 10, near)[:_MOST_READ]
+    ids = world.pick_index().extents.crossing(plane.height + SLIGHT * metre * 10, near)[:_MOST_READ]
     own = [each.id for each in (plane.block, world.primary()) if each]
     found = []
     for id in dict.fromkeys([*own, *ids]):
@@ -65,7 +67,7 @@ def storeys_at(world: World, view: View, plane: Workplane, at: Vec2) -> list[Sub
         if (
             subject
             and (storey := storey_in(subject.block))
-            and subject.solid
+            and subject.shown_solid
             and world.is_visible(id, view)
             and world.members([id])
         ):
@@ -78,24 +80,24 @@ def storeys_at(world: World, view: View, plane: Workplane, at: Vec2) -> list[Sub
     return found
 
 
-def in_storey(subject: Subject, plane: Workplane, points: Sequence[Vec2]) -> list[complex]:
+def in_storey(subject: Member, plane: Workplane, points: Sequence[Vec2]) -> list[complex]:
     offsets = subject.shown.offset_to(plane.host) + plane.corner + np.array(points) @ plane.axes[:2]
     return [on_plan(subject, offset)[0] for offset in offsets]
 
 
-def on_plane(subject: Subject, plane: Workplane, points: Sequence[complex]) -> list[Vec2]:
+def on_plane(subject: Member, plane: Workplane, points: Sequence[complex]) -> list[Vec2]:
     offsets = np.array([(each.real, each.imag, 0.0) for each in points]) @ subject.shown.linear.T
     return [(x, y) for x, y, _ in plane.coordinates(subject.shown, offsets).tolist()]
 
 
 def carries_a_storey(world: World, member: Member) -> bool:
-    near = world.members(world.pick_index().touching([member.serial]))
+    near = world.members(world.pick_index().extents.touching([member.serial]))
     return any(each.ancestors[:1] == (member.id,) and upper_on(member, each) for each in near)
 
 
 def _wall_near(
     world: World, view: View, plane: Workplane, pixel: Vec2, *, traces: bool = False
-) -> tuple[Subject, int, complex] | None:
+) -> tuple[Member, int, complex] | None:
     """The wall whose face or cap the pointer is on, or else one at whose foot it is."""
     if (point := plane.under(view, pixel)) is None:
         return None

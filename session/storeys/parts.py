@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from ...model.geometry import rays
 from ...model.geometry.tolerances import NOTICEABLE
+from ...model.level.members import Member
 from ...model.level.stacks import upper_on
 from ...model.solids import Face, Storey
 from ...model.solids.shapes.storey import questions
@@ -18,7 +19,7 @@ from ...model.solids.shapes.storey.parts import Stairway
 from ...model.vectors import Array, Vec2, Vector
 from ..picking import first_face, maker_of
 from ..view import View
-from ..world import Subject, World
+from ..world import World
 
 # Seen from above, a wall can be a few pixels thick.
 WALL_PIXELS = 3
@@ -46,7 +47,7 @@ class Part(NamedTuple):
 class Chosen:
     """A part in a storey as that is now. `index` counts its walls, its spaces, its gaps or its stairs."""
 
-    subject: Subject
+    subject: Member
     storey: Storey
     part: Part
     index: int
@@ -83,33 +84,33 @@ class Spot(NamedTuple):
         return self.face is not None and abs(self.face.normal[2]) < NOTICEABLE
 
 
-def storey_of(subject: Subject | None) -> Storey | None:
-    shape = subject.block.shape if subject and subject.block and subject.solid else None
+def storey_of(subject: Member | None) -> Storey | None:
+    shape = subject.block.shape if subject and subject.block and subject.shown_solid else None
     return shape if isinstance(shape, Storey) else None
 
 
-def storey_below(world: World, subject: Subject) -> Subject | None:
+def storey_below(world: World, subject: Member) -> Member | None:
     members = world.members((*subject.ancestors[:1], subject.id))
     return world.subject(subject.ancestors[0]) if len(members) == 2 and upper_on(*members) else None
 
 
-def seen(view: View, subject: Subject, points: ArrayLike, z: ArrayLike) -> Array:
+def seen(view: View, subject: Member, points: ArrayLike, z: ArrayLike) -> Array:
     """Points of the plan at a height, from the eye."""
     flat = np.asarray(points, complex)
     local = np.stack(np.broadcast_arrays(flat.real, flat.imag, z), axis=-1)
     return view.relative(subject.shown.position) + local @ subject.shown.linear.T
 
 
-def on_plan(subject: Subject, offset: Vector) -> tuple[complex, float]:
+def on_plan(subject: Member, offset: Vector) -> tuple[complex, float]:
     """Of a world offset from the storey's position."""
     x, y, z = ((np.linalg.pinv(subject.shown.linear) @ offset).round(8) + 0.0).tolist()
     return complex(x, y), z
 
 
-def spot_under(subject: Subject, view: View, pixel: Vec2) -> Spot | None:
-    assert subject.solid is not None
+def spot_under(subject: Member, view: View, pixel: Vec2) -> Spot | None:
+    assert subject.shown_solid is not None
     shown = subject.shown
-    face, is_inside = first_face(subject.solid, shown, view, pixel)
+    face, is_inside = first_face(subject.shown_solid, shown, view, pixel)
     if face is None:
         return None
     position, point = view.relative(shown.position), view.on_section(pixel) if is_inside else None
@@ -120,7 +121,7 @@ def spot_under(subject: Subject, view: View, pixel: Vec2) -> Spot | None:
     return None if point is None else Spot(*on_plan(subject, point - position), face)
 
 
-def part_under(subject: Subject, view: View, pixel: Vec2) -> Part | None:
+def part_under(subject: Member, view: View, pixel: Vec2) -> Part | None:
     storey = storey_of(subject)
     spot = storey and spot_under(subject, view, pixel)
     if storey is None or not spot or (spot.face and _is_of_a_feature(subject, spot.face)):
@@ -129,7 +130,7 @@ def part_under(subject: Subject, view: View, pixel: Vec2) -> Part | None:
     return part_at(storey, spot, slip, view.is_from_above)
 
 
-def _is_of_a_feature(subject: Subject, face: Face) -> bool:
+def _is_of_a_feature(subject: Member, face: Face) -> bool:
     """Such as a roof's slope, which stands for no room."""
     return any(each.stem == maker_of(face.name) for each in (subject.block.features if subject.block else ()))
 
@@ -172,7 +173,7 @@ def stairs_part(stairway: Stairway) -> Part:
     return Part(Kind.STAIRS, stairway.id, stairway.path[0], 0.0, 0)
 
 
-def found(subject: Subject | None, part: Part | None) -> Chosen | None:
+def found(subject: Member | None, part: Part | None) -> Chosen | None:
     storey = storey_of(subject)
     if subject is None or storey is None or part is None:
         return None

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...model.lengths import Units
+from ...model.level.members import Member
 from ...model.level.remains import Remains, remains_of
 from ...model.level.stacks import Seat
 from ...model.solids import Storey
@@ -21,7 +22,7 @@ from ...model.vectors import Array
 from ..dimensions import clear_of
 from ..marks import Fill, Label, Line, Mark, Segments, Tone, quad_triangles
 from ..view import View
-from ..world import Subject, World
+from ..world import World
 from . import flights
 from .parts import Chosen, Kind, on_plan, seen, storey_below, storey_of
 
@@ -34,7 +35,7 @@ _SQUARE_FOOT = 0.3048**2
 @dataclass(frozen=True, eq=False)
 class Sheet:
     view: View
-    subject: Subject
+    subject: Member
     storey: Storey
     # Where the walls end for this view: at the section, or at the top. None if it does not look down on them.
     top: float | None
@@ -65,7 +66,7 @@ class Sheet:
 
 
 @lru_cache(maxsize=8)
-def sheet_of(view: View, subject: Subject) -> Sheet | None:
+def sheet_of(view: View, subject: Member) -> Sheet | None:
     storey = storey_of(subject)
     if storey is None or not (storey.walls or storey.stairs):
         return None
@@ -127,7 +128,7 @@ def stairs_marks(sheet: Sheet) -> list[Mark]:
     return [mark for climb in climbs for mark in flights.step_marks(sheet.view, sheet.subject, climb, Tone.BOX)]
 
 
-def below_marks(world: World, view: View, subject: Subject) -> list[Mark]:
+def below_marks(world: World, view: View, subject: Member) -> list[Mark]:
     """The walls of the storey under one that the section cuts, faintly on its floor."""
     storey = storey_of(subject)
     if storey is None or view.section is None or not 0 < view.section - subject.shown.position[2] <= storey.height:
@@ -137,7 +138,7 @@ def below_marks(world: World, view: View, subject: Subject) -> list[Mark]:
 
 
 @lru_cache(maxsize=4)
-def _faint(view: View, below: Subject, subject: Subject) -> list[Mark]:
+def _faint(view: View, below: Member, subject: Member) -> list[Mark]:
     """Without the walls that have one of the upper storey's right over them."""
     lower, upper = storey_of(below), storey_of(subject)
     if lower is None or upper is None or view.toward_eye(view.relative(subject.shown.position))[2] <= 0:

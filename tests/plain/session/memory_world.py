@@ -19,7 +19,6 @@ from setout.model.vectors import ZERO, cross
 from setout.model.walk import Player
 from setout.session.pick_index import PickIndex, Points
 from setout.session.targets import edges_in
-from setout.session.world import Subject
 
 
 @dataclass(frozen=True)
@@ -136,7 +135,8 @@ class MemoryWorld:
             parent = self.things[parent].parent
         placement, solid = self.placement(id), self.shown_solid(id)
         bounds = solid.bounds if solid else (ZERO, ZERO)
-        return Subject(id, placement, placement, thing.block, bounds, thing.locked, tuple(ancestors))
+        name = self.names.get(id, str(id))
+        return Member(id, name, placement, thing.block, tuple(ancestors), serial=id, bounds=bounds, locked=thing.locked)
 
     is_in_group = False
 
@@ -147,19 +147,7 @@ class MemoryWorld:
         return np.empty((0, 8, 3))
 
     def members(self, ids, *, parts=False):
-        subjects = filter(None, map(self.subject, ids))
-        return [
-            Member(
-                each.id,
-                self.names.get(each.id, str(each.id)),
-                each.placement,
-                each.block,
-                each.ancestors,
-                serial=each.id,
-                bounds=each.bounds,
-            )
-            for each in subjects
-        ]
+        return list(filter(None, map(self.subject, ids)))
 
     def primary(self):
         return self.subject(self.active) if self.active in self.selected() else None
