@@ -64,7 +64,7 @@ class Climb:
         """`planned` is the rise to make room for, if that is more than there is at present."""
         self.stairway, self.foot, self.head = stairway, foot, head
         if head - foot < limits.MIN_SIZE:
-            raise SetoutError(Reason.BAD_VALUE, f"{stairway.title} would have nothing to climb")
+            raise SetoutError(Reason.BAD_VALUE, f"{stairway.title.capitalize()} would have nothing to climb")
         self.legs = legs_of(stairway.path, stairway.width)
         self.planned = max(planned, head - foot)
         self.risers = max(math.ceil(self.planned / stairway.riser - UNSEEN), 1)

@@ -103,5 +103,5 @@ def check_clear(doorways: Sequence[Doorway], before: Sequence[Doorway]) -> None:
         if sum(doorway.obstacles.values()) > was.get((doorway.opening.id, doorway.copy), 0.0) + limits.NEAR_MISS:
             wall = max(doorway.obstacles, key=lambda each: doorway.obstacles[each] * (1 if each else 0.5))
             if wall is None:
-                raise SetoutError(Reason.OFF_FACE, f"{title} would reach past the end of its wall")
-            raise SetoutError(Reason.TOO_LARGE, f"{wall.title} and {title} would be in each other's way")
+                raise SetoutError(Reason.OFF_FACE, f"{title.capitalize()} would reach past the end of its wall")
+            raise SetoutError(Reason.TOO_LARGE, f"{wall.title.capitalize()} and {title} would be in each other's way")

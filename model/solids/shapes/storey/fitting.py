@@ -99,11 +99,11 @@ def with_openings(storey: "Storey", openings: list[WallOpening], changed: set[in
             # Rectangles may overlap, as where a window adjoins a door.
             is_curved = {own.outline, other.doorway.opening.outline} != {"RECTANGLE"}
             if is_curved and other.doorway.opening.id != own.id and overlap(gap, other):
-                message = f"{own.title} and {other.doorway.opening.title} would be in each other's way"
+                message = f"{own.title.capitalize()} and {other.doorway.opening.title} would be in each other's way"
                 raise SetoutError(Reason.TOO_LARGE, message)
         low_wall = next((wall for wall in gap.doorway.walls if wall.id == own.wall and wall.height), None)
         if low_wall and low_wall.height and own.sill >= low_wall.height:
-            raise SetoutError(Reason.OFF_FACE, f"{own.title} would be above the top of {low_wall.title}")
+            raise SetoutError(Reason.OFF_FACE, f"{own.title.capitalize()} would be above the top of {low_wall.title}")
     return new
 
 

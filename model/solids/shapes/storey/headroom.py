@@ -21,8 +21,10 @@ def faults_of(storey: "Storey") -> dict[tuple[int, int], SetoutError]:
             faults[own.id, 0] = climb.too_short()
         faults |= {(own.id, wall.id): _clash(wall.title, own.title) for wall in walls_across(climb, storey.walls)}
         if other := passing_over(climb, climbs):
-            clash = _clash(other.stairway.title, own.title)
-            low = SetoutError(Reason.TOO_LARGE, f"{own.title} would pass over themselves with too little headroom")
+            clash = _clash(own.title, "other stairs")
+            low = SetoutError(
+                Reason.TOO_LARGE, f"{own.title.capitalize()} would pass over themselves with too little headroom"
+            )
             faults[own.id, other.stairway.id] = low if other is climb else clash
     return faults
 
@@ -80,4 +82,4 @@ def passing_over(
 
 
 def _clash(one: str, other: str) -> SetoutError:
-    return SetoutError(Reason.TOO_LARGE, f"{one} and {other} would be in each other's way")
+    return SetoutError(Reason.TOO_LARGE, f"{one.capitalize()} and {other} would be in each other's way")

@@ -77,7 +77,7 @@ def checked_against(old: "Storey", new: "Storey") -> "Storey":
         opening = gap.doorway.opening
         if gap.bottom + opening.height > gap.top + limits.NEAR_MISS:
             whose = f" of {gap.lowest.title}" if gap.lowest.id else ""
-            raise SetoutError(Reason.TOO_LARGE, f"{opening.title} would reach above the ceiling{whose}")
+            raise SetoutError(Reason.TOO_LARGE, f"{opening.title.capitalize()} would reach above the ceiling{whose}")
     if faults := faults_of(new):
         for key in sorted(faults.keys() - faults_of(old).keys()):
             raise faults[key]

@@ -43,7 +43,7 @@ class PlanWall(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"Wall {self.id}"
+        return f"a wall {abs(self.end - self.start):.4g} long"
 
     def between(self, start: complex, end: complex) -> "PlanWall":
         return PlanWall(self.id, *tidy_xy(start), *tidy_xy(end), self.thickness, self.height)
@@ -107,7 +107,7 @@ class WallOpening(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"{self.kind.title()} {self.id}"
+        return f"a {self.kind.lower()} {self.width:.4g} wide"
 
     @property
     def middles(self) -> Iterator[float]:
@@ -162,7 +162,7 @@ class Stairway(NamedTuple):
 
     @property
     def title(self) -> str:
-        return f"Stairs {self.id}"
+        return "the stairs"
 
     @property
     def path(self) -> list[complex]:

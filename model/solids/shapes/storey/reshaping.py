@@ -77,7 +77,7 @@ def _overlapping(storey: "Storey") -> list[tuple[str, str]]:
     for index, gap in enumerate(gaps):
         by_wall.setdefault(gap.doorway.opening.wall, []).append(index)
     pairs = ((gaps[a], gaps[b]) for row in by_wall.values() for a in row for b in row if a < b)
-    return [(a.doorway.opening.title, b.doorway.opening.title) for a, b in pairs if overlap(a, b)]
+    return [(a.doorway.opening.title.capitalize(), b.doorway.opening.title) for a, b in pairs if overlap(a, b)]
 
 
 def stretched_upright(storey: "Storey", level: float, up: float, amount: float) -> tuple["Storey", float]:
@@ -102,7 +102,7 @@ def stretched_upright(storey: "Storey", level: float, up: float, amount: float) 
             middle = (gap.bottom + gap.top) / 2
             sills[opening.id] = limits.tidy(opening.sill + moved(middle) - middle - moved(gap.floor) + gap.floor)
             if sills[opening.id] < 0:
-                raise SetoutError(Reason.TOO_LARGE, f"{opening.title} would reach below the floor")
+                raise SetoutError(Reason.TOO_LARGE, f"{opening.title.capitalize()} would reach below the floor")
     openings = [each._replace(sill=sills.get(each.id, each.sill)) for each in storey.openings]
     return checked_against(
         storey, storey.having(height=moved(storey.height), rooms=sorted(rooms), openings=openings)

@@ -59,7 +59,7 @@ class Storey(Shape):
         check_count(sum(opening.copies for opening in self.openings), "opening")
         walls = {wall.id for wall in self.walls}
         if lost := next((opening for opening in self.openings if opening.wall not in walls), None):
-            raise SetoutError(Reason.BAD_VALUE, f"{lost.title} is in Wall {lost.wall}, which is not there")
+            raise SetoutError(Reason.BAD_VALUE, f"{lost.title.capitalize()} is in a wall that is not there")
         if low := next(
             (room for room in self.rooms if not room.height and self.height - room.level < limits.NEAR_MISS), None
         ):
