@@ -204,7 +204,7 @@ def test_a_wall_stops_short_of_a_door_and_escape_restores():
     desk.press((4.05, 3, 1.2))
     desk.move((5.05, 3, 1.2))
     desk.move((6.05, 3, 1.2))
-    assert "Door" in desk.header() and rooms(desk)[0] == (0, 0, 4.9, 4)
+    assert "a door 0.9 wide" in desk.header() and rooms(desk)[0] == (0, 0, 4.9, 4)
     desk.editor.escape()
     assert (desk.model(), desk.steps) == (before, [])
 
