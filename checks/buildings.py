@@ -19,10 +19,13 @@ def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
         return
     near = _storeys_near(level, one)
     lowers = [each for each in near if (upper := stacks.upper_on(each.member, member)) and _rests(each, one, upper)]
+    # A copy that was put on top of its original still hangs from the storey under that.
+    lowers = [each for each in lowers if _is_under(each.member, member)] or lowers
     for lower in lowers:
         if not _still_meet(level, lower, member):
-            is_child = member.ancestors[:1] == (lower.member.id,)
-            cure = "Move it back, or edit either with Setout" if is_child else "Parent it to that one, and edit it"
+            is_grouped = member.part_of or lower.member.part_of
+            cure = "Move it back, or " + ("open the group and edit it" if is_grouped else "edit either with Setout")
+            cure = "Move it back, or make it single-user" if member.shared and not is_grouped else cure
             message = f"'{member.name}' does not meet the stairs or the void of '{lower.member.name}'. {cure}"
             yield Problem(one.object, _KIND, message, others=(lower.member.serial,))
         elif room := _void_reached(lower.member, member):
@@ -49,8 +52,12 @@ def _storeys_near(level: Snapshot, one: Standing) -> list[Standing]:
 
 
 def _rests(lower: Standing, one: Standing, upper: stacks.Upper) -> bool:
-    below = _shape(lower.member)
-    return one.member.ancestors[:1] == (lower.member.id,) or abs(upper.gap_over(below)) < below.height / 2
+    return one.member.ancestors[:1] == (lower.member.id,) or upper.rests_on(_shape(lower.member))
+
+
+def _is_under(lower: Member, member: Member) -> bool:
+    upper, below = stacks.upper_on(lower, member), _shape(lower)
+    return bool(upper and upper.rests_on(below) and stacks.shared_in_plan(below, upper))
 
 
 def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:

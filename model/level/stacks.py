@@ -17,7 +17,7 @@ from ..solids.shapes.rings import Ring
 from ..solids.shapes.storey import headroom
 from ..solids.shapes.storey.matching import checked_against
 from ..solids.shapes.storey.parts import RoomSetting, Stairway, Void, Well
-from ..vectors import Array
+from ..vectors import Array, Vec3
 from .members import Member
 
 
@@ -65,6 +65,10 @@ class Upper(NamedTuple):
     def stands_on(self, lower: Storey) -> bool:
         """One that hangs from the other at about its level is a wing of it."""
         return self.seat.is_upright and self.seat.height(0) > lower.height / 2
+
+    def rests_on(self, lower: Storey) -> bool:
+        """Whether no storey would fit between the two."""
+        return abs(self.gap_over(lower)) < lower.height / 2
 
     def gap_over(self, lower: Storey) -> float:
         """Between the two slabs."""
@@ -126,6 +130,23 @@ def overlap_in_plan(lower: Storey, upper: Storey, seat: Seat | None = None) -> b
     return max((first - high).real, (first - high).imag, (low - last).real, (low - last).imag) <= lower.reach
 
 
+def plan_bounds(storey: Storey) -> tuple[Vec3, Vec3]:
+    """Of the walls' centre lines, at the floor."""
+    low, high = bounds_of(end for wall in storey.walls for end in (wall.start, wall.end))
+    return (low.real, low.imag, 0.0), (high.real, high.imag, 0.0)
+
+
+def shared_in_plan(lower: Storey, upper: Upper) -> float:
+    """The area that the boxes of their walls share. Neighbours that share a wall have none."""
+    if not (lower.walls and upper.shape.walls):
+        return 0.0
+    low, high = bounds_of(end for wall in lower.walls for end in (wall.start, wall.end))
+    first, last = bounds_of(upper.seat.down(end) for wall in upper.shape.walls for end in (wall.start, wall.end))
+    width = min(high.real, last.real) - max(low.real, first.real)
+    depth = min(high.imag, last.imag) - max(low.imag, first.imag)
+    return width * depth if min(width, depth) > 2 * max(wall.thickness for wall in lower.walls) else 0.0
+
+
 def joined(lower: Storey, uppers: Sequence[Upper]) -> tuple[Storey, list[tuple[Well, ...]]]:
     """The lower with its stairs at the floors above and its ceiling open under voids, and the wells of each upper."""
     by_height = sorted(uppers, key=lambda upper: upper.seat.height(0))
@@ -133,7 +154,7 @@ def joined(lower: Storey, uppers: Sequence[Upper]) -> tuple[Storey, list[tuple[W
     voids = tuple(void for upper in by_height if upper.gap_over(lower) < lower.height / 2 for void in _voids(upper))
     if (stairs, voids) != (lower.stairs, lower.voids):
         lower = checked_against(lower, lower.having(stairs=stairs, voids=voids))
-    return lower, [tuple(_wells(lower, upper)) for upper in uppers]
+    return lower, [tuple(wells_of(lower, upper)) for upper in uppers]
 
 
 def _above(stairway: Stairway, lower: Storey, uppers: Sequence[Upper]) -> float | None:
@@ -167,7 +188,7 @@ def _voids(upper: Upper) -> Iterator[Void]:
                 yield Void(outline, tuple(holes))
 
 
-def _wells(lower: Storey, upper: Upper) -> Iterator[Well]:
+def wells_of(lower: Storey, upper: Upper) -> Iterator[Well]:
     _, shape, seat = upper
     if not (shape.walls and lower.stairs):
         return

@@ -66,21 +66,24 @@ class Batch:
         if not isinstance(command, SetFrame) and command.block is not None:
             self._plan_block(obj, command.block, carry)
 
-    def plan_dependents(self) -> None:
+    def plan_dependents(self, copies: list[Object], removed: list[Object]) -> dict[Object, Object]:
+        """Returns the new parents that some of the copies are to get, once they are in place."""
         self._plan_linked_parts()
         if self._recentred:
             self._plan_standing_still()
-        self._plan_stacks()
+        return self._plan_stacks(set(copies), removed)
 
-    def _plan_stacks(self) -> None:
+    def _plan_stacks(self, copies: set[Object], removed: list[Object]) -> dict[Object, Object]:
         new = {mesh: each.block for mesh, each in self._solids.items()}
         frames = {obj: frame for obj, (_, frame) in self._frames.items()}
-        for obj, command in Restacking(new, frames).plan([each.obj for each in self._solids.values()], self._recentred):
+        restacking = Restacking(new, frames, removed)
+        for obj, command in restacking.plan([each.obj for each in self._solids.values()], self._recentred, copies):
             if isinstance(command, SetBlock):
                 earlier = self._solids.pop(obj.data, None)
                 self._plan_block(obj, command.block, earlier.carry if earlier else Carry())
             elif isinstance(command, SetFrame):
                 self._plan_frame(obj, command.frame)
+        return restacking.new_parents(copies)
 
     def _plan_linked_parts(self) -> None:
         """The other parts of an opening that goes through several blocks follow the one that was edited."""

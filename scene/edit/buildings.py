@@ -1,26 +1,23 @@
 """Putting a storey into a stack, taking one out, and making one of other blocks."""
 
-from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import replace
-from functools import partial
 from itertools import count
 
 import bpy
-import numpy as np
 from bpy.types import Object
 
-from ...model.commands import Remove, SetBlock, SetFrame, moved
+from ...model.commands import Remove, SetBlock, SetFrame, Unshare, moved
 from ...model.errors import Reason, SetoutError
 from ...model.frames import Frame
 from ...model.level import floors, joining, stacks, storeys
 from ...model.level.members import Member, Plan
 from ...model.solids import Block, Storey, build, limits
-from ...model.vectors import Array, vec3
+from ...model.vectors import Array
 from ..snapshot import members
 from ..store import blocks, materials, roles, units
 from ..transform import placements, transforms
-from . import commands, creation, guards
+from . import commands, creation, guards, hanging, stacking
 
 
 def add_on(obj: Object, shape: Storey, name: str) -> Object:
@@ -36,8 +33,11 @@ def add_on(obj: Object, shape: Storey, name: str) -> Object:
         for member in children
         if (upper := stacks.upper_on(lower, member)) and stacks.overlap_in_plan(shape, upper.shape, upper.seat)
     ]
+    piled = _piled_on(obj, children)
     with lower.editing() as old:
-        left, block = (old, Block(shape)) if uppers else storeys.roof_moved(old, Block(shape))
+        left, block = (old, Block(shape)) if uppers or piled else storeys.roof_moved(old, Block(shape))
+    # A twin keeps its roof.
+    alone: Plan = [(obj, Unshare())] if lower.shared and left != old else []
     with ExitStack() as if_refused:
         new = _made(name, block, Frame(), obj)
         if_refused.callback(creation.remove, [new])
@@ -47,9 +47,9 @@ def add_on(obj: Object, shape: Storey, name: str) -> Object:
         seat = Frame((0.0, 0.0, limits.tidy(below.top + shape.slab)))
         transforms.write(new, replace(placements.read(new), frame=seat))
         for member in uppers:
-            _hang(member, new, if_refused.callback)
+            hanging.hang(member.id, new, if_refused.callback)
         lift = lower.placement.linear[:, 2] * (shape.top + shape.slab)
-        commands.apply([(obj, SetBlock(left)), (new, SetBlock(block)), *_lifted(uppers, lift, lower)])
+        commands.apply([*alone, (obj, SetBlock(left)), (new, SetBlock(block)), *_lifted(uppers + piled, lift, lower)])
         if_refused.pop_all()
     return new
 
@@ -59,26 +59,33 @@ def remove(obj: Object) -> None:
     gone, *children = members.read([obj, *obj.children])
     shape = stacks.storey_in(gone.intact)
     guards.check_object(obj)
+    piles = stacking.as_they_stand()
+    floor, piled = piles.floor_of(obj), _piled_on(obj, children)
     uppers = [member for member in children if stacks.upper_on(gone, member)]
     plan: Plan = []
-    lower = members.read([obj.parent])[0] if obj.parent else None
-    is_lowest = not (lower and stacks.upper_on(lower, gone))
-    if lower and not is_lowest:
-        siblings = members.read(each for each in obj.parent.children if each != obj)
-        is_top = not (uppers or any(stacks.upper_on(lower, member) for member in siblings))
-        plan.append((lower.id, SetBlock(storeys.as_top(lower, gone) if is_top else lower.intact)))
+    under = piles.under(floor)
+    if under and not under.is_part:
+        (lower,) = members.read([under.obj])
+        is_top = not (uppers or piled or piles.on(under) != [floor])
+        block = storeys.as_top(lower, gone) if is_top else lower.intact
+        # A twin keeps its own top.
+        plan += [(lower.id, Unshare())] if lower.shared and block != lower.block else []
+        plan.append((lower.id, SetBlock(block)))
+    # How far each that stands right on it comes down. The lowest floor stays at the ground, whatever its slab.
+    drops = {}
+    for each in piles.on(floor) if shape else ():
+        seat, own = piles.seat(floor, each), stacks.storey_in(stacking.stored(each.source))
+        assert shape is not None and own is not None
+        drops[each.obj] = seat.height(-own.slab) + shape.slab if under else seat.height(0)
     with ExitStack() as if_refused:
         for member in children:
-            _hang(member, obj.parent, if_refused.callback)
+            hanging.hang(member.id, obj.parent, if_refused.callback)
         # Or the storey below would still reach for it.
-        _hang(gone, None, if_refused.callback)
-        for member in uppers if shape else ():
-            upper = stacks.upper_on(gone, member)
-            assert shape is not None and upper is not None
-            # The lowest floor stays at the ground, whatever its slab.
-            drop = upper.seat.height(0) if is_lowest else upper.seat.height(-upper.shape.slab) + shape.slab
-            plan += _lifted([member], gone.placement.linear[:, 2] * -drop, gone)
-        commands.apply([*plan, *((member.id, SetBlock(member.intact)) for member in uppers), (obj, Remove())])
+        hanging.hang(obj, None, if_refused.callback)
+        for member in (*uppers, *piled) if drops else ():
+            plan += _lifted([member], gone.placement.linear[:, 2] * -drops.get(member.id, min(drops.values())), gone)
+        edited = [(member.id, SetBlock(member.intact)) for member in (*uppers, *piled) if not member.is_copy]
+        commands.apply([*plan, *edited, (obj, Remove())])
         if_refused.pop_all()
 
 
@@ -101,9 +108,9 @@ def join(objects: list[Object]) -> Object:
         if_refused.callback(creation.remove, [new])
         _paint_as(new, sources)
         for member in members.read(obj for obj in bpy.data.objects if obj.parent in old and obj not in old):
-            _hang(member, new, if_refused.callback)
+            hanging.hang(member.id, new, if_refused.callback)
         if parent := next(obj for obj in placements.lineage(old[0])[::-1] if obj in old).parent:
-            _hang(members.read([new])[0], parent, if_refused.callback)
+            hanging.hang(new, parent, if_refused.callback)
         commands.apply([(obj, Remove()) for obj in old])
         if_refused.pop_all()
     return new
@@ -122,13 +129,22 @@ def absorb(obj: Object, block: Block, others: list[Object]) -> None:
         for name, was in joining.origins(solid, space, member).items():
             commands.paint(obj, name, materials.material_of(other.data, was.name))
     for member in members.read(each for each in bpy.data.objects if each.parent in others and each != obj):
-        _hang(member, obj, lambda _: None)
+        hanging.hang(member.id, obj)
     commands.apply([(other, Remove()) for other in others])
 
 
 def next_name() -> str:
     """For a storey that is added on another."""
     return next(name for number in count(2) if (name := f"Storey {number}") not in bpy.data.objects)
+
+
+def _piled_on(obj: Object, children: list[Member]) -> list[Member]:
+    """The storeys and copies above it that would not go along with its children."""
+    piles = stacking.as_they_stand()
+    above = dict.fromkeys(each.obj for each in piles.over(piles.floor_of(obj)))
+    carriers, inside = {*above, *(each.id for each in children)}, piles.within_reach
+    loose = (each for each in above if each.parent != obj and carriers.isdisjoint(placements.lineage(each.parent)))
+    return members.read(each for each in loose if not inside or each.session_uid in inside)
 
 
 def _paint_as(new: Object, sources: list[Member]) -> None:
@@ -155,34 +171,8 @@ def _lifted(uppers: list[Member], lift: Array, lower: Member) -> Plan:
     if not uppers:
         return []
     everything = [each for each in members.read(bpy.context.scene.objects) if each.id != lower.id]
+    moving = {each.id for each in uppers}
     own: Plan = [(each.id, SetFrame(moved(placements.read(each.id), lift))) for each in uppers]
-    return own + floors.carried(everything, everything, {}, dict.fromkeys((each.id for each in uppers), lift))
-
-
-def _hang(member: Member, parent: Object | None, if_refused: Callable[[Callable[[], None]], object]) -> None:
-    """It stays where it is."""
-    obj: Object = member.id
-    guards.check_object(obj)
-    before = obj.parent, obj.parent_type, obj.matrix_parent_inverse.copy(), obj.scale[:], transforms.snapshot(obj)
-    if_refused(partial(_put_back, obj, *before))
-    old = member.placement
-    obj.parent = parent
-    obj.matrix_parent_inverse.identity()
-    placement = placements.read(obj)
-    mount = placement.mount
-    reach = np.subtract(old.mount.anchor, mount.anchor) + old.mount.reach(old.frame.translation) - mount.offset
-    frame = Frame(
-        vec3(map(limits.tidy, (mount.inverse @ reach).tolist())), placement.oriented(old.orientation).rotation
+    return own + floors.carried(
+        everything, [each for each in everything if each.id not in moving], {}, dict.fromkeys(moving, lift)
     )
-    placement = replace(placement, frame=frame)
-    gains = np.linalg.norm(old.linear, axis=0) / np.linalg.norm(placement.linear, axis=0)
-    if not np.allclose(gains, 1) and np.isfinite(gains).all():
-        obj.scale = gains * obj.scale
-    transforms.write(obj, placement)
-
-
-def _put_back(
-    obj: Object, parent: Object, kind: str, inverse: object, scale: object, frame: transforms.Snapshot
-) -> None:
-    obj.parent, obj.parent_type, obj.matrix_parent_inverse, obj.scale = parent, kind, inverse, scale
-    transforms.restore(obj, frame)

@@ -13,7 +13,7 @@ from ...model.solids import build
 from .. import store
 from ..store import blocks, groups, identity, locks, materials
 from ..transform import placements, transforms
-from . import creation, guards, previews
+from . import creation, guards, hanging, previews
 from .batch import Batch
 from .journal import Journal
 
@@ -59,9 +59,11 @@ def apply(
             for copy, each in zip(copies[-len(sources) :], sources.values(), strict=True):
                 if each.then:
                     batch.plan(copy, each.then)
-        batch.plan_dependents()
+        parents = batch.plan_dependents(copies, removed)
         if_refused.pop_all()
     changed = batch.write(journal)
+    for copy, parent in parents.items():
+        hanging.hang(copy, parent)
     made = [*add(), *copies]
     if removed:
         creation.remove(removed)

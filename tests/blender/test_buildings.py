@@ -8,9 +8,10 @@ import bpy
 import numpy as np
 import pytest
 from setout import api
+from setout.scene.edit import hanging
 
 from blender.export_readers import each_format, read
-from blender.scenes import everything, turn_matrix
+from blender.scenes import SITE, copy_of, everything, turn_matrix
 from plain.formats import map_reader
 
 BOX = [(0, 0), (9, 0), (9, 6), (0, 6)]
@@ -286,8 +287,71 @@ def test_a_storey_that_is_deleted_or_only_piled_up_is_a_problem_and_a_hidden_one
     bpy.data.objects.remove(ground)
     assert [(each.kind, each.object) for each in api.check()] == [("PARTED_STOREYS", first)]
     api.draw_stairs(first, PATHS["U"])
-    (copy,) = api.repeat([first], 1, (0, 0, 2.9))
+    copy = api.duplicate(first)
+    copy.location.z += 2.9
     assert [(each.kind, each.object) for each in api.check()] == [("PARTED_STOREYS", copy)]
+
+
+def typical_floor(ground=False):
+    storeys = house(1 if ground else 2)
+    api.draw_stairs(storeys[-1], PATHS["U"])
+    return storeys
+
+
+@pytest.mark.parametrize("ground", [False, True])
+def test_a_storey_that_is_repeated_upward_makes_a_building(ground):
+    storeys = typical_floor(ground)
+    storeys += api.repeat(storeys[-1:], 2, (0, 0, 2.9))
+    assert [each.parent for each in storeys[1:]] == storeys[:-1]
+    assert api.check() == [] and can_climb(storeys)
+
+
+@pytest.mark.parametrize("at", [(0, 0, 0), SITE])
+def test_storeys_stand_on_each_other_whatever_they_hang_from(at):
+    api.set_origin(at)
+    storeys = house(4, at=at)
+    for each in storeys:
+        hanging.hang(each, None)
+    storeys[2].hide_set(True)
+    api.edit_shape(storeys[0], height=3)
+    between = api.add_storey(on=storeys[1])
+    assert np.subtract(heights(storeys), at[2]) == pytest.approx([0, 3.3, 9.1, 12])
+    api.remove_storey(between)
+    storeys[2].hide_set(False)
+    assert np.subtract(heights(storeys), at[2]) == pytest.approx([0, 3.3, 6.2, 9.1])
+    assert api.check() == [] and [each.rise for each in api.stairs(storeys[1])] == [pytest.approx(2.9)]
+
+
+def test_a_house_next_door_does_not_rise_with_its_neighbour():
+    own, other = house(2), house(2, at=(9, 0, 0))
+    hanging.hang(other[1], None)
+    api.edit_shape(own[0], height=3)
+    assert heights(other) == [0, 2.9]
+
+
+def test_a_group_can_be_the_typical_floor_of_a_tower():
+    ground, first = typical_floor()
+    copies = [copy := api.make_group([first]), *api.repeat([copy], 2, (0, 0, 2.9))]
+    for each, x in ((copies[0], 3), (copies[-1], 2.9)):
+        with api.edit_group(each):
+            api.move_wall(first, (x, 1), (-0.1, 0))
+        assert api.check() == []
+    assert api.walk((1, 1, 0), [(1, 1, 8.7)])[0].reached
+    crate = api.add_block((1, 1, 1), (1, 1, 6.3))
+    api.edit_shape(ground, height=2.7)
+    assert heights([*copies, crate]) == [2.85, 5.75, 8.65, 6.4]
+
+
+def test_a_twin_that_stands_elsewhere_takes_nothing_from_the_building():
+    storeys = house()
+    api.roof(storeys[2])
+    twins = [copy_of(each, linked=True) for each in storeys[1:]]
+    for each in twins:
+        api.move(each, (30, 0, 0))
+    api.add_window(twins[0], (37, 0))
+    assert len(api.openings([storeys[1]], "WINDOW")) == 2 and can_climb(storeys)
+    api.add_storey(on=storeys[2])
+    assert [len(api.features(each)) for each in (storeys[2], twins[1])] == [0, 1]
 
 
 def test_a_room_that_reaches_into_the_storey_above_is_a_problem():
