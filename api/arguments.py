@@ -6,9 +6,19 @@ from typing import Any
 import bpy
 
 from ..model.errors import Reason, SetoutError
+from ..model.solids import limits
 from ..model.solids.parameters import Flag
+from ..scene.store import units
 
 MOST_ITEMS = 1_000_000
+
+
+class Metres(float):
+    """A default that is the same size in any scene. A length that is given is in scene units."""
+
+
+def in_scene_units(length: float) -> float:
+    return limits.tidy(length * units.metre()) if isinstance(length, Metres) else length
 
 
 def live_object(obj: object) -> bpy.types.Object:

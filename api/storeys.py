@@ -19,12 +19,13 @@ from ..model.solids.shapes.storey.parts import check_count
 from ..model.vectors import ZERO, Vec2, Vector, finite_numbers
 from ..scene.edit import buildings, commands
 from ..scene.store import markers, units
-from .arguments import flag, listed, live_objects
+from .arguments import Metres, flag, in_scene_units, listed, live_objects
 from .blocks import near_origin
 from .collector import collecting_seldom
 from .plans import edit, local, named, read, shown, xy
 
 Storeys: TypeAlias = bpy.types.Object | Iterable[bpy.types.Object]
+HEIGHT, _SLAB, _THICKNESS, _PANE, _SILL = map(Metres, (2.6, 0.15, 0.2, 1.2, 0.9))
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,8 @@ class Room:
 
 def add_storey(
     walls: Iterable[Vector] = (),
-    height: float = 2.6,
-    slab: float = 0.15,
+    height: float = HEIGHT,
+    slab: float = _SLAB,
     at: Vector = (0, 0, 0),
     name: str = "Storey",
     on: bpy.types.Object | None = None,
@@ -67,7 +68,7 @@ def add_storey(
 
     It may stand `on` another, under any that stood there. With no walls it copies that one's, unless it is `empty`.
     """
-    given = listed(walls, "The walls")
+    given, height, slab = listed(walls, "The walls"), in_scene_units(height), in_scene_units(slab)
     check_count(len(given), "wall")
     rows = [finite_numbers(row, 5, f"Row {index} of the walls") for index, row in enumerate(given)]
     rows = [row for row in rows if row[:2] != row[2:4]]
@@ -101,7 +102,7 @@ def remove_storey(storey: bpy.types.Object) -> None:
 def draw_walls(
     storey: Storeys,
     points: Sequence[Vector],
-    thickness: float = 0.2,
+    thickness: float = _THICKNESS,
     height: float | None = None,
     closed: bool = False,
     align: str = "CENTER",
@@ -112,7 +113,7 @@ def draw_walls(
     and windows also take a list of storeys, and edit each that has a wall where the first has.
     """
     lead, shape, rest = _read_all(storey)
-    given = listed(points, "The points")
+    given, thickness = listed(points, "The points"), in_scene_units(thickness)
     check_count(len(given) - 1, "wall")
     path = [local(lead, point, f"Point {index}") for index, point in enumerate(given)]
     options: dict[str, Any] = {"height": height, "closed": flag(closed, "closed")}
@@ -184,10 +185,11 @@ def add_door(
 
 
 def add_window(
-    storey: Storeys, at: Vector, width: float = 1.2, height: float = 1.2, sill: float = 0.9, **values: Any
+    storey: Storeys, at: Vector, width: float = _PANE, height: float = _PANE, sill: float = _SILL, **values: Any
 ) -> list[str]:
     """Its middle is abreast of `at`. It also takes an `outline`, and a `count` and `spacing` for a row."""
-    return _add_opening(storey, "WINDOW", at, values | {"width": width, "height": height, "sill": sill})
+    sizes = {"width": in_scene_units(width), "height": in_scene_units(height), "sill": in_scene_units(sill)}
+    return _add_opening(storey, "WINDOW", at, values | sizes)
 
 
 def walls(storey: bpy.types.Object) -> list[Wall]:

@@ -14,17 +14,18 @@ from ..model.solids import Block, limits
 from ..scene.edit import commands
 from ..scene.snapshot import edges
 from ..scene.store import units
-from .arguments import live_objects
+from .arguments import in_scene_units, live_objects
 from .collector import collecting_seldom
+from .storeys import HEIGHT
 
 
-def walls_from_lines(objects: Iterable[bpy.types.Object], height: float = 2.6) -> bpy.types.Object:
+def walls_from_lines(objects: Iterable[bpy.types.Object], height: float = HEIGHT) -> bpy.types.Object:
     """A storey from the edges of curves or meshes, as seen from above. The objects stay as they are.
 
     Parallel lines become a wall, and a gap in one becomes a door. If no lines pair up, they are centre lines. Objects
     that are named as doors or windows say which gap is which, and those named as furniture or notes are left out.
     """
-    return traced(objects, height)[0]
+    return traced(objects, in_scene_units(height))[0]
 
 
 def traced(objects: Iterable[bpy.types.Object], height: float) -> tuple[bpy.types.Object, tracing.Traced]:

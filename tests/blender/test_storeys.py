@@ -2,6 +2,7 @@
 
 import math
 
+import bpy
 import pytest
 from setout import api
 
@@ -117,3 +118,13 @@ def test_walls_that_cannot_be_built_are_refused(walls, message):
     with pytest.raises(api.SetoutError, match=message):
         api.add_storey(walls)
     assert len(api.walls(api.add_storey([(0, 0, 4, 0, 0.2), (1, 1, 1, 1, 0.2)]))) == 1
+
+
+def test_what_is_not_given_has_its_usual_size_in_a_scene_of_centimetres():
+    bpy.context.scene.unit_settings.scale_length = 0.01
+    storey = api.add_storey()
+    api.draw_walls(storey, [(0, 0), (600, 0), (600, 400), (0, 400)], closed=True)
+    api.add_window(storey, (300, 0))
+    (window,) = api.openings()
+    assert (window.width, window.height, window.sill, api.walls(storey)[0].thickness) == (120, 120, 90, 20)
+    assert api.position(api.add_storey(on=storey)) == (0, 0, 290)
