@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from decimal import Decimal
+from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
 
 from .errors import Reason, SetoutError
@@ -166,6 +166,12 @@ def rounded_decimal(value: float, step: Fraction, decimals: int) -> str:
         return shortest_decimal(value, step)
     count = round(exact * 10**decimals)
     return _written(Decimal(f"{count}e-{decimals}")) if count else "0"
+
+
+def to_places(value: float, decimals: int) -> Decimal:
+    """As by hand, where 3.25 x 3.9 is 12.68. In floats a half falls either way, and equal rooms would differ."""
+    tidy = Decimal(f"{value:.{decimals + 6}f}")
+    return tidy.quantize(Decimal(10) ** -decimals, context=Context(MAX_EXPONENT, ROUND_HALF_UP))
 
 
 def _written(number: Decimal) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
+from itertools import chain
 
 import numpy as np
 
@@ -119,7 +120,7 @@ def _storey_marks(state: State, view: View, primary: Member) -> list[Mark]:
     if (chosen := state.chosen()) and state.operation is None:
         marks += sheets.chosen_marks(sheet, chosen)
     if state.tool is not Tool.SELECT or state.operation:
-        marks += [*sheets.swing_marks(sheet).values(), *sheets.room_labels(sheet, state.world.units).values()]
+        marks += chain(*sheets.swing_marks(sheet).values(), sheets.room_labels(sheet, state.world.units).values())
     return marks
 
 

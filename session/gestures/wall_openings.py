@@ -18,6 +18,7 @@ from ...model.solids.shapes.flat.polygons import along
 from ...model.solids.shapes.storey import fitting, questions
 from ...model.solids.shapes.storey.fabric import Gap
 from ...model.solids.shapes.storey.runs import are_parallel
+from ...model.solids.shapes.storey.swings import sides_with_room
 from ...model.vectors import Vec2
 from ..marks import Mark
 from ..picking import Press
@@ -144,9 +145,8 @@ class NewWallOpening(Tabbing):
         half = limits.length(values["width"], "The width") / 2
         middle = track.on_grid(start) + np.copysign(half, run) if is_wide else track.on_grid(start - half) + half
         wall, point = track.placed(float(middle), 2 * half)
-        self._new = fitting.with_opening(
-            self._storey, twins.kind_at(values["sill"]), wall, point, **values | _hanging(self._storey, wall, point)
-        )
+        values |= _hanging(self._storey, wall, point, 2 * half)
+        self._new = fitting.with_opening(self._storey, twins.kind_at(values["sill"]), wall, point, **values)
 
     def place_usual(self) -> Step | None:
         self.update()
@@ -178,8 +178,8 @@ class NewWallOpening(Tabbing):
         return [*sheets.gap_marks(sheet, gap), *(mark for marks in sizes for mark in marks)]
 
 
-def _hanging(storey: Storey, wall: int, point: complex) -> dict[str, str]:
-    """A door opens into the room that has fewer, which is seldom the hall, and against the nearer corner."""
+def _hanging(storey: Storey, wall: int, point: complex, width: float) -> dict[str, str]:
+    """A door opens into the room that has fewer, which is seldom the hall, if it can, and against the nearer corner."""
     strip, doors = storey.plan.strips[wall], [each for each in storey.fabric.doorways if each.opening.kind == "DOOR"]
 
     def beside(middle: complex, line: Strip) -> list[int | None]:
@@ -191,7 +191,8 @@ def _hanging(storey: Storey, wall: int, point: complex) -> dict[str, str]:
         for space in beside(point, strip)
     )
     low, high = clear_span(storey, wall, at := strip.local(point).real)
-    return {"swing": "LEFT" if left <= right else "RIGHT", "hinge": "START" if at - low <= high - at else "END"}
+    sides = sides_with_room(storey.plan, wall, at, width, storey.metre)
+    return {"swing": sides[0 if left <= right else -1], "hinge": "START" if at - low <= high - at else "END"}
 
 
 def _described(state: State, gap: Gap) -> str:

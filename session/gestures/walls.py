@@ -2,6 +2,7 @@
 
 import cmath
 import math
+from itertools import chain
 
 import numpy as np
 
@@ -101,7 +102,7 @@ class StoreyDrag(ShapeDrag):
         marks = [
             *sheets.below_marks(self.world, view, subject),
             *sheets.outline_marks(sheet),
-            *sheets.swing_marks(sheet).values(),
+            *chain(*sheets.swing_marks(sheet).values()),
             *sheets.stairs_marks(sheet),
         ]
         if pending:

@@ -96,17 +96,18 @@ def of_plan(state: State, view: View, primary: Member) -> list[Handle]:
             Handle("opening", sheets.chosen_marks(sheet, chosen), slide, grips=sheets.gap_marks(sheet, chosen.gap))
         )
         if chosen.gap.doorway.opening.kind == "DOOR":
-            swings[chosen.index] = sheets.swing_mark(sheet, chosen.gap, Tone.CHOSEN)
-    for at, swing in swings.items():
+            swings[chosen.index] = sheets.leaf_marks(sheet, chosen.gap, Tone.CHOSEN)
+    for at, leaves in swings.items():
         # Its ends are on the wall, where a press means the wall or the door.
         flip = partial(FlipDoor, subject=primary, part=opening_part(gaps[at]))
-        found.append(Handle(("swing", at), [swing], flip, grips=[_middle_of(swing)]))
+        if leaves:
+            found.append(Handle(("swing", at), [*leaves], flip, grips=[*map(_middle_of, leaves)]))
     return found if state.operation else [*_corners(state, sheet), *found]
 
 
 def _middle_of(swing: Line) -> Mark:
     points = swing.points
-    return Line(np.array([points[:2].mean(axis=0), *points[1:-4]]), swing.tone, swing.width)
+    return Line(np.array([points[:2].mean(axis=0), *points[1:-6]]), swing.tone, swing.width)
 
 
 def _corners(state: State, sheet: Sheet) -> list[Handle]:

@@ -11,6 +11,7 @@ from ...model.lengths import Units
 from ...model.level.members import Member
 from ...model.level.remains import Remains, remains_of
 from ...model.level.stacks import Seat
+from ...model.numerals import to_places
 from ...model.solids import Storey
 from ...model.solids.shapes.flat.polygons import Outline, area_of, rectangle, sides_of
 from ...model.solids.shapes.storey import questions
@@ -18,6 +19,7 @@ from ...model.solids.shapes.storey.fabric import Gap
 from ...model.solids.shapes.storey.moving import Rearranged
 from ...model.solids.shapes.storey.parts import tidy_xy
 from ...model.solids.shapes.storey.runs import piece_of
+from ...model.solids.shapes.storey.swings import leaves_of
 from ...model.vectors import Array
 from ..dimensions import clear_of
 from ..marks import Fill, Label, Line, Mark, Segments, Tone, quad_triangles
@@ -83,7 +85,7 @@ def sheet_of(view: View, subject: Member) -> Sheet | None:
 
 def area_text(area: float, units: Units) -> str:
     in_metres = area * units.metres_per_unit**2
-    return f"{in_metres / _SQUARE_FOOT:,.0f} ft²" if units.is_imperial else f"{in_metres:,.2f} m²"
+    return f"{to_places(in_metres / _SQUARE_FOOT, 0):,} ft²" if units.is_imperial else f"{to_places(in_metres, 2):,} m²"
 
 
 def room_labels(
@@ -154,22 +156,22 @@ def _faint(view: View, below: Member, subject: Member) -> list[Mark]:
     return [fill, Segments(sides, Tone.SECTION, 1.0, dashed=True, opacity=0.6)]
 
 
-def swing_marks(sheet: Sheet) -> dict[int, Line]:
-    """Each door's leaf and arc, by its gap."""
+def swing_marks(sheet: Sheet) -> dict[int, list[Line]]:
+    """Each door's leaves and arcs, by its gap."""
     doors = [(at, gap) for at, gap in enumerate(sheet.storey.fabric.gaps) if gap.doorway.opening.kind == "DOOR"]
     doors = [(at, gap) for at, gap in doors if not sheet.left.gone or sheet.left.has(gap.doorway.middle)]
     if sheet.top is None or not doors:
         return {}
     points = sheet.seen([gap.doorway.middle for _, gap in doors], [sheet.floor(gap.floor) for _, gap in doors])
     return {
-        doors[each][0]: swing_mark(sheet, doors[each][1])
+        doors[each][0]: leaf_marks(sheet, doors[each][1])
         for each in sheet.in_sight(points)[:MOST_MARKS]
         if sheet.pixels_to(doors[each][1].doorway.opening.width, points[each]) >= _LEAST_DOOR_PIXELS
     }
 
 
-def swing_mark(sheet: Sheet, gap: Gap, tone: Tone = Tone.BOX) -> Line:
-    return Line(sheet.seen(questions.swing_of(gap), sheet.floor(gap.floor)), tone, 1.5)
+def leaf_marks(sheet: Sheet, gap: Gap, tone: Tone = Tone.BOX) -> list[Line]:
+    return [Line(sheet.seen(leaf, sheet.floor(gap.floor)), tone, 1.5) for leaf in leaves_of(gap, sheet.storey.metre)]
 
 
 def chosen_marks(sheet: Sheet, chosen: Chosen) -> list[Mark]:

@@ -3,6 +3,7 @@
 from fractions import Fraction
 from typing import NamedTuple
 
+from ....model.numerals import to_places
 from ..units import UNITS
 
 
@@ -28,8 +29,10 @@ class Measures(NamedTuple):
         if self.is_imperial:
             inches, eighths = divmod(round(metres / UNITS["in"] * 8), 8)
             return f"{inches // 12}'-{inches % 12}{f' {Fraction(eighths, 8)}' if eighths else ''}\""
-        text = f"{metres / UNITS[self.unit]:.{('mm', 'cm', '', 'm').index(self.unit)}f}"
+        text = str(to_places(metres / UNITS[self.unit], ("mm", "cm", "", "m").index(self.unit)))
         return text if self.unit == "mm" else text.removesuffix("0").removesuffix(".")
 
     def area(self, square_metres: float) -> str:
-        return f"{square_metres / UNITS['ft'] ** 2:.1f} ft²" if self.is_imperial else f"{square_metres:.2f} m²"
+        if self.is_imperial:
+            return f"{to_places(square_metres / UNITS['ft'] ** 2, 1)} ft²"
+        return f"{to_places(square_metres, 2)} m²"

@@ -1,15 +1,12 @@
 """Doors, windows and arrows, as plans draw them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 from ....model.solids.cutouts import DOOR
 from ....model.solids.shapes.flat.polygons import Outline
+from ....model.solids.shapes.storey.swings import leaves
 from .bodies import Gap
 from .regions import HAIR
-
-# In metres. A wider door has two leaves, and one that is too wide for two has none.
-_WIDEST_LEAF = 1.25
-_CHORDS = 18
 
 
 def merged(gaps: Iterable[Gap]) -> list[Gap]:
@@ -32,19 +29,11 @@ def merged(gaps: Iterable[Gap]) -> list[Gap]:
     return found
 
 
-def strokes_of(gap: Gap) -> Iterator[Outline]:
-    width = abs(gap.latch - gap.hinge)
-    if gap.kind != DOOR or width > 2 * _WIDEST_LEAF:
-        shares = (0.5,) if gap.kind == DOOR else (0, 0.5, 1)
-        yield from ([gap.hinge + gap.back * share, gap.latch + gap.back * share] for share in shares)
-        return
-    middle = (gap.hinge + gap.latch) / 2
-    for hinge, shut in (
-        [(gap.hinge, gap.latch)] if width <= _WIDEST_LEAF else [(gap.hinge, middle), (gap.latch, middle)]
-    ):
-        leaf = -gap.back / abs(gap.back) * abs(shut - hinge)
-        turns = (1j ** (step / _CHORDS) for step in range(_CHORDS + 1))
-        yield [hinge, *(hinge + leaf * turn.real + (shut - hinge) * turn.imag for turn in turns)]
+def strokes_of(gap: Gap) -> list[Outline]:
+    if gap.kind == DOOR and (swings := leaves(gap.hinge, gap.latch, -gap.back)):
+        return swings
+    shares = (0.5,) if gap.kind == DOOR else (0, 0.5, 1)
+    return [[gap.hinge + gap.back * share, gap.latch + gap.back * share] for share in shares]
 
 
 def arrow(path: Outline, size: float) -> list[Outline]:

@@ -13,6 +13,7 @@ from ...solids.shapes.storey.doorways import doorways_of
 from ...solids.shapes.storey.matching import with_walls
 from ...solids.shapes.storey.parts import PlanWall, WallOpening, check_count
 from ...solids.shapes.storey.plan import plan_of
+from ...solids.shapes.storey.swings import sides_with_room
 from ...vectors import Array
 from . import gaps, heads, lines
 from .bands import Band, Nearby, indexed, without_span
@@ -67,7 +68,10 @@ def traced(segments: Array, height: float, metre: float = 1.0, marks: Mapping[st
             if symbol and symbol.kind == OPENING:
                 is_outer = None in plan.beside(index, place[0] - place[1] / 4, place[0] + place[1] / 4)
                 symbol = Symbol("WINDOW" if is_outer else "DOOR")
-            openings.append(_opening(next(ids), wall, place, symbol or Symbol("DOOR"), empty.height, metre))
+            symbol = symbol or Symbol("DOOR")
+            if not symbol.swing:
+                symbol = symbol._replace(swing=sides_with_room(plan, index, *place, metre)[0])
+            openings.append(_opening(next(ids), wall, place, symbol, empty.height, metre))
     ways = doorways_of({wall.id: wall for wall in walls}, openings, empty.reach)
     clear = [each.opening for each in ways if sum(each.obstacles.values()) <= limits.NEAR_MISS]
     unused = np.reshape([part for start, end in whole.tolist() for part in _uncovered(start, end, nearby)], (-1, 2))

@@ -11,7 +11,8 @@ from .bands import Nearby
 class Symbol(NamedTuple):
     kind: str
     hinge: str = "START"
-    swing: str = "LEFT"
+    # Empty if no arc shows it.
+    swing: str = ""
 
 
 class Symbols:

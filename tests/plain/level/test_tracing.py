@@ -7,6 +7,7 @@ import pytest
 from pytest import approx
 from setout.model.errors import SetoutError
 from setout.model.level.tracing import layers, traced
+from setout.model.solids.shapes.storey.swings import leaves_of
 
 
 def lines(*runs):
@@ -34,6 +35,14 @@ def test_pairs_become_walls_and_a_gap_a_door_that_closes_the_room(turn, metre):
     assert sorted(wall.thickness / metre for wall in found.storey.walls) == approx([0.1, 0.3, 0.3, 0.3, 0.3])
     assert [(each.kind, each.width / metre) for each in found.storey.openings] == [("DOOR", approx(0.9))]
     assert found.unused / turn / metre == approx(lines([9, 9 + 3j]))
+
+
+@pytest.mark.parametrize("turn", [1, -1])
+def test_a_door_with_no_arc_opens_out_of_a_cupboard(turn):
+    inner = [point - 2.4 * (point.real == 7) for point in INNER]
+    found = traced(lines(rectangle(-0.3 - 0.3j, 4.9 + 3.3j), inner) * turn, 2.6)
+    ((leaf,),) = map(leaves_of, found.storey.fabric.gaps)
+    assert (leaf[1] * turn).real == approx(3.1)
 
 
 def test_lines_that_are_doubled_divided_or_a_little_short_give_the_same_rooms():

@@ -4,16 +4,18 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from setout.files.formats.plans.measures import Measures
 from setout.model.solids import Box, Storey
 from setout.model.solids.shapes.flat.polygons import bounds_of, rectangle
 from setout.model.solids.shapes.storey import drawing, fitting, questions
+from setout.model.solids.shapes.storey.swings import leaves_of
 from setout.model.vectors import ZERO
 from setout.session.gestures.walls import typed_push
 from setout.session.inputs import Pointer
 from setout.session.marks import Label, Tone
 from setout.session.options import Tool
 from setout.session.picking import Press
-from setout.session.storeys import edits
+from setout.session.storeys import edits, sheets
 
 from plain.session.desk import MAP, Desk, near, orthographic, perspective
 
@@ -342,7 +344,7 @@ def door_chosen(lens=plan):
 def test_four_clicks_on_a_doors_arc_hang_it_each_way():
     desk, ways = door_chosen(), []
     for _ in range(4):
-        point = questions.swing_of(storey(desk).fabric.gaps[0])[5]
+        point = leaves_of(storey(desk).fabric.gaps[0])[0][7]
         desk.click((point.real, point.imag, 0))
         ways.append((opening(desk).hinge, opening(desk).swing))
     assert len(set(ways)) == 4 and desk.steps == ["Edit Opening"] * 4
@@ -379,8 +381,30 @@ def test_a_new_door_opens_indoors_or_away_from_the_hall_and_against_the_nearer_c
     desk.click((4, 3, 0))
     desk.state.options.last_wall_kind = "WINDOW"
     desk.click((2, 4.1, 0))
-    leaves = [questions.swing_of(gap)[1] for gap in storey(desk).fabric.gaps[:2]]
+    leaves = [leaves_of(gap)[0][1] for gap in storey(desk).fabric.gaps[:2]]
     assert leaves == [near(7.45 + 0.9j), near(3 + 3.45j)] and opening(desk)[4:7] == (1.2, 1.2, 0.9)
+
+
+@pytest.mark.parametrize(("width", "tips"), [(1.25, [1.25]), (1.8, [0.9, 0.9]), (3, [])])
+def test_a_wide_door_has_two_leaves_and_a_garage_door_none_as_on_a_plan(width, tips):
+    desk = door_chosen()
+    edits.set_values(desk.state, width=width)
+    (member,) = desk.world.members([desk.id])
+    (leaves,) = sheets.swing_marks(sheets.sheet_of(plan(), member)).values()
+    assert [np.linalg.norm(each.points[1] - each.points[0]) for each in leaves] == pytest.approx(tips)
+
+
+def test_a_new_door_opens_out_of_a_cupboard_that_is_too_shallow_for_it():
+    desk = Desk(plan(), Tool.SELECT)
+    desk.id = desk.chosen(drawing.with_path(two_rooms(), [7.4 + 0j, 7.4 + 4j], 0.1))
+    desk.state.open_operation("OPENING")
+    desk.click((7.4, 2, 0))
+    assert leaves_of(storey(desk).fabric.gaps[0])[0][1].real == pytest.approx(6.45)
+
+
+@pytest.mark.parametrize(("area", "text"), [(4.25 * 3.9, "16.58 m²"), (12.675 - 2e-14, "12.68 m²"), (3, "3.00 m²")])
+def test_half_a_hundredth_of_an_area_rounds_up_in_the_view_and_on_a_plan(area, text):
+    assert sheets.area_text(area, Desk(plan()).world.units) == Measures("m").area(area) == text
 
 
 def test_a_centred_wall_continues_another_across_a_room():

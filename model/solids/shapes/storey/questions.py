@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from ...brep.solid import Face
-from ..flat.polygons import Outline, across, along, holds, nearest_on, sides_of
+from ..flat.polygons import across, along, holds, nearest_on, sides_of
 from .climbs import outlines_of
 from .fabric import Gap
 from .moving import corner_ends
@@ -148,13 +148,3 @@ def clearance_through(storey: "Storey", space: int, point: complex, way: complex
         return None
     (back, start_wall), (on, end_wall) = max(behind), min(ahead)
     return Clearance(point + way * back, point + way * on, start_wall, end_wall)
-
-
-def swing_of(gap: Gap, segments: int = 12) -> Outline:
-    """A door as a plan draws it: its hinge, the open leaf's tip, and the arc from there to the other jamb."""
-    doorway, opening = gap.doorway, gap.doorway.opening
-    side, shut = 1 if opening.swing == "LEFT" else -1, 1 if opening.hinge == "START" else -1
-    hinge = complex((doorway.low if shut > 0 else doorway.high).real, (doorway.high if side > 0 else doorway.low).imag)
-    turns = (1j ** (step / segments) for step in range(segments + 1))
-    arc = [hinge + opening.width * complex(shut * turn.imag, side * turn.real) for turn in turns]
-    return [doorway.strip.placed(point) for point in (hinge, *arc)]

@@ -87,6 +87,11 @@ class Storey(Shape):
         return plan_of(self.walls, self.reach)
 
     @property
+    def metre(self) -> float:
+        """In the unit that it was made in."""
+        return self.reach / REACH_IN_METRES or 1.0
+
+    @property
     def fabric(self) -> Fabric:
         return fabric_of(self)
 
@@ -116,7 +121,7 @@ class Storey(Shape):
         if self.walls or self.stairs:
             return building.solid_of(self)
         # Until it has a wall, a square metre of floor shows where it is.
-        half = max(self.reach / REACH_IN_METRES / 2, limits.MIN_SIZE) * (1 + 1j)
+        half = max(self.metre / 2, limits.MIN_SIZE) * (1 + 1j)
         return swept([flat(np.array(rectangle(-half, half)))], ("-Y", "+X", "+Y", "-X"), -self.slab, 0.0)
 
     def cutouts(self, metre: float) -> list[Cutout]:
