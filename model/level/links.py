@@ -82,7 +82,7 @@ def kept_in_step(before: Member, after: Member, around: Around, settled: Iterabl
         if (old.shape, old.features[:index]) == (new.shape, new.features[:index]):
             follow([own, *others], wanted, blocks, around, now[id])
         else:
-            _follow_or_stay(now[id], others, whole, wanted, blocks)
+            _follow_or_stay(own, now[id], others, whole, wanted, blocks)
     return [(member.id, SetBlock(block)) for member, block in blocks.items()]
 
 
@@ -148,7 +148,9 @@ def _go_on_beside(
     return added
 
 
-def _follow_or_stay(own: Part, others: list[Part], whole: Aperture, wanted: Aperture, blocks: Blocks) -> None:
+def _follow_or_stay(
+    was: Part, own: Part, others: list[Part], whole: Aperture, wanted: Aperture, blocks: Blocks
+) -> None:
     """The edit of its block has taken one part along. The others go too if that costs them nothing; or it stays."""
     followed = dict(blocks)
     with suppress(SetoutError):
@@ -158,7 +160,8 @@ def _follow_or_stay(own: Part, others: list[Part], whole: Aperture, wanted: Aper
     with suppress(SetoutError):
         stayed = whole._replace(like=own.opening)
         laid = _lay(own, stayed, blocks, whole)
-        if laid and _clear_area(own, laid[0], blocks[own.member]) >= _clear_area(own, own.at, own.member.intact) - GAP:
+        needed = min(_clear_area(part, part.at, part.member.intact) for part in (was, own))
+        if laid and _clear_area(own, laid[0], blocks[own.member]) >= needed - GAP:
             return
     message = f"An opening of '{own.member.name}' also goes through '{others[0].member.name}', and cannot follow there"
     raise SetoutError(Reason.TOO_LARGE, message)
@@ -168,7 +171,12 @@ def _keeps_its_size(part: Part, wanted: Aperture, blocks: Blocks, whole: Apertur
     laid = _lay(part, wanted, blocks, whole)
     if not laid or (laid[0].size < part.at.size - GAP).any():
         return False
-    return _clear_area(part, laid[0], blocks[part.member]) >= _clear_area(part, part.at, part.member.intact) - GAP
+    # Nor may it grow into its block's ceiling or walls, which would notch them from outside.
+    blocked, was_blocked = (
+        np.prod(at.size) - _clear_area(part, at, block)
+        for at, block in ((laid[0], blocks[part.member]), (part.at, part.member.intact))
+    )
+    return bool(blocked <= was_blocked + GAP)
 
 
 def _clear_area(part: Part, at: Aperture, block: Block) -> float:

@@ -94,6 +94,14 @@ def test_v3_a_copy_in_place_has_a_door_of_its_own():
     assert [api.features(each)[1].size[0] for each in (a, b, *copies)] == [1.5, 1.5, 0.8, 0.8]
 
 
+def test_v3_a_door_up_to_the_ceiling_does_not_grow_through_the_ceiling_of_the_next_room():
+    a, b = room((0, 0, 0), (6, 5, 2.6), "A"), room((6, 0, 0), (10, 5, 2.6), "B")
+    api.cut_through([a, b], (6, 2, 1.3), X, DOOR)
+    before = doors(), api.volume(b)
+    api.move_side(a, "+Z", 2.5)
+    assert (doors(), api.volume(b)) == before
+
+
 def test_v3_a_widened_door_goes_on_over_a_joint_into_a_block_that_is_shown():
     wall = [box((0, 0, 0), (0.2, 5, 3)), box((0.2, 0, 0), (0.4, 2.6, 3))]
     beside = box((0.2, 2.6, 0), (0.4, 5, 3))

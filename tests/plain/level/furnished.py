@@ -231,7 +231,8 @@ class Level:
         axis, end = self.rng.choice(((1, 0), (1, 1), (2, 1)))
         after, amount = deepcopy(self.layout), self.rng.choice((0.25, 0.5, 2.5))
         after.boxes[name][end, axis] += amount * (2 * end - 1)
-        if any(home == name and thing[:3] in ("par", "col") for thing, home in after.homes.items()):
+        is_propped = any(home == name and thing[:3] in ("par", "col") for thing, home in after.homes.items())
+        if is_propped or (axis == 2 and has_two_answers(self.layout, axis, 0)):
             return self.edit_openings()
         for cut in after.cuts:
             if cut.sides.get(name) == "-+"[end] + "XYZ"[axis]:
