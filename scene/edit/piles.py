@@ -102,16 +102,19 @@ class Piles:
 
     def _rank(self, lower: Floor, floor: Floor) -> tuple[int, bool, float] | None:
         (below, old), (own, _) = self._shapes(lower.source), self._shapes(floor.source)
-        if lower is floor or below is None or own is None or lower.obj in self._removed:
+        if lower is floor or below is None or own is None or self._is_gone(lower):
             return None
         upper, is_child = Upper(floor.name, own, self.seat(lower, floor)), floor.parent == lower.key
-        if not (upper.stands_on(below) or (old and upper.stands_on(old))) or floor.obj in self._removed:
+        if not (upper.stands_on(below) or (old and upper.stands_on(old))) or self._is_gone(floor):
             return None
         rests = any(upper.rests_on(each) for each in (below, old) if each)
         shared = stacks.shared_in_plan(below, upper) if rests else 0.0
         if is_child:
             return 3 if shared else 1, True, 0.0
         return (2, lower.is_shown, shared) if shared else None
+
+    def _is_gone(self, floor: Floor) -> bool:
+        return floor.obj in self._removed or floor.source in self._removed
 
     def _look_around(self, floor: Floor) -> None:
         """All that are over it or under it."""
@@ -138,7 +141,7 @@ class Piles:
                 found.append(self.floor_of(one.object))
                 continue
             if member.serial not in self._floors:
-                at, parent = self._carried(member.shown, one.object), member.ancestors[0]
+                at, parent = self._carried(self._like(member.shown, one.source), one.object), member.ancestors[0]
                 where = member.shown, at, member.serial, parent
                 self._floors[member.serial] = Floor(member.name, one.object, one.source, *where, one.is_shown)
             found.append(self._floors[member.serial])
@@ -166,6 +169,13 @@ class Piles:
 
     def _planned(self, obj: Object) -> Placement:
         return self._carried(self._moved(obj), obj.parent)
+
+    def _like(self, part: Placement, source: Object) -> Placement:
+        """It moves as the open group's object does."""
+        if not any(each in self._frames for each in placements.lineage(source)):
+            return part
+        linear, offset = Seat.between(self._reader.shown(source), self._planned(source))
+        return Placement(mount=Mount(part.position, vec3(part.linear @ offset), part.linear @ linear))
 
     def _carried(self, placement: Placement, by: Object | None) -> Placement:
         if by is None or not any(each in self._frames for each in placements.lineage(by)):

@@ -155,10 +155,10 @@ def test_storeys_stay_stacked_and_their_stairs_still_reach_after_an_edit(name):
 @pytest.mark.parametrize(
     ("change", "message"),
     [
-        (lambda s: api.move_wall(s[0], (9, 4), (-1, 0)), "Wall 2 and Stairs"),
-        (lambda s: api.move_wall(s[2], (9, 4), (-1, 0)), "Wall 2 and the stairs from"),
+        (lambda s: api.move_wall(s[0], (9, 4), (-1, 0)), "A wall 6 long and the stairs"),
+        (lambda s: api.move_wall(s[2], (9, 4), (-1, 0)), "A wall 6 long and the stairs from"),
         (lambda s: api.draw_walls(s[2], [(7.8, 0), (7.8, 6)]), "the stairs from 'Floor 1'"),
-        (lambda s: api.draw_stairs(s[0], [(4, 3), (1, 3)]), "Wall 6 and Stairs"),
+        (lambda s: api.draw_stairs(s[0], [(4, 3), (1, 3)]), "A wall 6 long and the stairs"),
         (lambda s: api.edit_shape(s[0], height=5), "would need a path"),
         (lambda s: api.move(s[1], (0, 0, 2)), "would need a path"),
         (lambda s: api.add_storey([(4, 0, 4, 6, 0.2), (7, 0, 7, 6, 0.2)], on=s[0]), "the stairs from 'Floor 0'"),
@@ -340,6 +340,18 @@ def test_a_group_can_be_the_typical_floor_of_a_tower():
     crate = api.add_block((1, 1, 1), (1, 1, 6.3))
     api.edit_shape(ground, height=2.7)
     assert heights([*copies, crate]) == [2.85, 5.75, 8.65, 6.4]
+
+
+def test_a_storey_goes_in_and_out_of_a_group_that_has_other_copies():
+    storeys = house()
+    copy = api.make_group(storeys)
+    api.reflect([copy], (-5, 0, 0), (1, 0, 0))
+    with api.edit_group(copy):
+        between = api.add_storey(on=storeys[1])
+        assert api.check() == []
+        for each in (storeys[0], between, storeys[2]):
+            api.remove_storey(each)
+            assert api.check() == []
 
 
 def test_a_twin_that_stands_elsewhere_takes_nothing_from_the_building():
