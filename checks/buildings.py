@@ -20,9 +20,10 @@ def of(level: Snapshot, one: Standing) -> Iterator[Problem]:
     near = _storeys_near(level, one)
     lowers = [each for each in near if (upper := stacks.upper_on(each.member, member)) and _rests(each, one, upper)]
     # A copy that was put on top of its original still hangs from the storey under that.
-    lowers = [each for each in lowers if _is_under(each.member, member)] or lowers
+    own = [each for each in lowers if member.ancestors[:1] == (each.member.id,)]
+    lowers = [each for each in lowers if _is_under(each.member, member)] or own
     for lower in lowers:
-        if not _still_meet(level, lower, member):
+        if not _still_meet(level, lower, member, lowers):
             is_grouped = member.part_of or lower.member.part_of
             cure = "Move it back, or " + ("open the group and edit it" if is_grouped else "edit either with Setout")
             cure = "Move it back, or make it single-user" if member.shared and not is_grouped else cure
@@ -60,32 +61,27 @@ def _is_under(lower: Member, member: Member) -> bool:
     return bool(upper and upper.rests_on(below) and stacks.shared_in_plan(below, upper))
 
 
-def _still_meet(level: Snapshot, lower: Standing, member: Member) -> bool:
+def _still_meet(level: Snapshot, lower: Standing, member: Member, lowers: list[Standing]) -> bool:
     below, shape = _shape(lower.member), _shape(member)
     if not (below.stairs or below.voids or shape.wells) and all(room.floor for room in shape.rooms):
         return True
     members = {each.member.id: each.member for each in _storeys_near(level, lower)} | {member.id: member}
-    uppers = {id: upper for id, each in members.items() if (upper := stacks.upper_on(lower.member, each))}
+    uppers = [upper for each in members.values() if (upper := stacks.upper_on(lower.member, each))]
     try:
-        new, wells = stacks.joined(below, list(uppers.values()))
+        new = stacks.joined(below, uppers)
     except SetoutError:
         return False
-    own = dict(zip(uppers, wells, strict=True))[member.id]
-    if member.ancestors[:1] != (lower.member.id,) and not (own and _shows_stairs(lower.member)):
-        # Its wells are for the stairs of another storey.
-        return stacks.are_alike(new.voids, below.voids)
-    return stacks.are_alike((new.stairs, new.voids, own), (below.stairs, below.voids, shape.wells))
+    seats = ((each.member, stacks.upper_on(each.member, member)) for each in lowers)
+    wells = stacks.wells_over((each.intact, _shape(each), upper) for each, upper in seats if upper)
+    are_there = all(any(stacks.are_alike(well, each) for each in shape.wells) for well in wells)
+    is_same = stacks.are_alike((new.stairs, new.voids), (below.stairs, below.voids))
+    return is_same and are_there and len(wells) == len(shape.wells)
 
 
 def _void_reached(lower: Member, member: Member) -> str | None:
     upper = stacks.upper_on(lower, member)
     rooms = (stacks.room_reached(each, upper) for each in _shape(lower).stairs if upper and each.rise is None)
     return next((room.title for room in rooms if room and not room.floor), None)
-
-
-def _shows_stairs(member: Member) -> bool:
-    """One half of a split storey has none."""
-    return any(name.startswith("stairs") for name in member.solid.face_names)
 
 
 def _shape(member: Member) -> Storey:

@@ -3,7 +3,7 @@
 Each is whole by itself, so all of this is worked out in the edit, and stored by value in both.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -15,10 +15,12 @@ from ..solids import Block, Storey, limits
 from ..solids.shapes.flat.polygons import bounds_of
 from ..solids.shapes.rings import Ring
 from ..solids.shapes.storey import headroom
+from ..solids.shapes.storey.climbs import Climb
 from ..solids.shapes.storey.matching import checked_against
 from ..solids.shapes.storey.parts import RoomSetting, Stairway, Void, Well
 from ..vectors import Array, Vec3
 from .members import Member
+from .remains import remains_of
 
 
 class Seat(NamedTuple):
@@ -147,14 +149,14 @@ def shared_in_plan(lower: Storey, upper: Upper) -> float:
     return width * depth if min(width, depth) > 2 * max(wall.thickness for wall in lower.walls) else 0.0
 
 
-def joined(lower: Storey, uppers: Sequence[Upper]) -> tuple[Storey, list[tuple[Well, ...]]]:
-    """The lower with its stairs at the floors above and its ceiling open under voids, and the wells of each upper."""
+def joined(lower: Storey, uppers: Sequence[Upper]) -> Storey:
+    """The lower with its stairs at the floors above, and its ceiling open under voids."""
     by_height = sorted(uppers, key=lambda upper: upper.seat.height(0))
     stairs = tuple(each if each.rise else each._replace(above=_above(each, lower, by_height)) for each in lower.stairs)
     voids = tuple(void for upper in by_height if upper.gap_over(lower) < lower.height / 2 for void in _voids(upper))
     if (stairs, voids) != (lower.stairs, lower.voids):
         lower = checked_against(lower, lower.having(stairs=stairs, voids=voids))
-    return lower, [tuple(wells_of(lower, upper)) for upper in uppers]
+    return lower
 
 
 def _above(stairway: Stairway, lower: Storey, uppers: Sequence[Upper]) -> float | None:
@@ -188,12 +190,21 @@ def _voids(upper: Upper) -> Iterator[Void]:
                 yield Void(outline, tuple(holes))
 
 
-def wells_of(lower: Storey, upper: Upper) -> Iterator[Well]:
+def wells_over(lowers: Iterable[tuple[Block, Storey, Upper]]) -> tuple[Well, ...]:
+    """A storey's wells, from each that it rests on. Stairs that a split or a carve has taken away need none."""
+    found: list[Well] = []
+    for block, lower, upper in lowers:
+        own = _wells(lower, upper, remains_of(block).has_stairs)
+        found += [well for well in own if not any(are_alike(well, each) for each in found)]
+    return tuple(found)
+
+
+def _wells(lower: Storey, upper: Upper, is_left: Callable[[Climb], bool]) -> Iterator[Well]:
     _, shape, seat = upper
     if not (shape.walls and lower.stairs):
         return
     low, high = bounds_of(end for wall in shape.walls for end in (wall.start, wall.end))
-    for climb in lower.fabric.climbs:
+    for climb in filter(is_left, lower.fabric.climbs):
         well = lower.fabric.own_wells.get(climb.stairway.id)
         if well and seat.height(-shape.slab) < climb.head + climb.stairway.headroom:
             first, last = bounds_of(path := [seat.up(point) for point in well.path])

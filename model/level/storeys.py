@@ -43,7 +43,7 @@ def as_top(lower: Member, gone: Member) -> Block:
     """Once the only storey on it has gone, and has left it its roof."""
     with lower.editing() as block:
         assert isinstance(block.shape, Storey)
-        bare = edits.reshaped(block, joined(block.shape, [])[0], follow=True)
+        bare = edits.reshaped(block, joined(block.shape, []), follow=True)
     with gone.editing() as own:
         return roof_moved(own, bare, Seat.between(lower.placement, gone.placement))[1]
 

@@ -141,7 +141,9 @@ def next_name() -> str:
 def _piled_on(obj: Object, children: list[Member]) -> list[Member]:
     """The storeys and copies above it that would not go along with its children."""
     piles = stacking.as_they_stand()
-    above = dict.fromkeys(each.obj for each in piles.over(piles.floor_of(obj)))
+    above = dict.fromkeys(
+        each.obj for each in piles.over(piles.floor_of(obj)) if each.obj not in placements.lineage(obj)
+    )
     carriers, inside = {*above, *(each.id for each in children)}, piles.within_reach
     loose = (each for each in above if each.parent != obj and carriers.isdisjoint(placements.lineage(each.parent)))
     return members.read(each for each in loose if not inside or each.session_uid in inside)

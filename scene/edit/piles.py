@@ -19,6 +19,9 @@ from ..snapshot import level
 from ..store import groups
 from ..transform import placements
 
+# How well one storey stands on another: whether it rests on it and hangs from it, is that one shown, and the area.
+_Rank = tuple[int, bool, float] | None
+
 
 @dataclass(frozen=True, eq=False)
 class Floor:
@@ -54,6 +57,7 @@ class Piles:
         self._reader = placements.Reader()
         self._floors: dict[Object | int, Floor] = {}
         self._lowers: dict[Floor, Floor | None] = {}
+        self._ranks: dict[tuple[Floor, Floor], _Rank] = {}
         self._looked_around: set[Floor] = set()
 
     def floor_of(self, obj: Object) -> Floor:
@@ -73,6 +77,20 @@ class Piles:
     def on(self, floor: Floor) -> list[Floor]:
         self._look_around(floor)
         return [each for each in list(self._floors.values()) if self._rank(floor, each) and self.under(each) is floor]
+
+    def bearers(self, floor: Floor) -> list[Floor]:
+        """The one under it, and any others that it rests on, as on both halves of a split storey."""
+        under = self.under(floor)
+        return [each for each in list(self._floors.values()) if each is under or self._rests(each, floor)]
+
+    def borne(self, floor: Floor) -> list[Floor]:
+        own = self.on(floor)
+        return [each for each in list(self._floors.values()) if each in own or self._rests(floor, each)]
+
+    def _rests(self, lower: Floor, floor: Floor) -> bool:
+        """One that is hidden may be another design for the same place."""
+        rank = self._rank(lower, floor)
+        return bool(rank and rank[0] > 1 and lower.is_shown and floor.is_shown)
 
     def over(self, floor: Floor) -> list[Floor]:
         """However high, each after the one that it stands on."""
@@ -100,7 +118,12 @@ class Piles:
             return Seat.between(lower.was, self._moved(upper.obj))
         return Seat.between(lower.at, upper.at)
 
-    def _rank(self, lower: Floor, floor: Floor) -> tuple[int, bool, float] | None:
+    def _rank(self, lower: Floor, floor: Floor) -> _Rank:
+        if (lower, floor) not in self._ranks:
+            self._ranks[lower, floor] = self._ranked(lower, floor)
+        return self._ranks[lower, floor]
+
+    def _ranked(self, lower: Floor, floor: Floor) -> _Rank:
         (below, old), (own, _) = self._shapes(lower.source), self._shapes(floor.source)
         if lower is floor or below is None or own is None or self._is_gone(lower):
             return None

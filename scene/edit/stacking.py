@@ -17,6 +17,7 @@ from ...model.level import floors, stacks
 from ...model.level.members import Member, Plan
 from ...model.level.stacks import Seat, Upper
 from ...model.solids import Block, Roof, Storey, edits
+from ...model.solids.shapes.storey.parts import Well
 from ...model.vectors import Array
 from ..snapshot import members
 from ..store import blocks
@@ -54,9 +55,9 @@ class Restacking:
             if piles.under(floor) is None:
                 self._open(floor, ())
         # Where twins disagree, the edited one comes last and decides. The others may be left with a problem.
-        lowers = [each for floor in found for each in (piles.under(floor), floor) if each]
+        lowers = [each for floor in found for each in (*piles.bearers(floor), floor)]
         for lower in reversed(dict.fromkeys(reversed(lowers))):
-            self._join(lower, piles.on(lower))
+            self._join(lower, piles.borne(lower))
         self._carry([obj for obj in touched if obj not in recentred])
         for obj, shape in self._shapes.values():
             block = self._block(obj)
@@ -70,7 +71,9 @@ class Restacking:
         found = {}
         for obj in (each for each in copies if each in self._frames and self._shape(each)):
             lower = self._piles.under(self._piles.floor_of(obj))
-            if lower and not lower.is_part and lower.obj != obj.parent and (not obj.parent or self._shape(obj.parent)):
+            if lower is None or lower.is_part or lower.obj == obj.parent or obj in placements.lineage(lower.obj):
+                continue
+            if not obj.parent or self._shape(obj.parent):
                 found[obj] = lower.obj
         return found
 
@@ -115,17 +118,19 @@ class Restacking:
         if not floor.is_part or floor.source.session_uid in self._piles.within_reach:
             self._shapes[floor.source.data] = floor.source, shape
 
-    def _open(self, floor: Floor, wells: tuple[object, ...]) -> Storey:
+    def _open(self, floor: Floor, wells: tuple[Well, ...]) -> Storey:
         """Its wells stay open if a twin or a copy has a use for them."""
         shape = self._shape_of(floor)
         others = (each for each in self._showings(floor) if each is not floor)
-        if not stacks.are_alike(shape.wells, wells) and (wells or not any(map(self._is_over_stairs, others))):
+        if not stacks.are_alike(shape.wells, wells) and (wells or not any(map(self._wells, others))):
             self._set(floor, shape := shape.having(wells=wells))
         return shape
 
-    def _is_over_stairs(self, floor: Floor) -> bool:
-        lower = self._piles.under(floor)
-        return bool(lower and any(stacks.wells_of(self._shape_of(lower), self._uppers(lower, floor)[1])))
+    def _wells(self, floor: Floor) -> tuple[Well, ...]:
+        lowers = ((self._block(each.source), each) for each in self._piles.bearers(floor))
+        return stacks.wells_over(
+            (block, self._shape_of(each), self._uppers(each, floor)[1]) for block, each in lowers if block
+        )
 
     def _uppers(self, lower: Floor, floor: Floor) -> tuple[Upper, Upper]:
         """As it was, and as planned so far."""
@@ -176,11 +181,11 @@ class Restacking:
         if not on_it and (shape.stairs or shape.voids) and any(map(self._piles.on, self._showings(lower))):
             return
         with naming(lower.name):
-            new, wells = stacks.joined(shape, list(uppers.values()))
+            new = stacks.joined(shape, list(uppers.values()))
         if not stacks.are_alike((new.stairs, new.voids), (shape.stairs, shape.voids)):
             self._set(lower, new)
-        for (floor, upper), own_wells in zip(uppers.items(), wells, strict=True):
-            opened = upper._replace(shape=self._open(floor, own_wells))
+        for floor, upper in uppers.items():
+            opened = upper._replace(shape=self._open(floor, self._wells(floor)))
             stacks.check_way_up(lower.name, new, opened, (old or shape, pairs[floor][0]))
 
     def _carry(self, storeys: list[Object]) -> None:

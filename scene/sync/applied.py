@@ -41,7 +41,7 @@ def repair(obj: bpy.types.Object) -> None:
 def note(obj: bpy.types.Object) -> None:
     """Only the object's having moved at the same time tells these from a move of the points in Edit Mode."""
     record, mesh = store.readable_record(obj), obj.data
-    if record is None or not placements.has_moved(obj) or not len(mesh.vertices):
+    if record is None or not len(mesh.vertices) or not (placements.has_moved(obj) or _is_turned_by_mirror(obj)):
         return
     matrix = blocks.moved_within(mesh)
     if matrix is None:
@@ -80,6 +80,12 @@ def rebuild(obj: bpy.types.Object) -> None:
     for user, seat in seats:
         if not guards.is_linked(user):
             pivots.write(user, seat)
+
+
+def _is_turned_by_mirror(obj: bpy.types.Object) -> bool:
+    """A child gets its parent's applied mirror as a half turn, and a mesh that is mirrored along all three axes."""
+    matrix = blocks.moved_within(obj.data) if obj.parent and _has_left_its_frame(obj) else None
+    return matrix is not None and bool((np.diag(matrix) < 0).all())
 
 
 def _has_left_its_frame(obj: bpy.types.Object) -> bool:

@@ -11,7 +11,8 @@ from setout import api
 from setout.scene.edit import hanging
 
 from blender.export_readers import each_format, read
-from blender.scenes import SITE, copy_of, everything, turn_matrix
+from blender.grouped import assert_same, drawn
+from blender.scenes import SITE, copy_of, everything, select, turn_matrix
 from plain.formats import map_reader
 
 BOX = [(0, 0), (9, 0), (9, 6), (0, 6)]
@@ -322,6 +323,14 @@ def test_storeys_stand_on_each_other_whatever_they_hang_from(at):
     assert api.check() == [] and [each.rise for each in api.stairs(storeys[1])] == [pytest.approx(2.9)]
 
 
+def test_a_cellar_that_hangs_from_the_ground_floor_is_copied_with_it():
+    cellar, ground = house(2)
+    hanging.hang(ground, None)
+    hanging.hang(cellar, ground)
+    under, over = api.repeat([cellar, ground], 1, (20, 0, 0))
+    assert (under.parent, over.parent) == (over, None) and api.check() == []
+
+
 def test_a_house_next_door_does_not_rise_with_its_neighbour():
     own, other = house(2), house(2, at=(9, 0, 0))
     hanging.hang(other[1], None)
@@ -405,6 +414,28 @@ def test_each_half_of_a_split_storey_has_what_is_left_of_its_rooms_walls_and_sta
     api.export(tmp_path / "plan.svg", [back])
     assert (tmp_path / "plan.svg").read_text().count("m²") == 1 and "11.0" in (tmp_path / "plan.svg").read_text()
     api.move(back, (-1, 0, 0))
+    assert api.check() == []
+
+
+@pytest.mark.parametrize("way", [1, -1])
+def test_the_stairs_of_either_half_still_reach_and_their_well_follows_them(way):
+    ground, first = house(2)
+    (half,) = [each for each in api.split(ground, (2, 0, 0), (way, 0, 0)) if api.stairs(each)]
+    assert api.stairs(half)[0].rise == 2.9 and api.check() == []
+    api.edit_stairs(half, PATHS["U"][0], points=PATHS["straight"])
+    assert len(api.shape(first).wells) == 1 and api.check() == []
+    assert api.walk((4, 4, 0), [(4, 4, 2.9)])[0].reached
+
+
+def test_a_building_whose_mirror_was_applied_is_rebuilt_where_it_stands():
+    storeys = house()
+    storeys[0].scale.x = -1
+    shown = drawn()
+    select(*storeys)
+    bpy.ops.object.transform_apply(location=False, rotation=False)
+    for problem in [each for each in api.check() if each.kind == "MESH_EDITED"]:
+        api.rebuild(problem.object)
+    assert_same(drawn(), shown)
     assert api.check() == []
 
 
