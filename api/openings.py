@@ -52,7 +52,7 @@ def openings(objects: Iterable[bpy.types.Object] | None = None, kind: str | None
             each.kind,
             vec3(each.centre.round(9) + 0.0),
             *each.size,
-            each.sill,
+            float(each.sill),
             each.cutout.key,
         )
         for each in model.find(chosen, Surroundings(), units.metre())

@@ -1,6 +1,6 @@
 """The building that is being worked on: its storeys, and going from one to another."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 
 import bpy
@@ -9,8 +9,10 @@ from ..model.level.members import Member
 from ..model.level.stacks import building_of, standing_on, storey_in
 from ..scene.edit.buildings import next_name as next_name
 from ..scene.store import blocks, identity
+from ..scene.sync import handlers
+from ..scene.sync.handlers import Occasion
 from ..session.floors import CUT_IN_METRES
-from . import live, sections
+from . import live, sections, views
 
 
 def storeys(also: Iterable[int] = ()) -> list[Member]:
@@ -44,17 +46,55 @@ def cut_by(space: bpy.types.SpaceView3D, building: list[Member]) -> int | None:
 
 def work_on(context: bpy.types.Context, storey: Member, *, cuts: bool = True) -> None:
     """Makes it the active object, and cuts it as a plan does. A selection that it is part of stays."""
-    state, shape, chosen = live.state, storey_in(storey.block), live.world.selected()
-    assert shape is not None
+    chosen = live.world.selected()
     live.world.select(chosen if storey.id in chosen else (storey.serial,), storey.serial)
-    state.follow_scene()
+    live.state.follow_scene()
     if cuts and context.area and context.area.type == "VIEW_3D":
-        floor = storey.shown.position[2]
-        if state.locked_floor is not None:
-            state.locked_floor = floor
-        height = round(floor + min(state.in_units(CUT_IN_METRES), shape.height * 0.75), 6)
-        sections.cut(context.window, context.area, height)
-        sections.moved(state, context.area.spaces.active)
+        _cut(context.window, context.area, storey)
+
+
+def _cut(window: bpy.types.Window, area: bpy.types.Area, storey: Member) -> None:
+    state, shape, floor = live.state, storey_in(storey.block), storey.shown.position[2]
+    assert shape is not None
+    if state.locked_floor is not None:
+        state.locked_floor = floor
+    sections.cut(window, area, round(floor + min(state.in_units(CUT_IN_METRES), shape.height * 0.75), 6))
+    sections.moved(state, area.spaces.active)
+
+
+def watch() -> Callable[[], None]:
+    """Undo knows no section, so this takes it to the storey that undo makes active. Returns what stops it."""
+    before: list[int | None] = []
+
+    def active() -> int | None:
+        obj = bpy.context.view_layer.objects.active
+        return obj.session_uid if obj else None
+
+    def on_change(occasion: Occasion) -> None:
+        if occasion in (Occasion.ABOUT_TO_UNDO, Occasion.ABOUT_TO_REDO):
+            before[:] = [active()]
+        is_wanted = occasion is Occasion.UNDONE and before != [active()] and not bpy.app.background
+        if is_wanted and not bpy.app.timers.is_registered(_follow_with_sections):
+            # Cutting runs an operator, which a handler must not.
+            bpy.app.timers.register(_follow_with_sections, first_interval=0)
+
+    def stop() -> None:
+        unsubscribe()
+        if bpy.app.timers.is_registered(_follow_with_sections):
+            bpy.app.timers.unregister(_follow_with_sections)
+
+    unsubscribe = handlers.changes.subscribe(on_change)
+    return stop
+
+
+def _follow_with_sections() -> None:
+    primary = live.world.primary()
+    if primary is None or (shape := storey_in(primary.block)) is None:
+        return
+    for window, area in views.viewports():
+        height = sections.height(area.spaces.active)
+        if height is not None and not 0 < height - primary.shown.position[2] <= shape.height:
+            _cut(window, area, primary)
 
 
 def go_on_top(context: bpy.types.Context) -> bool:

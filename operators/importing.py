@@ -26,6 +26,9 @@ _UNSAVED = {"HIDDEN", "SKIP_SAVE"}
 # Reading more would stall the dialog for seconds.
 _MOST_BYTES_MEASURED = 10_000_000
 
+# The last file. If Blender saved it in `filepath`, the menu would load it again without asking.
+_chosen: list[Path] = []
+
 
 class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     """Load a Quake map, GeoJSON footprints, a DXF plan or a Setout level"""
@@ -81,6 +84,9 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
                 self.unit = extent.likely or _FROM_FILE
             title = paths[0].name if len(paths) == 1 else f"{len(paths)} files"
             return set(context.window_manager.invoke_props_dialog(self, title=title, confirm_text="Import"))
+        # Back at the last file, above all after a refusal that asks for an option.
+        for last in _chosen:
+            self.filepath = str(last) if f"*{last.suffix.lower()}" == self.filter_glob else f"{last.parent}{os.sep}"
         return set(ImportHelper.invoke(self, context, event))
 
     def draw(self, context: bpy.types.Context) -> None:
@@ -102,6 +108,7 @@ class SETOUT_OT_load(Edit, bpy.types.Operator, ImportHelper):
     def change(self, context: bpy.types.Context) -> None:
         objects: list[bpy.types.Object] = []
         for path in self._paths() or [Path(self.filepath)]:
+            _chosen[:] = [path.absolute()]
             try:
                 objects += self._load(context.window_manager, path)
             except api.SetoutError as error:

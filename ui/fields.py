@@ -114,7 +114,7 @@ def _of_similar(name: str, description: str) -> Any:
     def read() -> float | None:
         return live.state.similar.shared(name) if live.state.similar else None
 
-    return _length(name.title(), description, read, write, "Edit Feature")
+    return _length(name.title(), description, read, write, "Edit Opening")
 
 
 def first_point() -> int:

@@ -6,13 +6,14 @@ from typing import Any
 import bpy
 from bpy.props import BoolProperty, EnumProperty, PointerProperty, StringProperty
 
-from ..host import storeys
+from ..host import buildings, storeys
 from ..model import lengths
 from ..model.solids.shapes.storey.parts import OUTLINES
 from . import length_text, widgets
 from .fields import attempt
 
 _UNSET = {"height": "To Ceiling", "rise": "Next Floor"}
+_stop_watching: list[Callable[[], None]] = []
 
 
 def _set(name: str, value: Callable[[], object]) -> None:
@@ -105,7 +106,9 @@ CLASSES = (SetoutPart,)
 
 def attach() -> None:
     bpy.types.WindowManager.setout_part = PointerProperty(type=SetoutPart)
+    _stop_watching.append(buildings.watch())
 
 
 def detach() -> None:
+    _stop_watching.pop()()
     del bpy.types.WindowManager.setout_part

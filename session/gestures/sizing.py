@@ -41,7 +41,7 @@ class TypeSizes(Tabbing):
             return None
         self._similar.edit(width=width, height=height)
         self.state.similar = None
-        return Step("Edit Feature")
+        return Step("Edit Opening")
 
     def readout(self) -> str:
         present = self._similar.found[0].size

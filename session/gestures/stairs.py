@@ -16,7 +16,7 @@ from ..snapping import to_step
 from ..state import State
 from ..storeys import edits, flights, twins
 from ..storeys.landing import carries_a_storey, in_storey, on_plane
-from ..storeys.parts import Chosen, on_plan, stairs_part, storey_of
+from ..storeys.parts import Chosen, on_plan, stairs_part, storey_below, storey_of
 from ..storeys.sheets import Sheet
 from ..storeys.twins import Edit
 from ..view import View
@@ -51,7 +51,18 @@ class DrawStairs(DrawInStorey):
         if subject is None or (storey := storey_of(subject)) is None:
             return point
         (own,) = in_storey(subject, self.plane, [point])
-        return on_plane(subject, self.plane, [flights.beside_walls(storey, own, self._width)])[0]
+        flush = flights.beside_walls(storey, own, self._width)
+        below = self._stairs_below(subject)
+        over = (flights.over_stairs(below, each, self._width) for each in (flush, own))
+        return on_plane(subject, self.plane, [next((each for each in over if each is not None), flush)])[0]
+
+    def _stairs_below(self, subject: Member) -> list[complex]:
+        """The points of those that come up to this storey, on its plan."""
+        below = storey_below(self.world, subject)
+        if below is None or (lower := storey_of(below)) is None:
+            return []
+        points = [point for each in lower.stairs if each.rise is None for point in each.path]
+        return in_storey(subject, self.plane, on_plane(below, self.plane, points)) if points else []
 
     def take(self, outline: list[Vec2], *, closed: bool) -> bool:
         self.go_into(self._host(outline))

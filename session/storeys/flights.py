@@ -20,6 +20,8 @@ from .parts import seen
 
 # A gap to a wall of less than this share of their width is not meant.
 _GAP = 0.2
+# Nor is one to the stairs below of less than this.
+_OVER = 0.3
 
 
 def beside_walls(storey: Storey, point: complex, width: float) -> complex:
@@ -29,6 +31,12 @@ def beside_walls(storey: Storey, point: complex, width: float) -> complex:
         if 0 <= own.real <= strip.length and abs(own.imag) < wanted + _GAP * width:
             point = strip.placed(complex(own.real, math.copysign(wanted, own.imag)))
     return complex(limits.tidy(point.real), limits.tidy(point.imag))
+
+
+def over_stairs(points: Sequence[complex], point: complex, width: float) -> complex | None:
+    """The point of the stairs below that it is about over. The floor hides their foot, so it cannot be aimed at."""
+    near = [each for each in points if abs(each - point) <= _OVER * width]
+    return min(near, key=lambda each: abs(each - point), default=None)
 
 
 def path_points(view: View, subject: Member, climb: Climb) -> Array:

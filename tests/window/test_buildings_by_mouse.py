@@ -70,6 +70,28 @@ def test_the_page_keys_choose_a_storey_and_set_the_section(ui):
     assert selected() == ["Storey 2"]
 
 
+def test_undo_and_redo_take_the_section_to_the_storey_that_they_make_active(ui):
+    yield from house(ui)
+    yield from ui.key("PAGE_DOWN")
+    seen = []
+    for redo in (False, False, True):
+        yield from ui.key("Z", ctrl=True, shift=redo)
+        yield from ui.tick(2)
+        seen.append((*selected(), round(sections.height(ui.space), 4)))
+    assert seen == [("Storey 3", 7), ("Storey 2", 4.1), ("Storey 3", 7)]
+
+
+def test_stairs_that_are_drawn_about_over_those_below_lie_exactly_over_them(ui):
+    options().shape = "STAIRS"
+    user = yield from house(ui, count=2)
+    api.draw_stairs(storey(), [(0.37, 1.63), (3.78, 1.63)])
+    yield from user.key("ZERO")
+    yield from user.drag((0.55, 1.5, 2.9), (3.55, 1.5, 2.9))
+    yield from user.key("RET")
+    lower, upper = (api.shape(bpy.data.objects[name]).stairs[0].path for name in ("Storey", "Storey 2"))
+    assert upper == pytest.approx(lower)
+
+
 def test_a_storeys_clear_height_is_typed_and_the_next_goes_up(ui):
     yield from house(ui, count=2)
     yield from ui.key("PAGE_DOWN")

@@ -32,6 +32,20 @@ def test_a_dropped_level_loads_at_once(ui):
     assert (len(bpy.data.objects), api.crs(), steps(ui)) == (6, "EPSG:25832", ["Import Level"])
 
 
+def test_the_browser_opens_where_the_last_file_was(ui):
+    run(ui, "setout.load", filepath=str(FILES / "yard.map"))
+    for pattern, name in (("*.map", "yard.map"), ("*.dxf", "")):
+        run(ui, "setout.load", invoke=True, filter_glob=pattern)
+        yield from ui.tick(4)
+        window = bpy.context.window_manager.windows[-1]
+        (area,) = window.screen.areas
+        shown = Path(area.spaces.active.params.directory.decode()), area.spaces.active.params.filename
+        with bpy.context.temp_override(window=window, area=area):
+            bpy.ops.file.cancel()
+        yield from ui.tick(4)
+        assert shown == (FILES, name)
+
+
 def test_a_town_is_framed_and_not_cut_off_by_the_far_limit_of_the_view(ui):
     wide = Path(ui.folder, "town.geojson")
     wide.write_text((FILES / "site.geojson").read_text().replace("9.0007", "9.0307").replace("9.0008", "9.0308"))
