@@ -14,6 +14,7 @@ from ...model.level import floors, joining, stacks, storeys
 from ...model.level.members import Member, Plan
 from ...model.solids import Block, Storey, build, limits
 from ...model.vectors import Array
+from .. import store
 from ..snapshot import members
 from ..store import blocks, materials, roles, units
 from ..transform import placements, transforms
@@ -51,6 +52,8 @@ def add_on(obj: Object, shape: Storey, name: str) -> Object:
         lift = lower.placement.linear[:, 2] * (shape.top + shape.slab)
         commands.apply([*alone, (obj, SetBlock(left)), (new, SetBlock(block)), *_lifted(uppers + piled, lift, lower)])
         if_refused.pop_all()
+    # With no stairs or roof the commands change nothing, and the new storey would get no undo step.
+    store.raise_revision()
     return new
 
 

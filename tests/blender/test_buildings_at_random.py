@@ -75,6 +75,8 @@ def test_a_building_stays_whole_through_random_edits(seed):
         if api.revision() > revision:
             made += 1
             check(storeys)
+        else:
+            assert everything() == before, "A change that leaves the revision gets no undo step"
 
 
 def check(storeys):
