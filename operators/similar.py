@@ -35,7 +35,7 @@ class SETOUT_OT_select_similar(bpy.types.Operator):
         cls.poll_message_set("First click the jamb or the row of a door, a window or a hole")
         if state.operation:
             return isinstance(state.operation.feature, Opening) and state.operation.placed
-        return context.mode == "OBJECT" and bool(state.face or state.similar)
+        return context.mode == "OBJECT" and bool(state.face or state.part or state.similar)
 
     def execute(self, context: bpy.types.Context) -> set[str]:
         def action() -> None:

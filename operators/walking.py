@@ -78,11 +78,13 @@ class SETOUT_OT_add_marker(Edit, bpy.types.Operator):
         return {"INTERFACE"}
 
     def change(self: Any, context: bpy.types.Context) -> None:
-        if not self.properties.is_property_set("location"):
+        # Shift+R hands over the last place, where a second marker would be hidden in the first.
+        is_another = self.options.is_repeat_last
+        if is_another or not self.properties.is_property_set("location"):
             self.location = context.scene.cursor.location
         at = [origin + inspection.as_typed(each) for origin, each in zip(api.origin(), self.location, strict=True)]
         marker = api.add_marker(self.kind, at)
-        if self.properties.is_property_set("player"):
+        if self.properties.is_property_set("player") and not is_another:
             api.set_player(self.player)
         live.world.invalidate()
         live.world.select((marker.session_uid,), marker.session_uid)

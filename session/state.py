@@ -253,7 +253,7 @@ class State:
         if self.operation:
             raise SetoutError(Reason.BAD_VALUE, self.operation.problem or "The opening could not be applied")
         id, _ = self.primary_block()
-        like = self.similar.found[0] if self.similar else pointed_out(self.world, id, feature, self.face)
+        like = self.similar.found[0] if self.similar else pointed_out(self.world, id, feature, self.face, self.chosen())
         similar = Similar(self.world, like, in_level=len(self.world.selected()) < 2 if in_level is None else in_level)
         self.choose_face(None)
         self.similar = similar
@@ -270,6 +270,10 @@ class State:
         self.close_operation()
         self.follow_scene()
         feature = new_feature(kind, self.face, self.metre)
+        door, _ = self.options.last_wall_openings.get("DOOR", (None, None))
+        # From above, a door with the size of the last vent would look like any other.
+        if isinstance(feature, Opening) and door and door["height"] < self.world.player.height:
+            del self.options.last_wall_openings["DOOR"]
         defaulted = self.face is None and feature.face is not None
         self.open_feature(feature.having(face=self._default_face()) if defaulted else feature)
         if defaulted and not feature.needs_placing:

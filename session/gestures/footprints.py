@@ -21,7 +21,7 @@ from ..picking import Press
 from ..snapping import decimal_sum, to_step
 from ..state import State
 from ..storeys.landing import wall_target
-from ..targets import CORNER_PIXELS, Snapper
+from ..targets import CORNER_PIXELS, Snapper, Target
 from ..typed_values import TypedValues
 from ..view import View
 from .gesture import Drag, Hint
@@ -97,6 +97,8 @@ class Footprint(Drag):
         # A corner at any height gives its place on the plan. Edges lie everywhere, and would jolt the drag.
         is_corner = target is not None and target.normal is None and target.along is None
         self.target = target if is_corner else seen_on(self.plane, self.view, target)
+        if target and is_corner and self._would_skew(target):
+            self.target = None
         if self.target is None and self.kind.footprint == "PLAN" and self.state.snaps_to_blocks:
             self.target = wall_target(self.world, self.view, self.plane, self.pointer.pixel)
         point = point_on(self.state, self.plane, self.view, self.pointer, self.target, self.points[0], self._corners())
@@ -108,6 +110,16 @@ class Footprint(Drag):
         else:
             self._sizes = self._fields.values(self.typed)
             self.points[-1] = self.rectangle_from(self.points[0], point)
+
+    def _would_skew(self, corner: Target) -> bool:
+        """Whether a corner would pull a side out of square, though the pointer is nearer to square than to it."""
+        free = self.plane.under(self.view, self.pointer.pixel)
+        if free is None or not self.by_points:
+            return False
+        at, last = self.plane.coordinates(corner.placement, corner.offset)[:2], self.points[-2]
+        reach = self.view.length_of(LINE_PIXELS, self.plane.relative(self.view, (*free, 0)))
+        off_square = np.abs(free - last).min()
+        return bool(np.abs(at - last).min() > COINCIDENT and off_square < min(reach, math.dist(free, at)))
 
     def aimed(self, point: Vec2) -> Vec2:
         """Where a point goes that has been snapped to this place."""

@@ -11,6 +11,7 @@ from ...model.level.members import Member
 from ...model.level.openings import Found
 from ...model.vectors import Array
 from ..marks import Fill, Mark, Segments, Tone, edges_of, quad_triangles
+from ..storeys.parts import Chosen, Kind
 from ..view import View
 from ..world import World
 from . import reach
@@ -76,12 +77,16 @@ def found_in(world: World, members: Sequence[Member]) -> list[Found]:
     return openings.find(members, reach.around(world), _metre(world))
 
 
-def pointed_out(world: World, id: int, feature: int | None, face: str | None) -> Found:
-    """The opening that a feature of the block makes, or else the one that has this face for a jamb."""
+def pointed_out(world: World, id: int, feature: int | None, face: str | None, part: Chosen | None) -> Found:
+    """The opening that a feature of the block makes, that is a storey's selected part, or that has this jamb."""
     subject, found = world.subject(id), found_in(world, world.members([id]))
     jamb = subject.shown_solid.find(face) if subject and subject.shown_solid else None
     matches: Iterable[Found] = (each for each in found if feature and each.cutout.feature == feature)
-    if subject and jamb and not feature:
+    if part and part.kind is Kind.OPENING and not feature:
+        gap = part.gap
+        middle = part.subject.shown.to_world(np.array((part.at.real, part.at.imag, (gap.bottom + gap.top) / 2)))
+        matches = (each for each in found if each.holds(middle))
+    elif subject and jamb and not feature:
         points = subject.shown.to_world(jamb.points)
         matches = (each for each in found if all(map(each.holds, points)))
     if (match := next(iter(matches), None)) is None:
