@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import bpy
 
-from ..model.commands import Add, Copy, Remove
+from ..model.commands import Add, Copy, Remove, SetBlock
 from ..model.errors import Reason, SetoutError
 from ..model.frames import Frame
 from ..model.lengths import Units
@@ -16,12 +16,12 @@ from ..model.solids import Block, Storey
 from ..model.vectors import Array, Vec3, vec3
 from ..model.walk import Player
 from ..scene import store
-from ..scene.edit import buildings, commands, previews
+from ..scene.edit import buildings, commands, previews, stacking
 from ..scene.edit.journal import Journal
 from ..scene.origin import origins
 from ..scene.snapshot import level, members
 from ..scene.snapshot.standing import Standing
-from ..scene.store import grid_material, groups, identity, locks, markers, roles, units
+from ..scene.store import blocks, grid_material, groups, identity, locks, markers, roles, units
 from ..scene.sync import selection
 from ..session.pick_index import PickIndex
 from ..session.view import View
@@ -202,6 +202,12 @@ class BlenderWorld:
 
     def duplicate(self, ids: Sequence[int]) -> list[int]:
         return self.apply((id, Copy()) for id in ids)
+
+    def join_buildings(self, copies: Iterable[int]) -> None:
+        """For copies that have been moved into place. Their stairs and wells are fitted."""
+        joined = stacking.join_buildings(self.objects(copies))
+        commands.apply([(obj, SetBlock(blocks.read(obj))) for obj in joined])
+        self.invalidate()
 
     def remove(self, ids: Sequence[int]) -> None:
         commands.apply((obj, Remove()) for obj in self.objects(ids))

@@ -75,6 +75,7 @@ class Copies(Transform):
             changes += Movers(world, lead, row).moved([(turn + 1) * inspection.as_typed(each) for each in self.delta])
         try:
             self.write(changes, turned=False)
+            world.join_buildings(copies)
         except SetoutError:
             world.remove(copies)
             raise

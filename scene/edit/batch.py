@@ -66,14 +66,13 @@ class Batch:
         if not isinstance(command, SetFrame) and command.block is not None:
             self._plan_block(obj, command.block, carry)
 
-    def plan_dependents(self, copies: list[Object], removed: list[Object]) -> dict[Object, Object]:
-        """Returns the new parents that some of the copies are to get, once they are in place."""
+    def plan_dependents(self, copies: list[Object], removed: list[Object]) -> None:
         self._plan_linked_parts()
         if self._recentred:
             self._plan_standing_still()
-        return self._plan_stacks(set(copies), removed)
+        self._plan_stacks(set(copies), removed)
 
-    def _plan_stacks(self, copies: set[Object], removed: list[Object]) -> dict[Object, Object]:
+    def _plan_stacks(self, copies: set[Object], removed: list[Object]) -> None:
         new = {mesh: each.block for mesh, each in self._solids.items()}
         frames = {obj: frame for obj, (_, frame) in self._frames.items()}
         restacking = Restacking(new, frames, removed)
@@ -83,7 +82,6 @@ class Batch:
                 self._plan_block(obj, command.block, earlier.carry if earlier else Carry())
             elif isinstance(command, SetFrame):
                 self._plan_frame(obj, command.frame)
-        return restacking.new_parents(copies)
 
     def _plan_linked_parts(self) -> None:
         """The other parts of an opening that goes through several blocks follow the one that was edited."""

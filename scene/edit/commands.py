@@ -13,7 +13,7 @@ from ...model.solids import build
 from .. import store
 from ..store import blocks, groups, identity, locks, materials
 from ..transform import placements, transforms
-from . import creation, guards, hanging, previews
+from . import creation, guards, previews, stacking
 from .batch import Batch
 from .journal import Journal
 
@@ -29,6 +29,7 @@ def apply(
     rounds: list[dict[bpy.types.Object, Copy]] = []
     copied: Counter[bpy.types.Object] = Counter()
     copies: list[bpy.types.Object] = []
+    placed: list[bpy.types.Object] = []
     with ExitStack() as if_refused:
         for obj, command in changes:
             if isinstance(obj, int):
@@ -59,11 +60,11 @@ def apply(
             for copy, each in zip(copies[-len(sources) :], sources.values(), strict=True):
                 if each.then:
                     batch.plan(copy, each.then)
-        parents = batch.plan_dependents(copies, removed)
+                    placed.append(copy)
+        batch.plan_dependents(copies, removed)
         if_refused.pop_all()
     changed = batch.write(journal)
-    for copy, parent in parents.items():
-        hanging.hang(copy, parent)
+    stacking.join_buildings(placed)
     made = [*add(), *copies]
     if removed:
         creation.remove(removed)

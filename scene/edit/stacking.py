@@ -22,6 +22,7 @@ from ...model.vectors import Array
 from ..snapshot import members
 from ..store import blocks
 from ..transform import placements
+from . import hanging
 from .piles import Floor, Piles
 
 
@@ -65,17 +66,6 @@ class Restacking:
             with naming(obj.name):
                 self._plan.append((obj, SetBlock(edits.reshaped(block, shape, follow=True))))
         return self._plan
-
-    def new_parents(self, copies: Collection[Object]) -> dict[Object, Object]:
-        """A copy that has come to stand on another storey joins that one's building."""
-        found = {}
-        for obj in (each for each in copies if each in self._frames and self._shape(each)):
-            lower = self._piles.under(self._piles.floor_of(obj))
-            if lower is None or lower.is_part or lower.obj == obj.parent or obj in placements.lineage(lower.obj):
-                continue
-            if not obj.parent or self._shape(obj.parent):
-                found[obj] = lower.obj
-        return found
 
     def _shape(self, obj: Object) -> Storey | None:
         """As planned so far."""
@@ -207,6 +197,23 @@ class Restacking:
 
 def as_they_stand() -> Piles:
     return Piles(lambda obj: (stacks.storey_in(stored(obj)),) * 2, {})
+
+
+def join_buildings(copies: Collection[Object]) -> list[Object]:
+    """A copy that has come to stand on another storey hangs from it, unless it hangs from what is no storey.
+
+    Returns those that have a new parent.
+    """
+    piles, parents = as_they_stand(), {}
+    for obj in (each for each in copies if stacks.storey_in(stored(each))):
+        lower = piles.under(piles.floor_of(obj))
+        if lower is None or lower.is_part or lower.obj == obj.parent or obj in placements.lineage(lower.obj):
+            continue
+        if not obj.parent or stored(obj.parent):
+            parents[obj] = lower.obj
+    for obj, parent in parents.items():
+        hanging.hang(obj, parent)
+    return list(parents)
 
 
 def _has_roof(block: Block | None) -> bool:

@@ -41,6 +41,7 @@ GOOD = {
     "check": ([],),
     "place_scene": (SITE,),
     "set_collision": (..., "NONE"),
+    "set_player": ("GODOT",),
     "walk": ((1, 1, 2), [(1.2, 1, 2)], [...], 1.8, 0.3),
     "walls_from_lines": ([...], 3),
     "stretch": ([...], (0, 0, 1), (0, 0, 1), 1),

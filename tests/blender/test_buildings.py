@@ -323,6 +323,14 @@ def test_storeys_stand_on_each_other_whatever_they_hang_from(at):
     assert api.check() == [] and [each.rise for each in api.stairs(storeys[1])] == [pytest.approx(2.9)]
 
 
+def test_the_repeat_operator_makes_a_building_too():
+    (ground,) = typical_floor(ground=True)
+    select(ground)
+    bpy.ops.setout.repeat(count=2, delta=(0, 0, 2.9))
+    storeys = [ground, *ground.children_recursive]
+    assert heights(storeys) == [0, 2.9, 5.8] and api.check() == []
+
+
 def test_a_cellar_that_hangs_from_the_ground_floor_is_copied_with_it():
     cellar, ground = house(2)
     hanging.hang(ground, None)

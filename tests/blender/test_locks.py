@@ -124,7 +124,8 @@ HARMLESS = """
     apply cancel choose_tool close_group delete_part delete_point duplicate escape face_menu group_pivot hover leave
     load make_unique mark_group_asset next_shape open open_group press rebuild remove_from_group repeat scale
     scale_picture section select_face select_similar set_player show_problem to_block type_amount type_sizes
-    type_start ungroup walls_from_lines
+    type_start ungroup walls_from_lines all_storeys choose_storey door_or_window play remove_storey stack_storey
+    to_storey
 """
 FIELD_VALUES = {"STRING": "7", "INT": 7, "BOOLEAN": True, "ENUM": "ARCH"}
 
@@ -231,6 +232,20 @@ def run_operator(name, block):
     if name == "remove_openings":
         ops.select_similar()
     getattr(ops, name)(**ARGUMENTS.get(name, {}))
+
+
+@pytest.mark.parametrize("name", ["remove_storey", "stack_storey", "to_storey"])
+def test_l3_the_operators_of_buildings_leave_what_is_locked(name):
+    block = block_for("to_storey" if name == "to_storey" else "remove_storey")
+    api.lock(block)
+    select(block)
+    before = object_state(block)
+    with suppress(RuntimeError):
+        getattr(ops, name)()
+    assert object_state(block) == before
+    api.unlock(block)
+    revision = api.revision()
+    assert getattr(ops, name)() == {"FINISHED"} and api.revision() > revision
 
 
 def test_l3_no_operator_changes_a_locked_block():
