@@ -7,7 +7,7 @@ import numpy as np
 
 from ..commands import SetBlock
 from ..errors import Reason, SetoutError
-from ..solids import Block, Feature, Roof, Storey, build, edits, limits
+from ..solids import Block, Feature, Roof, Split, Storey, build, edits, limits
 from ..solids.features.drift import maker
 from ..solids.replay import build_first
 from ..solids.shapes.flat.footprints import Strip
@@ -32,6 +32,14 @@ def copied(lower: Storey, **values: float) -> Storey:
         **values,
     )
     return checked_against(lower, bare)
+
+
+def split_alike(copy: Block, lower: Block) -> Block:
+    """A copy of a storey's plan has all of its walls, also those that an upright split has taken away."""
+    for each in lower.features:
+        if isinstance(each, Split) and not (each.muted or each.normal[2] or each.id in build(lower).problems):
+            copy = edits.add_feature(copy, Split(each.point, each.normal, each.amount))
+    return copy
 
 
 def _leads_out(storey: Storey, doorway: Doorway) -> bool:

@@ -37,6 +37,7 @@ def add_on(obj: Object, shape: Storey, name: str) -> Object:
     piled = _piled_on(obj, children)
     with lower.editing() as old:
         left, block = (old, Block(shape)) if uppers or piled else storeys.roof_moved(old, Block(shape))
+        block = storeys.split_alike(block, old) if shape.walls == below.walls else block
     # A twin keeps its roof.
     alone: Plan = [(obj, Unshare())] if lower.shared and left != old else []
     with ExitStack() as if_refused:

@@ -447,6 +447,15 @@ def test_a_building_whose_mirror_was_applied_is_rebuilt_where_it_stands():
     assert api.check() == []
 
 
+def test_a_storey_on_one_half_is_that_half():
+    (ground,) = house(1)
+    api.roof(ground)
+    api.split(ground, (2, 0, 0), (1, 0, 0), "BACK")
+    upper = api.add_storey(on=ground)
+    assert [room.area for room in api.rooms(upper)] == [pytest.approx(1.9 * 5.8)]
+    assert [each.kind for each in api.features(upper)] == ["ROOF", "SPLIT"] and api.check() == []
+
+
 def test_a_carve_takes_from_a_room_only_where_it_takes_floor_and_ceiling():
     (ground,) = house(1)
     whole = sum(room.area for room in api.rooms(ground))
