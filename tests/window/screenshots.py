@@ -5,6 +5,7 @@ from pathlib import Path
 import bpy
 
 from flat import Flat
+from greybox import greybox
 from harness import real_input, timeout
 from harness.screen import save_png
 from stagehand import begin, fields, show_sidebar, start_blender
@@ -18,9 +19,8 @@ VIEWS = {
     "flat-size": None,
     "flat-stairs": ((13, -5.5, 14), (6.2, 4, 2.5)),
     "flat-roof": ((21, -15, 12), (6.7, 4.8, 5)),
-    "furniture": ((12.5, -7.5, 17), (10.3, 5, 0)),
-    "stretch": ((21, -14, 13), (11.5, 5, 1.5)),
-    "mirror": ((35, -31, 27), (25, 5, 1.5)),
+    "furniture": ((11.8, 0.4, 5.2), (4, 5, 2)),
+    "stretch": ((19, -20, 24), (15, 7, 0)),
 }
 
 
@@ -84,7 +84,21 @@ def test_the_guides_house(ui):
 @timeout(900)
 def test_the_guides_level(ui):
     yield from start(ui)
-    yield from PhotographedJob(ui).whole()
+    job = PhotographedJob(ui)
+    yield from job.build()
+    yield from job.pause("furniture")
+    yield from job.revisions()
+
+
+def test_the_mirror(ui):
+    yield from start(ui)
+    bpy.data.objects.remove(bpy.data.objects["Cube"])
+    yield from begin(ui, "select", *greybox())
+    ui.look((33, -29, 25), (22, 5, 1.5))
+    yield from ui.key("M", ctrl=True)
+    yield from ui.move(ui.pixel((17, 2, 1.5)))
+    yield from picture(ui, "mirror")
+    yield from ui.key("ESC")
 
 
 def test_the_roof(ui):
