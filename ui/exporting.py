@@ -11,6 +11,7 @@ from ..host import exports, inspection
 from . import widgets
 
 _MOST_WARNINGS = 5
+_PLANS = ("DXF", "SVG")
 _unsubscribe: list[Callable[[], None]] = []
 
 
@@ -48,8 +49,11 @@ def _outcome(layout: bpy.types.UILayout, context: bpy.types.Context, job: export
 
 
 def _export_entries(menu: bpy.types.Menu, context: bpy.types.Context) -> None:
-    menu.layout.operator("setout.export", text="Setout Level (.glb/.usd/.fbx/.map)")
-    menu.layout.operator("setout.export", text="Dimensioned Plan (.dxf/.svg)").format = "DXF"
+    """Each offers the last format if that is of its kind, so that a level is not written as a plan."""
+    last = Path(job.path).suffix[1:].upper() if (job := exports.last()) else ""
+    level, plan = ("GLB", last) if last in _PLANS else (last or "GLB", "DXF")
+    menu.layout.operator("setout.export", text="Setout Level (.glb/.usd/.fbx/.map)").format = level
+    menu.layout.operator("setout.export", text="Dimensioned Plan (.dxf/.svg)").format = plan
 
 
 def _is_on_save(_: bpy.types.WindowManager) -> bool:

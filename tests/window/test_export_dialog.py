@@ -3,7 +3,26 @@
 import bpy
 from setout import api
 
+from harness import each
 from stagehand import run, select, selected
+
+
+@each(("a.svg", "a.glb", "a.svg"), ("a.map", "a.map", "a.dxf"))
+def test_each_entry_of_the_menu_offers_a_format_of_its_own_kind(ui, last, level, plan):
+    api.add_block(at=(0, 0, 1))
+    run(ui, "setout.export", filepath=str(ui.folder / last))
+    offered = []
+    for entry in ("Setout Level", "Dimensioned Plan"):
+        run(ui, "wm.search_single_menu", invoke=True, menu_idname="TOPBAR_MT_file_export", initial_query=entry)
+        yield from ui.tick(3)
+        yield from ui.key("RET")
+        yield from ui.tick(4)
+        window = bpy.context.window_manager.windows[-1]
+        offered.append(window.screen.areas[0].spaces.active.params.filename)
+        with bpy.context.temp_override(window=window, area=window.screen.areas[0]):
+            bpy.ops.file.cancel()
+        yield from ui.tick(4)
+    assert offered == [level, plan]
 
 
 def test_the_dialog_has_collision_on_and_each_save_exports_the_whole_level_again(ui):
