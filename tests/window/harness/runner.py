@@ -22,8 +22,6 @@ from .reset import StartingPoint
 from .screen import Screen
 from .ui import Ui
 
-IDLE_SECONDS = 0.02
-
 
 def serve(channel, folder, real_input):
     faulthandler.enable()
@@ -48,8 +46,7 @@ def _serve(channel, folder, real_input):
     yield from start.record(Ui(device, screen, folder))
     channel.send(("ready", ""))
     while True:
-        while not channel.poll():
-            yield IDLE_SECONDS
+        # This blocks: with simulated events Blender's loop never sleeps, and would take a core from the window in use.
         path, function, arguments, seconds = channel.recv()
         ui = Ui(device, screen, Path(tempfile.mkdtemp(dir=folder)))
         # Shows where a scenario was, should it block the main loop and be killed.
