@@ -197,7 +197,7 @@ def test_eight_doors_get_one_width_about_their_centres_in_four_actions(ui):
     yield from hands.key("RET")
     assert len(before) == 8 and doors() == [(centre, 1.2, 2.1) for centre, *_ in before] and len(hands.done) == 4
     assert [each.width for each in api.openings(kind="WINDOW")] == [0.9] and api.check() == []
-    assert steps(ui) == ["Select", "Edit Feature"]
+    assert steps(ui) == ["Select", "Edit Opening"]
     yield from ui.key("Z", ctrl=True)
     assert doors() == before
 
