@@ -61,6 +61,8 @@ def _export(
         manager.progress_end()
     chosen = None if objects is None else tuple((obj.session_uid, obj.name_full) for obj in objects)
     path, warnings = str(file_path(path)), exported.warnings
+    if (before := exports.last()) and before.on_save and before.path != path:
+        warnings = (f"'{Path(before.path).name}' is no longer exported on each save", *warnings)
     exports.remember(
         exports.Job(path, options, chosen, on_save, bpy.data.filepath, scene.session_uid, scene.name, warnings)
     )

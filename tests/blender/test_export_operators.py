@@ -99,6 +99,13 @@ def test_each_save_exports_again_until_that_is_turned_off(tmp_path):
     assert set(read(path)) == {"First", "Second", "Third"}
 
 
+def test_an_export_that_takes_the_place_of_one_on_each_save_says_so(tmp_path):
+    api.add_block()
+    bpy.ops.setout.export(filepath=str(tmp_path / "level.glb"), on_save=True)
+    bpy.ops.setout.export(filepath=str(tmp_path / "level.setout"))
+    assert exports.last().warnings == ("'level.glb' is no longer exported on each save",)
+
+
 def test_a_save_exports_only_when_asked_and_the_blend_does_not_hold_the_path(tmp_path):
     api.add_block()
     bpy.ops.setout.export(filepath=str(tmp_path / "far-away.glb"))
