@@ -31,7 +31,9 @@ def test_f10_a_full_copy_of_the_scene_shows_no_preview(ui):
     fields().amount = "1"
     run(ui, "scene.new", type="FULL_COPY")
     yield from ui.wait(0.1)
-    assert [mesh_span(obj, "X") for obj in bpy.data.objects] == [(-1, 1), (-1, 1)]
+    # What was typed is applied to the block that it was typed for (D7). Its copy was made before that.
+    shown = [(mesh_span(obj, "X"), len(api.features(obj))) for obj in bpy.data.objects]
+    assert shown == [((-1, 2), 1), ((-1, 1), 0)]
 
 
 def test_g5_with_overlays_off_no_handle_is_hit(ui):
