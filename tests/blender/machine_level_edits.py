@@ -25,6 +25,15 @@ def can_add_to_a_block(self):
     return has_blocks(self) and has_room(self)
 
 
+def are_apart(a, b, way):
+    """Whether their boxes are, however those are turned about a direction."""
+    heights = [each.corners @ way for each in (a, b)]
+    flats = [each.corners - np.outer(along, way) for each, along in zip((a, b), heights, strict=True)]
+    reach = sum(np.linalg.norm(flat - flat.mean(axis=0), axis=1).max() for flat in flats) * 2**0.5
+    gap = max(map(min, heights)) - min(map(max, heights))
+    return gap > 0.1 or np.linalg.norm(flats[0].mean(axis=0) - flats[1].mean(axis=0)) > reach + 0.1
+
+
 class LevelEdits(Machine):
     def edit(self, function, *arguments, refusals, **options):
         """Returns what the function does, in a list that is empty after a refusal."""
@@ -69,12 +78,12 @@ class LevelEdits(Machine):
             return
         at = low + share * (high - low)
         point = thing.to_world(at * np.identity(3)[axis])
-        # Of the others, all that are free and clear of the plane take part.
+        # Of the others, all that are free and clear of the plane take part. Joined to one, it might be furniture (V2).
         beyond = {name: False}
         for other, each in things.items():
             heights = (each.corners - point) @ way
             is_free = not (self.model.solid_is_locked(other) or (each.solid and each.solid.dented))
-            if is_free and (heights.min() > 0.01 or heights.max() < -0.01):
+            if is_free and (heights.min() > 0.01 or heights.max() < -0.01) and are_apart(each, thing, way):
                 beyond[other] = heights.min() > 0
 
         def moves(other):

@@ -10,6 +10,7 @@ from setout import api
 from setout.api import Reason
 
 from blender import scenes
+from blender.export_readers import needs_usd
 from blender.scenes import SITE, drawn_points, mesh_volume, named, refused, select
 
 ELL = [(0, 0), (8, 0), (8, 4), (4, 4), (4, 8), (0, 8)]
@@ -102,7 +103,12 @@ def test_a_roof_comes_back_from_a_level_file(suffix, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("suffix", "read"), [(".glb", "import_scene.gltf"), (".fbx", "import_scene.fbx"), (".usda", "wm.usd_import")]
+    ("suffix", "read"),
+    [
+        (".glb", "import_scene.gltf"),
+        (".fbx", "import_scene.fbx"),
+        pytest.param(".usda", "wm.usd_import", marks=needs_usd),
+    ],
 )
 def test_a_roof_reaches_an_engine(suffix, read, tmp_path):
     volume = api.volume(house())
