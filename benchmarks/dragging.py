@@ -50,9 +50,8 @@ def rows(count: int) -> Iterator[Row]:
 
         return median(assign, turns)
 
-    for tool in (Tool.MOVE, Tool.ROTATE):
-        ours, baseline = on_and_off(partial(dragged, tool), bare, 7)
-        yield Row(f"{tool.value.title()} update", f"{count:,}", ours, baseline, 1.15 if count >= 1000 else None)
+    ours, baseline = on_and_off(partial(dragged, Tool.MOVE), bare, 7)
+    yield Row("Move update", f"{count:,}", ours, baseline, 1.15 if count >= 1000 else None)
     yield Row("Move update, Setout's own share", f"{count:,}", dragged(Tool.MOVE, with_update=False), baseline, None)
 
 

@@ -36,6 +36,8 @@ def second_scene_rows(count: int) -> Iterator[Row]:
         return taken
 
     def alone(work: Work) -> float:
+        # Adding or removing a scene empties caches, so each side has a turn that is not timed.
+        work(0)
         bpy.context.view_layer.update()
         return sample(work, 0)
 

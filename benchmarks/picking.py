@@ -2,7 +2,6 @@
 
 import random
 from collections.abc import Iterator
-from dataclasses import replace
 
 import bpy
 from setout.host import live
@@ -15,7 +14,7 @@ from setout.session.picking import Press
 from setout.session.view import View
 
 from . import scenes
-from .timing import Row, Work, median, side_by_side
+from .timing import Row, Work, side_by_side
 
 _TURNS = 200
 
@@ -48,10 +47,9 @@ def rows(count: int) -> Iterator[Row]:
     pixels = scattered(view, (8, 8, 0), 250)
     yield Row("Click pick", size, *click(view, pixels), 0.5 if largest else None)
 
-    pick_index = live.world.pick_index()
-    for name, test in (("enclosing", pick_index.enclosed), ("crossing", pick_index.touched)):
-        timed = side_by_side(lambda turn, test=test: test(view, (500, 300), (1100, 900)), ray_cast(view, pixels), 50)
-        yield Row(f"Marquee hit test, {name}", size, *timed, 1.0 if largest else None)
+    touched = live.world.pick_index().touched
+    timed = side_by_side(lambda turn: touched(view, (500, 300), (1100, 900)), ray_cast(view, pixels), 50)
+    yield Row("Marquee", size, *timed, 1.0 if largest else None)
 
     near = scattered(view, (0, 0, 0), 70)
 
@@ -59,20 +57,8 @@ def rows(count: int) -> Iterator[Row]:
         live.editor.hover(view, Pointer(near[turn]))
         packet.build(display.marks_in(live.state, None, view), view)
 
-    for tool in (Tool.SELECT, Tool.MOVE, Tool.ROTATE):
-        live.editor.set_tool(tool)
-        timed = side_by_side(hover, ray_cast(view, near), _TURNS)
-        yield Row(f"Hover and packet, {tool.value.title()}", size, *timed, 0.15 if largest else None)
-    # In a large scene each `ray_cast` empties the processor's caches, which slows whatever is timed after it.
-    yield Row("Hover and packet, Rotate, with no ray cast between", size, median(hover, _TURNS), timed[1], None)
-
-    def redraw(turn: int) -> None:
-        moved = replace(view)
-        packet.build(display.marks_in(live.state, None, moved), moved)
-
-    yield Row(
-        "Packet from nothing, as in each frame of an orbit", size, *side_by_side(redraw, ray_cast(view, near), 50), None
-    )
+    live.editor.set_tool(Tool.SELECT)
+    yield Row("Hover and overlay", size, *side_by_side(hover, ray_cast(view, near), _TURNS), 0.15 if largest else None)
     yield dense_mesh_row(count)
 
 

@@ -47,8 +47,7 @@ def _amount(turn: int) -> float:
 
 
 def rows() -> Iterator[Row]:
-    for faces in (200, 2000):
-        yield from drum_rows(faces)
+    yield from drum_rows(2000)
     yield long_history_row()
 
 

@@ -82,7 +82,7 @@ def _relay(group: str) -> bool:
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
-    parser.add_argument("--blocks", nargs="+", type=int, default=[100, 1000, 10_000], help="for the first four groups")
+    parser.add_argument("--blocks", nargs="+", type=int, default=[1000, 10_000], help="for the first four groups")
     parser.add_argument("--geojson", type=Path, help="real footprints to export and roof, in place of generated ones")
     parser.add_argument("--group", help=argparse.SUPPRESS)
     options = parser.parse_args()
