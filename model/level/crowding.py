@@ -13,9 +13,12 @@ from .studies import study
 
 def check_free(old: Cutout, before: Block, new: Cutout, after: Block, metre: float, reason: Reason) -> None:
     """It must not newly run into a wall, the floor or the ceiling of its own block, or into another opening."""
-    if (_lost(new, after) > _lost(old, before) + GAP).any():
+    was, now = _met(old, before, metre), _met(new, after, metre)
+    # A cut that overlaps a wall beside it may go on along that wall, and is then not narrowed by it.
+    is_tunnel = any(each.depth > 2 * max(other.depth for other in (old, *was)) for each in now)
+    if is_tunnel or (_lost(new, after) > _lost(old, before) + GAP).any():
         raise SetoutError(reason, f"The {new.kind.lower()} would run into a wall, the floor or the ceiling")
-    if _met(new, after, metre) > _met(old, before, metre):
+    if len(now) > len(was):
         raise SetoutError(reason, f"The {new.kind.lower()} would run into another opening")
 
 
@@ -28,11 +31,12 @@ def _lost(cutout: Cutout, block: Block) -> Array:
     return lost
 
 
-def _met(cutout: Cutout, block: Block, metre: float) -> int:
-    """How many of the block's openings it overlaps, itself included."""
-    others = [each for each in study(block, metre).cutouts if abs(each.axes[2] @ cutout.axes[2]) > 0.5]
-    apart = (np.abs(cutout.axes @ (each.centre - cutout.centre)) for each in others)
-    return sum(
-        bool((gaps < (*np.add(each.size, cutout.size) / 2 - GAP, cutout.depth + GAP)).all())
-        for gaps, each in zip(apart, others, strict=True)
-    )
+def _met(cutout: Cutout, block: Block, metre: float) -> list[Cutout]:
+    """The block's openings that it overlaps, itself included."""
+
+    def overlaps(other: Cutout) -> bool:
+        reach = (*np.add(other.size, cutout.size) / 2 - GAP, cutout.depth + GAP)
+        return bool((np.abs(cutout.axes @ (other.centre - cutout.centre)) < reach).all())
+
+    others = study(block, metre).cutouts
+    return [each for each in others if abs(each.axes[2] @ cutout.axes[2]) > 0.5 and overlaps(each)]

@@ -183,7 +183,7 @@ class Tile(Footings):
             costs[level.size :] += self._extras[kept]
             graph, total = Graph(len(nodes), tails, heads, costs), np.full(len(nodes), np.inf)
             by = yield from graph.search(total, index[seeds], totals, 4 * self.player.radius)
-            kinds = np.append(np.append(np.zeros(level.size, np.uint8), self.kinds[kept])[graph.order], 0)
+            kinds = np.pad(np.append(np.zeros(level.size, np.uint8), self.kinds[kept])[graph.order], (0, 1))
             if len(self._searches) > _MOST_SEARCHES:
                 self._searches.clear()
             self._searches[key] = (nodes, total, graph.tails(by), kinds[by])

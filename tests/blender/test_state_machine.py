@@ -13,6 +13,7 @@ import bpy
 import numpy as np
 from hypothesis import HealthCheck, Phase, seed, settings
 from hypothesis import strategies as st
+from hypothesis.internal.conjecture import providers
 from hypothesis.stateful import run_state_machine_as_test
 from setout import api
 
@@ -300,7 +301,9 @@ class Scene(LevelEdits):
         self.model.rename(name, obj.name)
 
 
-def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path):
+def test_model_and_scene_agree_after_any_sequence_of_edits(tmp_path, monkeypatch):
+    # Hypothesis also draws the numbers that it finds in the source, so any edit there would change what a seed gives.
+    monkeypatch.setattr(providers, "_get_local_constants", lambda: providers._local_constants, raising=False)
     steps, first_seed = int(os.environ.get("SETOUT_STEPS", 600)), int(os.environ.get("SETOUT_SEED", 0))
     Scene.folder = tmp_path
     for (home, origin), stamped in product(HOMES.items(), (False, True)):

@@ -16,6 +16,9 @@ from .syntax import Brush, spelled
 
 # A texture that is projected at a flatter angle than about 17 degrees is only streaks.
 _LEAST_FACING = 0.3
+# Of cosines. Faces are alike if they are less than 60 degrees apart.
+_TIE = 1e-5
+_ALIKE = 0.5 + _TIE
 _UNALIGNED = [0.0, 0.0, 0.0, 1.0, 1.0]
 
 
@@ -77,7 +80,9 @@ class Original:
         were = units(normals @ self._normals_back)
         leans = (were @ self._normals.T).round(8)
         same_texture = np.array(textures)[:, None] == np.array(self._brush.textures)
-        nearest = (leans + 4 * (leans == 1) + (same_texture & (leans > 0.5))).argmax(axis=1)
+        scores = leans + 4 * (leans == 1) + (same_texture & (leans > _ALIKE))
+        # The first of those that tie: the normal of a small face is too rough to decide between them.
+        nearest = (scores > scores.max(axis=1, keepdims=True) - _TIE).argmax(axis=1)
         # A face that has not moved keeps its own points, which are often whole numbers where its corners are not,
         # unless they are so nearly in a line that rounding would matter.
         points, before = self._points[nearest], self._normals[nearest]
@@ -88,11 +93,11 @@ class Original:
         found, chosen = [], np.where(unmoved[:, None, None], points, corners.round(10)).tolist()
         for face, index in enumerate(nearest.tolist()):
             values = self._values(index)
-            if leans[face, index] < 1 and not (leans[face, index] > 0.5 and _spans(values, were[face])):
+            if leans[face, index] < 1 and not (leans[face, index] > _ALIKE and _spans(values, were[face])):
                 # Flags go with a texture: a new side of a pool is water too.
                 flags = self._values(int(same_texture[face].argmax()) if same_texture[face].any() else index)[11:]
                 values = _from_standard(_UNALIGNED + flags, were[face].tolist())
-            order = index if leans[face, index] > 0.5 else math.inf
+            order = index if leans[face, index] > _ALIKE else math.inf
             found.append(BrushFace(order, _points_text(chosen[face]), _text(self._carried(values))))
         return found
 

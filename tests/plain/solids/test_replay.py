@@ -42,7 +42,7 @@ def test_later_features_follow_an_edit():
 def test_a_feature_that_lost_its_face_is_kept_marked_and_skipped(change):
     block = change(block_of(CUBE, *BOSS, Extrude("+X", 1)))
     built = build(block)
-    assert list(built.problems) == [2] and "inset1" in built.problems[2]
+    assert built.problems == {2: "Its face is gone"}
     assert (built.solid.volume, built.results[2], block.features[-2].id) == (exactly(12), None, 2)
 
 
