@@ -1,6 +1,8 @@
 """Checks on what scripts pass in, so that a slip gets a `SetoutError` that names it."""
 
+from contextlib import suppress
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -11,6 +13,7 @@ from ..model.solids.parameters import Flag
 from ..scene.store import units
 
 MOST_ITEMS = 1_000_000
+_UID = attrgetter("session_uid")
 
 
 class Metres(float):
@@ -34,6 +37,14 @@ def live_objects(objects: object) -> list[bpy.types.Object]:
         except SetoutError as error:
             raise SetoutError(error.reason, f"Item {index} of the objects: {error}") from None
     return list(found)
+
+
+def ids_of(objects: list[Any]) -> set[int]:
+    """As `live_objects`, for a whole level's worth. A copy that Blender has evaluated has the id 0."""
+    with suppress(ReferenceError):
+        if set(map(type, objects)) == {bpy.types.Object} and 0 not in (ids := set(map(_UID, objects))):
+            return ids
+    return set(map(_UID, live_objects(objects)))
 
 
 def flag(value: object, name: str) -> bool:

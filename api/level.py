@@ -1,7 +1,6 @@
 """Edits across blocks. Points and directions are true world coordinates, and each edit is all or nothing."""
 
 from collections.abc import Iterable
-from operator import attrgetter
 from typing import Any
 
 import bpy
@@ -17,11 +16,10 @@ from ..scene.edit import commands
 from ..scene.snapshot import level, members
 from ..scene.snapshot.surroundings import Surroundings
 from ..scene.store import blocks, groups, units
-from .arguments import flag, live_object, live_objects
+from .arguments import flag, ids_of, listed, live_object, live_objects
 
 Objects = Iterable[bpy.types.Object]
 _FEW = 32
-_UID = attrgetter("session_uid")
 
 
 def stretch(objects: Objects, point: Vector, direction: Vector, amount: float) -> list[str]:
@@ -40,10 +38,10 @@ def cut_through(objects: Objects, center: Vector, direction: Vector, size: Any) 
 
     Returns each block's new feature. They are edited, muted and removed as one.
     """
-    chosen = live_objects(objects)
+    given = listed(objects, "The objects")
     # Asking the level has Blender update it, which takes longer than reading a few blocks.
-    is_few = len(chosen) <= _FEW and not any(map(groups.of, chosen))
-    around = among(check_some(members.read(chosen))) if is_few else Surroundings(set(map(_UID, chosen)))
+    is_few = len(given) <= _FEW and not any(map(groups.of, live_objects(given)))
+    around = among(check_some(_members(given))) if is_few else Surroundings(ids_of(given))
     plan = through.cut_through(around, _plane(center, direction), size)
     commands.apply(plan)
     return {obj: blocks.read(obj).features[-1].id for obj, _ in plan}

@@ -43,6 +43,15 @@ class Floor:
     def is_part(self) -> bool:
         return self.obj != self.source
 
+    def height_of(self, other: "Floor") -> float:
+        """Over its own floor, and in its own units."""
+        return sum(k * (b - a) for k, a, b in zip(self._up, self.at.position, other.at.position, strict=True))
+
+    @cached_property
+    def _up(self) -> list[float]:
+        row: list[float] = np.linalg.pinv(self.at.linear)[2].tolist()
+        return row
+
 
 class Piles:
     """`shapes` gives an object's storey as planned and as stored, or None twice."""
@@ -127,7 +136,11 @@ class Piles:
         (below, old), (own, _) = self._shapes(lower.source), self._shapes(floor.source)
         if lower is floor or below is None or own is None or self._is_gone(lower):
             return None
-        upper, is_child = Upper(floor.name, own, self.seat(lower, floor)), floor.parent == lower.key
+        is_child = floor.parent == lower.key
+        # In a tower, nearly all pairs are too far apart to rest on each other.
+        if not is_child and not 0 < lower.height_of(floor) < 2 * (max(below.top, (old or below).top) + own.slab):
+            return None
+        upper = Upper(floor.name, own, self.seat(lower, floor))
         if not (upper.stands_on(below) or (old and upper.stands_on(old))) or self._is_gone(floor):
             return None
         rests = any(upper.rests_on(each) for each in (below, old) if each)

@@ -121,7 +121,7 @@ class Snapshot:
         if old is not None:
             changed |= _differing(old, new, is_rearranged)
         ids = self.ids
-        if is_rearranged or heard.missed or len(bpy.context.scene.objects) != len(ids):
+        if is_rearranged or heard.missed or new.in_scene != len(ids):
             ids = set(meshes.values(bpy.context.scene.objects, "session_uid", np.int32).tolist())
         come_or_gone = set() if ids is self.ids else ids ^ self.ids
         hidden = self._hidden_of(ids, come_or_gone, new.drawn)

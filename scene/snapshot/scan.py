@@ -21,6 +21,8 @@ class Scan(NamedTuple):
     # How many objects Blender draws, and how many instances.
     drawn: int
     instances: int
+    # How many the scene has, with those of excluded collections.
+    in_scene: int
 
     def differing(self, old: "Scan") -> Array:
         """The rows that are not as they were, of a scan of the same objects."""
@@ -48,6 +50,7 @@ def take(depsgraph: bpy.types.Depsgraph) -> Scan:
         drawn,
         # Counting is done in C, and is many times faster than looking at each.
         len(depsgraph.object_instances) - drawn,
+        len(bpy.context.scene.objects),
     )
 
 
