@@ -204,7 +204,7 @@ class _Sorting:
             return
         for each in piece:
             for other in self._near(each):
-                if other.member.ancestors[:1] != (each.member.id,) and not self._is_stacked(each, other, up):
+                if not (self._is_attached(other, each) or self._is_stacked(each, other, up)):
                     continue
                 if other not in decided and self._sort(other) is not Sort.ACROSS and not self._is_wall(other):
                     decided.add(other)
@@ -213,6 +213,12 @@ class _Sorting:
 
     def _is_wall(self, one: Seen) -> bool:
         return self._sort(one) is Sort.ALONG and one.high[0] - one.low[0] > self._metre
+
+    def _is_attached(self, child: Seen, parent: Seen) -> bool:
+        """By more than an edge."""
+        shared = np.minimum(child.high, parent.high) - np.maximum(child.low, parent.low)
+        is_flush = np.count_nonzero(shared < np.minimum(self._miss, (child.high - child.low) / 2)) < 2
+        return child.member.ancestors[:1] == (parent.member.id,) and (is_flush or not child.member.has_extent)
 
     def _is_stacked(self, a: Seen, b: Seen, up: int) -> bool:
         lower, upper = sorted((a, b), key=lambda each: each.low[up])

@@ -5,7 +5,7 @@ import pytest
 from plain.level.furnished import in_memory, verdicts
 
 
-@pytest.mark.parametrize("seed", [*range(10), 104, 144, 154])
+@pytest.mark.parametrize("seed", [*range(9), 104, 144, 154, 502])
 def test_v2_an_edited_level_equals_a_fresh_build_or_the_edit_is_refused_by_name(seed):
     found = list(verdicts(in_memory(seed)))
     assert [verdict for verdict in found if verdict.startswith("wrong")] == []
