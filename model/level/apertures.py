@@ -16,7 +16,8 @@ from .members import Member
 
 # Blocks this near to each other have no open space between them.
 GAP = limits.MIN_SIZE
-_CORNERS = np.array(((-1, -1), (1, -1), (1, 1), (-1, 1))) / 2
+# Of a rectangle of size 1, around its centre.
+CORNERS = np.array(((-1, -1), (1, -1), (1, 1), (-1, 1))) / 2
 
 
 class Aperture(NamedTuple):
@@ -39,7 +40,7 @@ class Aperture(NamedTuple):
 
     @property
     def corners(self) -> Array:
-        corners: Array = self.centre + _CORNERS * self.size @ self.axes[:2]
+        corners: Array = self.centre + CORNERS * self.size @ self.axes[:2]
         return corners
 
     def depth_to(self, point: Array) -> float:
@@ -98,7 +99,7 @@ def faces_met(member: Member, aperture: Aperture) -> Iterator[Face]:
     for face in sorted(faces, key=lambda each: distance_to(each, _entry(member, each, aperture))):
         step = member.winding * (1 if np.linalg.det(aperture.axes) > 0 else -1)
         loops = [member.seen_from(aperture.centre, loop[::step]) @ aperture.axes[:2].T for loop in face.loops]
-        if manifold.shared_area(loops, [_CORNERS * aperture.size]) > GAP * aperture.size.min() / 2:
+        if manifold.shared_area(loops, [CORNERS * aperture.size]) > GAP * aperture.size.min() / 2:
             yield face
 
 

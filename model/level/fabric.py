@@ -14,6 +14,7 @@ from ..geometry.index import BoxIndex
 from ..geometry.planes import Plane
 from ..solids import Stairs, Storey, Wedge, limits
 from ..vectors import Array
+from .apertures import CORNERS
 from .facing import Seen, gaps
 from .members import TOUCH, Member
 from .rooms import is_room
@@ -267,9 +268,7 @@ class _Sorting:
         found, low, high = [], *np.array(stairs.solid.bounds)
         for cutout in study(floor.intact, self._metre).cutouts:
             if cutout.feature and abs(floor.world_normal(cutout.axes[2])[2]) > 0.7:
-                corners = (
-                    cutout.centre + np.array(((-1, -1), (1, -1), (1, 1), (-1, 1))) / 2 * cutout.size @ cutout.axes[:2]
-                )
+                corners = cutout.centre + CORNERS * cutout.size @ cutout.axes[:2]
                 local = floor.seen_from(stairs.placement.position, corners) @ stairs.inverse.T
                 is_over = (local.min(axis=0) < high - self._miss)[:2].all() and (local.max(axis=0) > low + self._miss)[
                     :2

@@ -14,7 +14,7 @@ from ..solids.cutouts import DOOR, HOLE, WINDOW, Cutout, noun_in_a_wall
 from ..solids.replay import build_first
 from ..vectors import Array, Vec2, Vector
 from . import links
-from .apertures import GAP, Aperture, Part
+from .apertures import CORNERS, GAP, Aperture, Part
 from .crowding import check_free
 from .cutouts import cutouts_of, of_opening
 from .members import Around, Member, Plan
@@ -51,7 +51,7 @@ class Found(NamedTuple):
     @property
     def corners(self) -> Array:
         """Around it, in the middle of the wall."""
-        corners: Array = self.centre + np.array(((-1, -1), (1, -1), (1, 1), (-1, 1))) / 2 * self.size @ self.axes[:2]
+        corners: Array = self.centre + CORNERS * self.size @ self.axes[:2]
         return corners
 
     def holds(self, point: Vector) -> bool:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...model.errors import Reason, SetoutError
 from ...model.level import links, openings
+from ...model.level.apertures import CORNERS
 from ...model.level.members import Member
 from ...model.level.openings import Found
 from ...model.vectors import Array
@@ -120,5 +121,5 @@ def _mouths(found: Found, width: float | None, height: float | None) -> list[Arr
     """From its centre."""
     size = np.array((width or found.size[0], height or found.size[1]))
     rise = (size[1] - found.size[1]) / 2 if _is_upright(found) else 0.0
-    loop = (np.array(((-1, -1), (1, -1), (1, 1), (-1, 1))) / 2 * size + (0, rise)) @ found.axes[:2]
+    loop = (CORNERS * size + (0, rise)) @ found.axes[:2]
     return [loop + side * found.depth * found.axes[2] for side in (-0.5, 0.5)]
